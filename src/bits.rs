@@ -1,0 +1,85 @@
+//! A set of days, one bit each.
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Bits {
+    words: Vec<u64>,
+    len: usize,
+}
+
+impl Bits {
+    pub fn empty(len: usize) -> Self {
+        Self { words: vec![0; len.div_ceil(64)], len }
+    }
+
+    pub fn from_fn(len: usize, mut holds: impl FnMut(usize) -> bool) -> Self {
+        let mut bits = Self::empty(len);
+        for index in 0..len {
+            bits.words[index / 64] |= u64::from(holds(index)) << (index % 64);
+        }
+        bits
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn get(&self, index: usize) -> bool {
+        self.words.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+
+    pub fn set(&mut self, index: usize) {
+        self.words[index / 64] |= 1 << (index % 64);
+    }
+
+    pub fn count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn shared(&self, other: &Self) -> usize {
+        self.words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
+    pub fn and(mut self, other: &Self) -> Self {
+        self.words.iter_mut().zip(&other.words).for_each(|(a, b)| *a &= b);
+        self
+    }
+
+    pub fn or(mut self, other: &Self) -> Self {
+        self.words.iter_mut().zip(&other.words).for_each(|(a, b)| *a |= b);
+        self
+    }
+
+    pub fn complement(&self) -> Self {
+        Self { words: self.words.iter().map(|word| !word).collect(), len: self.len }.trimmed()
+    }
+
+    /// The days in `range`, renumbered from zero.
+    pub fn slice(&self, range: std::ops::Range<usize>) -> Self {
+        let words = range.clone().step_by(64).map(|start| self.word_at(start)).collect();
+        Self { words, len: range.len() }.trimmed()
+    }
+
+    /// The 64 days from `start` on, the first in the lowest bit.
+    pub fn word_at(&self, start: usize) -> u64 {
+        let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
+        ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64
+    }
+
+    pub fn ones(&self) -> impl Iterator<Item = usize> + '_ {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let mut left = word;
+            std::iter::from_fn(move || {
+                let lowest = (left != 0).then(|| index * 64 + left.trailing_zeros() as usize);
+                left &= left.wrapping_sub(1);
+                lowest
+            })
+        })
+    }
+
+    fn trimmed(mut self) -> Self {
+        if let (Some(last), spare @ 1..) = (self.words.last_mut(), self.len % 64) {
+            *last &= (1 << spare) - 1;
+        }
+        self
+    }
+}

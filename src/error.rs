@@ -1,0 +1,58 @@
+//! The library's one error type.
+
+use serde::{Deserialize, Serialize};
+use std::{fmt::Display, path::Path};
+
+/// What kind of thing went wrong, and so who can put it right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A setting, rule or strategy is wrong.
+    Usage,
+    /// An input cannot be read, or cannot answer the question.
+    Data,
+    /// The operating system refused a read or a write.
+    Io,
+    /// The study was asked to stop.
+    Interrupted,
+}
+
+/// A failure whose message names the place and the remedy.
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The result of a call that can fail with an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn io(action: &str, path: &Path, cause: impl Display) -> Self {
+        let path = path.display();
+        Self::new(ErrorKind::Io, format!("cannot {action} {path}: {cause}. Check the path and its permissions"))
+    }
+
+    /// The same error, with the place where it arose in front.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        Self::new(self.kind, format!("{place}: {}", self.message))
+    }
+}
+
+macro_rules! bad_usage {
+    ($($message:tt)*) => { $crate::Error::new($crate::ErrorKind::Usage, format!($($message)*)) };
+}
+
+macro_rules! bad_data {
+    ($($message:tt)*) => { $crate::Error::new($crate::ErrorKind::Data, format!($($message)*)) };
+}

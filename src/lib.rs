@@ -1,0 +1,48 @@
+//! Backtests calendar edges, and scores the calls three ways: dollars after costs, informedness
+//! against fair odds, and significance that allows for everything else that was tried.
+//!
+//! - [`study`] has `run`, `scan` and `score`, with their settings and results.
+//! - [`Strategy`] is the trait for a strategy of your own.
+//! - [`score`] has the measures, as pure functions.
+
+#![deny(missing_docs)]
+#![forbid(unsafe_code)]
+
+// Data flows one way: a module imports only from those listed above it.
+#[macro_use]
+mod error;
+
+mod bits;
+mod progress;
+mod words;
+
+mod market;
+
+mod load;
+
+mod calendar;
+
+mod rule;
+
+mod strategy;
+
+mod engine;
+
+pub mod score;
+
+mod scan;
+
+pub mod study;
+
+mod report;
+
+mod cli;
+
+#[doc(hidden)]
+pub mod unstable;
+
+pub use calendar::{Period, TradingDay};
+pub use chrono::{NaiveDate, Weekday};
+pub use error::{Error, ErrorKind, Result};
+pub use market::Money;
+pub use strategy::{Call, History, Outcome, PastBar, Side, Strategy};

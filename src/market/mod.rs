@@ -1,0 +1,8 @@
+//! Prices and money: plain validated values.
+
+mod money;
+mod series;
+
+pub use money::Money;
+pub(crate) use money::{overflow, rounded, to_f64};
+pub use series::{Adjusted, Bar, PriceSeries, Quote, Spreads};
