@@ -1,0 +1,145 @@
+//! Splits, dividends and returns to a scale whose ratios are total returns.
+
+use super::{Table, columns::Columns, days::Row};
+use crate::{
+    Result,
+    market::{Adjusted, overflow, rounded, to_f64},
+};
+use rust_decimal::Decimal;
+
+/// The adjusted bars, unless they are the bars themselves, and a phrase that says how they were made.
+pub fn adjust(
+    table: &Table,
+    rows: &[Row],
+    columns: &Columns,
+    price_only: bool,
+) -> Result<(Option<Vec<Adjusted>>, &'static str)> {
+    if columns.close_is_adjusted {
+        if price_only {
+            return Err(table.error(
+                "the close has dividends in it already, so --price-only cannot take them out. Export unadjusted closes",
+            ));
+        }
+        return Ok((None, "the close is already adjusted for splits and dividends"));
+    }
+    let price_only = price_only || columns.chosen;
+    let vendor: Option<Vec<Decimal>> = rows.iter().map(|row| row.extras.as_ref()?.adjusted).collect();
+    let vendor = vendor.filter(|vendor| vendor.iter().zip(rows).any(|(adjusted, row)| *adjusted != row.bar.close));
+    let dividend =
+        |row: &Row| row.extras.as_ref().filter(|_| !price_only).map_or(Decimal::ZERO, |extras| extras.dividend);
+    let listed = rows.iter().any(|row| row.extras.as_ref().is_some_and(|extras| extras.split.is_some()));
+    if vendor.is_none() && !listed && rows.iter().all(|row| dividend(row).is_zero()) {
+        return Ok((
+            None,
+            if columns.adjusted.is_some() {
+                "the adjusted close equals the close"
+            } else {
+                "none; the file lists no splits or dividends"
+            },
+        ));
+    }
+    if let Some(at) = (0..rows.len())
+        .find(|&at| rows[at].bar.close <= Decimal::ZERO || vendor.as_ref().is_some_and(|v| v[at] <= Decimal::ZERO))
+    {
+        return Err(table.error_at(
+            rows[at].index as usize,
+            "a close at or below zero cannot be adjusted for splits and dividends. Correct or delete the row",
+        ));
+    }
+    let splits = match &vendor {
+        Some(vendor) if !listed => implied_splits(rows, vendor),
+        _ => listed_splits(rows),
+    };
+    Ok(match vendor.filter(|_| !price_only) {
+        Some(vendor) => (Some(from_vendor(rows, &vendor, &splits)?), "total returns from the adjusted close"),
+        None if price_only => (Some(compounded(rows, &splits, dividend)?), "the close with splits, without dividends"),
+        None => (Some(compounded(rows, &splits, dividend)?), "total returns from the close, splits and dividends"),
+    })
+}
+
+/// The listed splits as the closes show them. Some vendors list splits that their closes already
+/// allow for, and some write a four-for-one split as 0.25.
+fn listed_splits(rows: &[Row]) -> Vec<f64> {
+    let listed: Vec<f64> =
+        rows.iter().map(|row| row.extras.as_ref().and_then(|extras| extras.split).map_or(1.0, to_f64)).collect();
+    let (mut agreement, mut size) = (0.0, 0.0);
+    for (pair, split) in rows.windows(2).zip(&listed[1..]) {
+        agreement += split.ln() * (to_f64(pair[0].bar.close) / to_f64(pair[1].bar.close)).ln();
+        size += split.ln().powi(2);
+    }
+    let as_shown = |split: f64| match agreement / size {
+        0.5.. => split,
+        ..-0.5 => 1.0 / split,
+        _ => 1.0,
+    };
+    listed.into_iter().map(as_shown).collect()
+}
+
+/// Splits show as jumps in the ratio of adjusted close to close that no ordinary dividend would make.
+fn implied_splits(rows: &[Row], vendor: &[Decimal]) -> Vec<f64> {
+    let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows[at].bar.close);
+    let simple = |ratio: f64| {
+        (1..=4)
+            .map(|old| (ratio * f64::from(old)).round() / f64::from(old))
+            .find(|near| *near > 1.2 && (near / ratio - 1.0).abs() < 0.015)
+    };
+    let split = |at: usize| {
+        let jump = factor(at) / factor(at.saturating_sub(1));
+        simple(jump).or_else(|| simple(1.0 / jump).map(f64::recip)).unwrap_or(1.0)
+    };
+    (0..rows.len()).map(split).collect()
+}
+
+fn from_vendor(rows: &[Row], vendor: &[Decimal], splits: &[f64]) -> Result<Vec<Adjusted>> {
+    let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows[at].bar.close);
+    let mut units = 1.0;
+    let bar = |at: usize| {
+        units *= splits[at];
+        let bar = &rows[at].bar;
+        // The vendor's rounding must not turn a flat day or night into a tiny move.
+        let open = bar.open.map(|open| match at.checked_sub(1) {
+            _ if open == bar.close => Ok(vendor[at]),
+            Some(before) if open == rows[before].bar.close && (factor(at) / factor(before) - 1.0).abs() < 1e-5 => {
+                Ok(vendor[before])
+            }
+            _ => rounded(to_f64(open) * factor(at)),
+        });
+        Ok(Adjusted { open: open.transpose()?, close: vendor[at], units })
+    };
+    (0..rows.len()).map(bar).collect()
+}
+
+/// Adjusts forwards, so that no price depends on a later split or dividend.
+fn compounded(rows: &[Row], splits: &[f64], dividend: impl Fn(&Row) -> Decimal) -> Result<Vec<Adjusted>> {
+    let (mut factor, mut units) = (1.0, 1.0);
+    let bar = |(row, split): (&Row, &f64)| {
+        (factor, units) = (factor * split, units * split);
+        let (close, paid) = (to_f64(row.bar.close), to_f64(dividend(row)));
+        // The dividend is earned overnight; the day itself moves from open to close as traded.
+        let after = factor * (close + paid) / close;
+        let open = row.bar.open.map(|open| rounded(factor * (to_f64(open) + paid))).transpose()?;
+        factor = after;
+        Ok(Adjusted { open, close: rounded(factor * close)?, units })
+    };
+    rows.iter().zip(splits).map(bar).collect()
+}
+
+/// Replaces each return, of which 1 is the share `unit`, with an index that starts from 100.
+pub fn compound_returns(table: &Table, rows: &mut [Row], unit: Decimal) -> Result<()> {
+    let mut level = Decimal::ONE_HUNDRED;
+    for row in rows {
+        let growth = Decimal::ONE + row.bar.close * unit;
+        if growth <= Decimal::ZERO {
+            return Err(table.error_at(
+                row.index as usize,
+                "a return of -100% or worse. If the returns are percentages, give --returns percent",
+            ));
+        }
+        level = level.checked_mul(growth).and_then(|level| level.round_sf(18)).ok_or_else(overflow)?;
+        if !(1e-10..1e15).contains(&to_f64(level)) {
+            return Err(table.error_at(row.index as usize, "the returns compound out of range. Check that --returns names their unit, and that they are not prices"));
+        }
+        (row.bar.close, row.bar.open, row.bar.high, row.bar.low) = (level, None, None, None);
+    }
+    Ok(())
+}

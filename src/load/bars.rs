@@ -1,0 +1,333 @@
+//! A table's cells to each symbol's price series.
+
+use super::{
+    Fingerprint, Input, Mark, ReadOptions, SpreadUnit, adjust,
+    columns::{self, Columns, Part},
+    days::{self, Days, Extras, Row},
+    layout::Layout,
+    numbers::{is_missing, is_number},
+};
+use crate::{
+    Result,
+    market::{Bar, PriceSeries, Spreads, to_f64},
+    words::{count, excerpt, some_of},
+};
+use chrono::NaiveDate;
+use rayon::prelude::*;
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+/// How a file was read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reading {
+    /// Each role, with the column that plays it.
+    pub columns: Vec<(String, String)>,
+    pub date_format: String,
+    pub decimal_comma: bool,
+    pub adjustment: String,
+    /// Rows that became no bar of their own, and why.
+    pub skipped: Vec<String>,
+    /// Doubts about the reading that bear on any result.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Loaded {
+    pub series: PriceSeries,
+    pub reading: Reading,
+    pub source: Fingerprint,
+}
+
+/// Each symbol in the file that is `wanted`. One symbol's fault does not spoil the others.
+pub fn read_prices(
+    input: &Input,
+    options: &ReadOptions,
+    wanted: &(dyn Fn(&str) -> bool + Sync),
+) -> Result<Vec<(String, Result<Loaded>)>> {
+    let (table, source) = input.table(options)?;
+    let layout = Layout::find(&table, options, true)?;
+    let parts = columns::parts(&layout, options)?;
+    let mut used: Vec<_> = parts.iter().flat_map(|part| part.columns.roles().map(|(_, column)| column)).collect();
+    used.sort_unstable();
+    used.dedup();
+    let mark = options
+        .decimal
+        .map_or_else(|| Mark::survey(&table, layout.rows.clone(), &used, layout.spelling.is_dotted()), Ok)?;
+    let (lone, stem) = (parts.len() == 1, input.stem());
+    let read = |part: Part| {
+        let own = part.symbol.clone().filter(|_| !(lone && input.is_named())).unwrap_or_else(|| stem.clone());
+        let symbol = [&own, &stem].into_iter().take(1 + usize::from(lone)).find(|name| wanted(name))?.clone();
+        let reader = Reader { layout: &layout, columns: &part.columns, options, mark };
+        let loaded = reader.series(part.rows.as_deref()).map(|(series, reading)| Loaded {
+            series,
+            reading,
+            source: source.clone(),
+        });
+        Some((symbol, loaded))
+    };
+    Ok(parts.into_par_iter().filter_map(read).collect())
+}
+
+struct Reader<'a> {
+    layout: &'a Layout<'a>,
+    columns: &'a Columns,
+    options: &'a ReadOptions,
+    mark: Mark,
+}
+
+/// The rows that hold no price.
+#[derive(Default)]
+struct Gaps {
+    asides: Vec<u32>,
+    unpriced: Vec<(NaiveDate, u32)>,
+    /// Dividends and splits on rows of their own.
+    actions: Vec<(NaiveDate, Extras)>,
+}
+
+impl Reader<'_> {
+    fn series(&self, rows: Option<&[u32]>) -> Result<(PriceSeries, Reading)> {
+        let table = self.layout.table;
+        let mut gaps = Gaps::default();
+        let mut priced = Vec::with_capacity(rows.map_or(self.layout.rows.len(), <[u32]>::len));
+        let utc = ["gmt", "utc"].iter().any(|zone| self.layout.label(self.layout.date).to_lowercase().contains(zone));
+        for at in 0..priced.capacity().min(rows.map_or(self.layout.rows.len(), <[u32]>::len)) {
+            let index = rows.map_or(self.layout.rows.start + at, |rows| rows[at] as usize);
+            if let Some(mut row) = self.row(index, &mut gaps)? {
+                row.stamp.offset = row.stamp.offset.or(utc.then_some(0));
+                priced.push(row);
+            }
+        }
+        if priced.is_empty() {
+            return Err(table.error(format!(
+                "`{}` holds no prices. Choose another column with --column",
+                self.layout.label(self.columns.close)
+            )));
+        }
+        self.check_meaning(&priced)?;
+        let mut days = days::into_days(table, priced, self.options)?;
+        attach_actions(&mut days.rows, &mut gaps.actions);
+        let (adjusted, adjustment) = match self.options.returns {
+            Some(_) if days.folded.is_some() => {
+                return Err(table.error("intraday returns cannot be folded into days. Give prices, or daily returns"));
+            }
+            Some(unit) => adjust::compound_returns(table, &mut days.rows, unit)
+                .map(|()| (None, "returns compounded into an index from 100"))?,
+            None => adjust::adjust(table, &days.rows, self.columns, self.options.price_only)?,
+        };
+        let reading = self.reading(&days, &gaps, adjustment);
+        let spreads = self.spreads(&days.rows)?;
+        let bars = days.rows.into_iter().map(|row| row.bar).collect();
+        Ok((PriceSeries { bars, adjusted, spreads, from_returns: self.options.returns.is_some() }, reading))
+    }
+
+    fn row(&self, index: usize, gaps: &mut Gaps) -> Result<Option<Row>> {
+        let (table, columns) = (self.layout.table, self.columns);
+        let Some(stamp) = self.layout.stamp(index)? else {
+            gaps.asides.push(table.line(index));
+            return Ok(None);
+        };
+        let date = stamp.local.date();
+        let cells =
+            if table.filled_width(index) > 1 { table.check_width(index, self.layout.names.len()) } else { Ok(()) };
+        let prices = cells.and_then(|()| {
+            let price = |column: Option<usize>| column.map_or(Ok(None), |column| self.number(index, column));
+            Ok([self.number(index, columns.close)?, price(columns.open)?, price(columns.high)?, price(columns.low)?])
+        });
+        if !matches!(prices, Ok([Some(_), ..]))
+            && let Some(action) = table.cells(index).find_map(|cell| self.action(cell))
+        {
+            gaps.actions.push((date, action));
+            return Ok(None);
+        }
+        let [close, open, high, low] = prices?;
+        let extras = self.extras(index)?;
+        let complete = columns.adjusted.is_none() || extras.as_ref().is_some_and(|extras| extras.adjusted.is_some());
+        // Ken French's files mark a missing return this way.
+        let is_placeholder = |value: &Decimal| {
+            self.options.returns.is_some() && [Decimal::new(-9999, 2), Decimal::from(-999)].contains(value)
+        };
+        let Some(close) = close.filter(|close| complete && !is_placeholder(close)) else {
+            gaps.unpriced.push((date, table.line(index)));
+            gaps.actions.extend(
+                extras
+                    .filter(|extras| !extras.dividend.is_zero() || extras.split.is_some())
+                    .map(|extras| (date, *extras)),
+            );
+            return Ok(None);
+        };
+        // Vendors write a zero for an open that they do not have.
+        let bar = Bar { date, open: open.filter(|open| !open.is_zero()), high, low, close };
+        Ok(Some(Row { index: index as u32, stamp, bar, extras }))
+    }
+
+    #[inline]
+    fn number(&self, row: usize, column: usize) -> Result<Option<Decimal>> {
+        let cell = self.layout.table.cell(row, column);
+        let in_percent = || cell.strip_suffix('%').filter(|_| self.options.returns == Some(Decimal::new(1, 2)));
+        match self.mark.parse(cell).or_else(|| self.mark.parse(in_percent()?)) {
+            Some(number) if to_f64(number).abs() < 1e15 => Ok(Some(number)),
+            None if is_missing(cell) => Ok(None),
+            number => {
+                let remedy = match number {
+                    Some(_) => "is past the limit of 10^15. Correct the cell",
+                    None if cell.ends_with('%') => {
+                        "is a percentage. If the column holds returns, give --returns percent"
+                    }
+                    None if is_number(cell) => {
+                        "has another decimal mark than the rest. Correct the cell, or give --decimal"
+                    }
+                    None => "is not a number. Correct the cell, or empty it if there is no price",
+                };
+                Err(self.layout.table.error_at(
+                    row,
+                    format!("`{}` in `{}` {remedy}", excerpt(cell), excerpt(&self.layout.label(column))),
+                ))
+            }
+        }
+    }
+
+    fn extras(&self, row: usize) -> Result<Option<Box<Extras>>> {
+        let Columns { adjusted, dividend, split, spread, .. } = *self.columns;
+        if adjusted.or(dividend).or(split).or(spread).is_none() {
+            return Ok(None);
+        }
+        let number = |column: Option<usize>| column.map_or(Ok(None), |column| self.number(row, column));
+        let split = split
+            .and_then(|column| self.ratio(self.layout.table.cell(row, column)))
+            .map_or_else(|| number(split), |ratio| Ok(Some(ratio)))?;
+        let dividend = number(dividend)?.unwrap_or_default();
+        if split.unwrap_or_default().min(dividend) < Decimal::ZERO {
+            return Err(self.layout.table.error_at(row, "a split or dividend is negative. Correct the cell"));
+        }
+        let split = split.filter(|split| !split.is_zero() && *split != Decimal::ONE);
+        Ok(Some(Box::new(Extras { adjusted: number(adjusted)?, dividend, split, spread: number(spread)? })))
+    }
+
+    fn ratio(&self, text: &str) -> Option<Decimal> {
+        let (new, old) = text.split_once([':', '/'])?;
+        self.mark.parse(new)?.checked_div(self.mark.parse(old)?).filter(|ratio| *ratio > Decimal::ZERO)
+    }
+
+    /// `0.28 Dividend` or `4:1 Stock Splits`, as in a table copied from a web page.
+    fn action(&self, cell: &str) -> Option<Extras> {
+        let (amount, kind) = cell.split_once(' ')?;
+        match kind.trim().to_lowercase().as_str() {
+            "dividend" | "dividends" => Some(Extras {
+                dividend: self.mark.parse(amount).filter(Decimal::is_sign_positive)?,
+                ..Extras::default()
+            }),
+            "split" | "stock split" | "stock splits" => {
+                Some(Extras { split: Some(self.ratio(amount)?), ..Extras::default() })
+            }
+            _ => None,
+        }
+    }
+
+    /// Refuses columns that read well but are not what they were taken for.
+    fn check_meaning(&self, rows: &[Row]) -> Result<()> {
+        let table = self.layout.table;
+        let outside = |row: &&Row| {
+            row.bar.high.zip(row.bar.low).is_some_and(|(high, low)| !(low..=high).contains(&row.bar.close))
+        };
+        if !self.layout.has_header() && rows.iter().filter(outside).count() * 10 > rows.len() {
+            return Err(table.error("there is no header, and the columns are not open, high, low, close. Give the close's number with --column"));
+        }
+        let flips = rows
+            .windows(2)
+            .filter(|pair| pair[0].bar.close.is_sign_negative() != pair[1].bar.close.is_sign_negative())
+            .count();
+        if self.options.returns.is_none() && flips >= 4 && flips * 4 > rows.len() {
+            return Err(table.error(format!(
+                "`{}` keeps changing sign, as returns do and prices do not. Give --returns percent or --returns fraction, or another --column",
+                excerpt(&self.layout.label(self.columns.close))
+            )));
+        }
+        Ok(())
+    }
+
+    fn spreads(&self, rows: &[Row]) -> Result<Option<Spreads>> {
+        let table = self.layout.table;
+        let Some(name) = &self.options.spread_column else { return Ok(None) };
+        let column = self.columns.spread.ok_or_else(|| {
+            table.error(format!("name the price column with --column to use `{}` as the spread", excerpt(name)))
+        })?;
+        let metatrader = (self.layout.label(column) == "<SPREAD>").then_some(SpreadUnit::Points);
+        let unit = self
+            .options
+            .spread_unit
+            .or(metatrader)
+            .ok_or_else(|| bad_usage!("--spread-column needs --spread-unit: bp, percent, price or points"))?;
+        let size = match unit {
+            SpreadUnit::Share(share) => share,
+            SpreadUnit::Price => Decimal::ONE,
+            SpreadUnit::Points => Decimal::new(1, rows.iter().map(|row| row.bar.close.scale()).max().unwrap_or(0)),
+        };
+        let gap = |row: &Row| {
+            let gap = row.extras.as_ref().and_then(|extras| extras.spread).filter(|gap| *gap >= Decimal::ZERO);
+            Ok(size
+                * gap.ok_or_else(|| {
+                    table.error_at(row.index as usize, "the spread is missing or negative. Fill it in, or use --spread")
+                })?)
+        };
+        Ok(Some(Spreads {
+            gaps: rows.iter().map(gap).collect::<Result<_>>()?,
+            relative: matches!(unit, SpreadUnit::Share(_)),
+        }))
+    }
+
+    fn reading(&self, days: &Days, gaps: &Gaps, adjustment: &str) -> Reading {
+        let (layout, table) = (self.layout, self.layout.table);
+        let footer = layout.rows.end..table.len();
+        let listed = |lines: Vec<u32>, what: &str| {
+            (!lines.is_empty()).then(|| format!("{} {what}: {}", count(lines.len(), "line"), some_of(lines, 5)))
+        };
+        let tally = |rows: usize, what: &str| (rows > 0).then(|| format!("{} {what}", count(rows, "row")));
+        let skipped = [
+            listed(layout.titles.clone().map(|row| table.line(row)).collect(), "of title"),
+            listed(footer.clone().map(|row| table.line(row)).collect(), "of footer"),
+            listed(gaps.asides.clone(), "of comment or repeated header"),
+            listed(gaps.unpriced.iter().map(|(_, line)| *line).collect(), "without a price"),
+            tally(gaps.actions.len(), "with only a dividend or split"),
+            tally(days.duplicates, "that repeat another"),
+            tally(days.folded.unwrap_or(0), "of intraday prices, folded into days"),
+        ];
+        let span = days.rows[0].bar.date..=days.rows[days.rows.len() - 1].bar.date;
+        let holes: Vec<_> =
+            gaps.unpriced.iter().filter(|(date, _)| span.contains(date)).map(|(_, line)| *line).collect();
+        let numbered_footer =
+            footer.filter(|&row| is_number(table.cell(row, self.columns.close))).map(|row| table.line(row)).collect();
+        let zoneless = self.options.tz.filter(|_| days.folded.is_some() && days.rows[0].stamp.offset.is_none());
+        let warnings = [
+            listed(holes, "had no price").map(|lines| format!("{lines}. Those days count as closed; fill in any on which the market was open.")),
+            listed(numbered_footer, "at the end had a number but no date").map(|lines| format!("{lines}. Add the date if that is a price.")),
+            zoneless.map(|zone| format!("The timestamps carry no offset and were taken as {zone} time. If they are UTC, call their column `UTC time`.")),
+            (days.folded.is_some() && self.options.tz.is_none() && self.options.day_ends.is_none())
+                .then(|| "Intraday prices were folded into days at midnight on the file's own clock. Set the day's end with --tz and --day-ends.".into()),
+        ];
+        Reading {
+            columns: [("date", layout.date)]
+                .into_iter()
+                .chain(self.columns.roles())
+                .map(|(role, column)| (role.into(), layout.label(column)))
+                .collect(),
+            date_format: layout.spelling.to_string(),
+            decimal_comma: self.mark == Mark::Comma,
+            adjustment: adjustment.into(),
+            skipped: skipped.into_iter().flatten().collect(),
+            warnings: warnings.into_iter().flatten().collect(),
+        }
+    }
+}
+
+/// Gives each lone dividend or split to the first bar on or after its date.
+fn attach_actions(rows: &mut [Row], actions: &mut Vec<(NaiveDate, Extras)>) {
+    actions.sort_by_key(|(date, action)| (*date, action.dividend));
+    actions.dedup();
+    for (date, action) in actions {
+        if let Some(row) = rows.get_mut(rows.partition_point(|row| row.bar.date < *date)) {
+            let extras = row.extras.get_or_insert_default();
+            extras.dividend = extras.dividend.saturating_add(action.dividend);
+            extras.split = action.split.or(extras.split);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! An outside model's dated calls.
+
+use super::{
+    Fingerprint, Input, Mark, ReadOptions,
+    layout::Layout,
+    names::{Role, plain},
+    numbers::is_missing,
+};
+use crate::{Result, words::excerpt};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// What the model said about one day.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CallRow {
+    /// 1 for long, -1 for short and 0 for no call; none if the file has no such column.
+    pub side: Option<i8>,
+    pub probability: Option<f64>,
+    pub expected_return: Option<f64>,
+}
+
+/// Calls by symbol and date. A file without a symbol column has one list, under the empty name.
+pub type Calls = BTreeMap<String, BTreeMap<NaiveDate, CallRow>>;
+
+pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Fingerprint)> {
+    let (table, source) = input.table(options)?;
+    let layout = Layout::find(&table, options, false)?;
+    let column = |known: &[&str]| layout.names.iter().position(|name| known.contains(&&*plain(name)));
+    let side = column(&["side", "call", "signal", "position", "direction"]);
+    let probability = column(&["probability", "prob", "pup", "probup"]);
+    let expected = column(&["expectedreturn", "expected", "forecast"]);
+    let symbol = layout.names.iter().position(|name| Role::Symbol.names(name));
+    if side.or(probability).or(expected).is_none() {
+        return Err(
+            table.error("no column called side, probability or expected_return. Add a header such as `date,side`")
+        );
+    }
+    let numeric: Vec<_> = probability.into_iter().chain(expected).collect();
+    let mark = Mark::survey(&table, layout.rows.clone(), &numeric, layout.spelling.is_dotted())?;
+    let mut calls = Calls::new();
+    for row in layout.rows.start..table.len() {
+        let Some(stamp) = layout.stamp(row)? else { continue };
+        table.check_width(row, layout.names.len())?;
+        let refuse = |column: usize, what: &str| {
+            table.error_at(row, format!("`{}` is not {what}", excerpt(table.cell(row, column))))
+        };
+        let number = |column: Option<usize>, range: std::ops::RangeInclusive<f64>, what: &str| {
+            let filled = column.filter(|&column| !is_missing(table.cell(row, column)));
+            filled
+                .map(|c| {
+                    mark.parse_float(table.cell(row, c)).filter(|n| range.contains(n)).ok_or_else(|| refuse(c, what))
+                })
+                .transpose()
+        };
+        let call = CallRow {
+            side: side
+                .map(|c| {
+                    parse_side(table.cell(row, c))
+                        .ok_or_else(|| refuse(c, "a side. Write long, short or none (or 1, -1, 0)"))
+                })
+                .transpose()?,
+            probability: number(probability, 0.0..=1.0, "a probability. Write a number from 0 to 1")?,
+            expected_return: number(expected, -1e6..=1e6, "an expected return. Write a fraction: 0.001 for 10bp")?,
+        };
+        let name = symbol.map_or("", |column| table.cell(row, column));
+        if symbol.is_some() && name.is_empty() {
+            return Err(table.error_at(row, "the symbol is empty. Fill it in"));
+        }
+        let date = stamp.local.date();
+        if calls.entry(name.to_lowercase()).or_default().insert(date, call).is_some_and(|earlier| earlier != call) {
+            return Err(table
+                .error_at(row, format!("a second, different call for {date}. Keep one call a day for each symbol")));
+        }
+    }
+    Ok((calls, source))
+}
+
+fn parse_side(cell: &str) -> Option<i8> {
+    match cell.to_lowercase().trim_end_matches(".0") {
+        "long" | "buy" | "up" | "1" | "+1" => Some(1),
+        "short" | "sell" | "down" | "-1" => Some(-1),
+        "flat" | "pass" | "0" | "-0" => Some(0),
+        other => is_missing(other).then_some(0),
+    }
+}

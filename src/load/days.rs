@@ -1,0 +1,141 @@
+//! Rows in any order, daily or intraday, to one row for each trading day.
+
+use super::{ReadOptions, Table, dates::Stamp};
+use crate::{Result, market::Bar};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike, Weekday};
+use rust_decimal::Decimal;
+
+/// What few files have, kept apart so that plain rows stay small.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Extras {
+    pub adjusted: Option<Decimal>,
+    pub dividend: Decimal,
+    pub split: Option<Decimal>,
+    pub spread: Option<Decimal>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub index: u32,
+    pub stamp: Stamp,
+    pub bar: Bar,
+    pub extras: Option<Box<Extras>>,
+}
+
+pub struct Days {
+    pub rows: Vec<Row>,
+    pub duplicates: usize,
+    /// How many intraday rows were folded, if the file is intraday.
+    pub folded: Option<usize>,
+}
+
+pub fn into_days(table: &Table, mut rows: Vec<Row>, options: &ReadOptions) -> Result<Days> {
+    let read = rows.len();
+    if rows.first().zip(rows.last()).is_some_and(|(first, last)| first.stamp.instant() > last.stamp.instant()) {
+        rows.reverse();
+    }
+    if !rows.is_sorted_by_key(|row| row.stamp.instant()) {
+        rows.sort_by_key(|row| row.stamp.instant());
+    }
+    collapse(table, &mut rows, |row| row.stamp.instant())?;
+    let has_times = rows.iter().any(|row| row.stamp.local.time() != NaiveTime::MIN);
+    let close_together = |pair: &&[Row]| pair[1].stamp.instant() - pair[0].stamp.instant() < TimeDelta::hours(20);
+    let intraday = has_times && rows.windows(2).filter(close_together).count() * 3 >= rows.len().max(2) - 1;
+    if has_times {
+        if !intraday && options.tz.is_none() && options.day_ends.is_none() {
+            refuse_shifted_dates(table, &rows)?;
+        }
+        assign_dates(&mut rows, options, intraday);
+    }
+    let distinct = rows.len();
+    if intraday {
+        rows.dedup_by(|later, day| later.bar.date == day.bar.date && absorb(day, later));
+    } else {
+        collapse(table, &mut rows, |row| row.bar.date)?;
+    }
+    if let Some(pair) = rows.windows(2).find(|pair| pair[0].bar.date >= pair[1].bar.date) {
+        return Err(table.error_at(
+            pair[1].index as usize,
+            "the timestamps' offsets put their dates out of order. Give --tz to use one zone",
+        ));
+    }
+    Ok(Days {
+        duplicates: read - if intraday { distinct } else { rows.len() },
+        folded: intraday.then_some(distinct),
+        rows,
+    })
+}
+
+/// Drops a row that repeats the one before; two different rows for one moment are an error.
+fn collapse<K: PartialEq + std::fmt::Display>(
+    table: &Table,
+    rows: &mut Vec<Row>,
+    key: impl Fn(&Row) -> K,
+) -> Result<()> {
+    let mut conflict = None;
+    rows.dedup_by(|later, earlier| {
+        let repeats = key(later) == key(earlier);
+        if repeats && conflict.is_none() && (later.bar != earlier.bar || later.extras != earlier.extras) {
+            conflict = Some((earlier.index.min(later.index), earlier.index.max(later.index), later.bar.date));
+        }
+        repeats
+    });
+    conflict.map_or(Ok(()), |(first, second, date)| {
+        let (first, second) = (table.line(first as usize), table.line(second as usize));
+        Err(table.error(format!("lines {first} and {second} give different prices for {date}. Delete the wrong one, or add a Symbol column if they are different symbols")))
+    })
+}
+
+/// A daily bar stamped with the UTC time at which an eastern day began reads as the day before.
+fn refuse_shifted_dates(table: &Table, rows: &[Row]) -> Result<()> {
+    let on = |row: &Row, weekday| row.stamp.local.weekday() == weekday;
+    let late_sunday =
+        rows.iter().find(|row| row.stamp.offset == Some(0) && on(row, Weekday::Sun) && row.stamp.local.hour() >= 11);
+    let eastern_midnight = rows.iter().all(|row| row.stamp.offset == Some(0) && row.stamp.local.hour() >= 11);
+    match late_sunday {
+        Some(row) if !rows.iter().any(|row| on(row, Weekday::Sat)) && (eastern_midnight || row.stamp.local.hour() >= 21) => {
+            Err(table.error_at(row.index as usize, "this daily bar falls late on a Sunday in UTC, so the dates may be a day early. \
+                Give the market's zone with --tz, such as Asia/Tokyo; for currencies, --tz America/New_York --day-ends 17:00"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn assign_dates(rows: &mut [Row], options: &ReadOptions, intraday: bool) {
+    let clock = |stamp: &Stamp| -> NaiveDateTime {
+        match options.tz.zip(stamp.offset) {
+            Some((zone, _)) => stamp.instant().and_utc().with_timezone(&zone).naive_local(),
+            None => stamp.local,
+        }
+    };
+    let rolls = |at: NaiveDateTime| options.day_ends.is_some_and(|end| end != NaiveTime::MIN && at.time() >= end);
+    let mut has_own_rows = [!intraday; 7];
+    for row in rows.iter_mut() {
+        row.stamp.local = clock(&row.stamp);
+        has_own_rows[row.stamp.local.weekday() as usize] |= !rolls(row.stamp.local);
+    }
+    let is_shut = |date: NaiveDate| {
+        matches!(date.weekday(), Weekday::Sat | Weekday::Sun) && !has_own_rows[date.weekday() as usize]
+    };
+    for row in rows {
+        let date = row.stamp.local.date();
+        // Friday's last ticks belong to Monday, not to a Saturday that never trades.
+        row.bar.date = if rolls(row.stamp.local) {
+            date.iter_days().skip(1).find(|&next| !is_shut(next)).unwrap_or(date)
+        } else {
+            date
+        };
+    }
+}
+
+fn absorb(day: &mut Row, later: &mut Row) -> bool {
+    day.bar.high = day.bar.high.max(later.bar.high);
+    day.bar.low = day.bar.low.into_iter().chain(later.bar.low).min();
+    day.bar.close = later.bar.close;
+    if let (Some(earlier), Some(later)) = (&day.extras, &mut later.extras) {
+        later.dividend = later.dividend.max(earlier.dividend);
+        later.split = later.split.or(earlier.split);
+    }
+    day.extras = later.extras.take().or(day.extras.take());
+    true
+}

@@ -1,0 +1,258 @@
+//! Where a dated table's header, dates and rows are.
+
+use super::{
+    ReadOptions, Table,
+    dates::{self, Spelling, Stamp},
+    names::{Role, is_bar_field, plain},
+    numbers::{is_missing, is_number},
+};
+use crate::{Result, words};
+use std::ops::Range;
+
+const MAX_TITLE_LINES: usize = 200;
+
+pub struct Layout<'a> {
+    pub table: &'a Table,
+    header: Option<usize>,
+    /// Each column's name; empty without a header.
+    pub names: Vec<&'a str>,
+    /// Each column's symbol, where a second header row gives one.
+    pub tickers: Option<Vec<&'a str>>,
+    /// The rows between the header and the footer.
+    pub rows: Range<usize>,
+    /// The rows above the header.
+    pub titles: Range<usize>,
+    pub date: usize,
+    pub time: Option<usize>,
+    pub spelling: Spelling,
+}
+
+impl<'a> Layout<'a> {
+    /// With `needs_values`, a date alone on a line is a title and not yet data.
+    pub fn find(table: &'a Table, options: &ReadOptions, needs_values: bool) -> Result<Self> {
+        let custom = options.date_format.as_deref().map(Spelling::custom).transpose()?;
+        let is_date = |cell: &str| {
+            custom.as_ref().is_some_and(|custom| custom.parse(cell).is_some()) || Spelling::recognises(cell)
+        };
+        let top = table.len().min(MAX_TITLE_LINES);
+        let first_dated = (0..top).find(|&row| {
+            let values = table.cells(row).filter(|cell| is_date(cell) || is_number(cell) || is_missing(cell)).count();
+            table.cells(row).any(is_date) && (!needs_values || values > 1)
+        });
+        let header = find_header(table, options, first_dated, top);
+        let (tickers, heading) = match header {
+            Some(header) => second_header(table, header),
+            None => {
+                let first = first_dated.ok_or_else(|| no_dates(table))?;
+                // Rows just above that look the same are data with a spoilt date, and must not pass as titles.
+                let alike = |&row: &usize| table.width(row) == table.width(first) && table.cells(row).any(is_number);
+                let start = (0..first).rev().take_while(alike).last().unwrap_or(first);
+                (None, start..start)
+            }
+        };
+        if heading.end == table.len() {
+            return Err(table.error("there is a header but no rows. Check that the download or export finished"));
+        }
+        let first = first_dated.unwrap_or(heading.end).max(heading.end);
+        let mut names: Vec<_> = match header {
+            Some(header) => table.cells(header).take(table.filled_width(header)).collect(),
+            None => vec![""; table.filled_width(first).max(1)],
+        };
+        if let Some(header) = header.filter(|&header| table.filled_width(first) == table.width(header) + 1) {
+            // R and data frames leave the name of the row labels out.
+            if !table.cells(header).any(|name| Role::Date.names(name)) && is_date(table.cell(first, 0)) {
+                names.insert(0, "");
+            }
+        }
+        let (rows, titles) = (heading.end..table.len(), 0..heading.start);
+        let mut layout =
+            Self { table, header, names, tickers, rows, titles, date: 0, time: None, spelling: Spelling::Serial };
+        layout.choose_dates(
+            options,
+            custom.clone(),
+            (0..table.width(first)).find(|&column| is_date(table.cell(first, column))),
+        )?;
+        layout.time = layout.time_column(first);
+        while layout.rows.len() > 1 && layout.is_footer(layout.rows.end - 1) {
+            layout.rows.end -= 1;
+        }
+        Ok(layout)
+    }
+
+    fn choose_dates(
+        &mut self,
+        options: &ReadOptions,
+        custom: Option<Spelling>,
+        by_content: Option<usize>,
+    ) -> Result<()> {
+        let table = self.table;
+        let candidates = match &options.date_column {
+            Some(name) => vec![self.column(name, "--date-column")?],
+            None => {
+                let mut named: Vec<_> =
+                    (0..self.names.len()).filter(|&column| Role::Date.names(self.names[column])).collect();
+                named.sort_by_key(|&column| Role::Date.rank(self.names[column]));
+                // A date column that cannot be read is an error; some large volume must not stand in for it.
+                if named.iter().all(|&column| matches!(&*plain(self.names[column]), "time" | "day" | "data")) {
+                    named.extend(by_content);
+                }
+                named
+            }
+        };
+        for &column in &candidates {
+            let cells = self.rows.clone().map(|row| table.cell(row, column));
+            let spelling = if custom.is_some() {
+                custom.clone()
+            } else {
+                Spelling::survey(cells).map_err(|cause| cause.at(&table.name))?
+            };
+            if let Some(spelling) = spelling {
+                (self.date, self.spelling) = (column, spelling);
+                return Ok(());
+            }
+        }
+        Err(candidates.first().map_or_else(|| no_dates(table), |&column| {
+            let cell = words::excerpt(table.cell(self.rows.start, column));
+            table.error_at(self.rows.start, format!("`{cell}` is not a date in a known spelling. Give --date-format, such as %d/%m/%Y, or --date-column"))
+        }))
+    }
+
+    fn time_column(&self, first: usize) -> Option<usize> {
+        let is_clock = |column: usize| {
+            let cell = self.table.cell(first, column);
+            let named = if self.header.is_some() { Role::Time.names(self.names[column]) } else { cell.contains(':') };
+            named && !cell.is_empty() && dates::with_time(chrono::NaiveDate::default(), cell).is_some()
+        };
+        (0..self.names.len()).find(|&column| column != self.date && is_clock(column))
+    }
+
+    fn is_footer(&self, row: usize) -> bool {
+        let cell = self.table.cell(row, self.date);
+        let has_values = self.table.cells(row).any(is_number) && self.table.filled_width(row) > 1;
+        let spoilt_date = cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains(' ');
+        let wordy = !cell.is_empty() && !cell.contains(|c: char| c.is_ascii_digit());
+        self.spelling.parse(cell).is_none() && !spoilt_date && (!has_values || wordy)
+    }
+
+    pub fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
+
+    /// A comment, or the header again where files were joined.
+    pub fn is_aside(&self, row: usize) -> bool {
+        let table = self.table;
+        table.cell(row, 0).starts_with('#') && !table.cells(row).any(is_number)
+            || table.filled_width(row) == 0
+            || self.header.is_some_and(|header| table.cells(header).eq(table.cells(row)))
+    }
+
+    /// The row's moment, or none for an aside.
+    #[inline]
+    pub fn stamp(&self, row: usize) -> Result<Option<Stamp>> {
+        let cell = self.table.cell(row, self.date);
+        match (self.spelling.parse(cell), self.time) {
+            (None, _) if self.is_aside(row) => Ok(None),
+            (None, _) => Err(self.table.error_at(
+                row,
+                format!(
+                    "`{}` is not a date like the others ({}). Correct or delete the row, or give --date-format",
+                    words::excerpt(cell),
+                    self.spelling
+                ),
+            )),
+            (Some(stamp), Some(column)) => {
+                let clock = self.table.cell(row, column);
+                let unreadable = || {
+                    self.table
+                        .error_at(row, format!("`{}` is not a time of day. Write it as 09:30", words::excerpt(clock)))
+                };
+                dates::with_time(stamp.local.date(), clock).map(Some).ok_or_else(unreadable)
+            }
+            (stamp, None) => Ok(stamp),
+        }
+    }
+
+    /// The column that a flag names, by name or by number from 1.
+    pub fn column(&self, name: &str, flag: &str) -> Result<usize> {
+        named_column(self.table, &self.names, name, flag)
+    }
+
+    /// A column's name, or its number if it has none.
+    pub fn label(&self, column: usize) -> String {
+        match self.names.get(column) {
+            Some(name) if !name.is_empty() => (*name).to_owned(),
+            _ => format!("column {}", column + 1),
+        }
+    }
+}
+
+pub fn named_column(table: &Table, names: &[&str], name: &str, flag: &str) -> Result<usize> {
+    let matching =
+        |same: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&column| same(names[column])).collect::<Vec<_>>();
+    let mut found = matching(&|known| known == name);
+    if found.is_empty() {
+        found = matching(&|known| known.to_lowercase() == name.trim().to_lowercase());
+    }
+    let number = name.parse::<usize>().ok().filter(|number| (1..=names.len()).contains(number));
+    let name = words::excerpt(name);
+    match (found.as_slice(), number) {
+        (&[column], _) => Ok(column),
+        ([], Some(number)) => Ok(number - 1),
+        ([], None) if names.iter().all(|name| name.is_empty()) => {
+            Err(table.error(format!("there is no header, so give {flag} a column number from 1 to {}", names.len())))
+        }
+        ([], None) => Err(table.error(format!(
+            "no column `{name}` for {flag}.{} The columns are {}",
+            words::suggestion(&name, names.iter().copied()),
+            words::some_of(names, 40)
+        ))),
+        _ => Err(table.error(format!("several columns are called `{name}`. Give {flag} a column number"))),
+    }
+}
+
+fn no_dates(table: &Table) -> crate::Error {
+    table.error("no column of dates found. Name it with --date-column, and its spelling with --date-format")
+}
+
+fn find_header(table: &Table, options: &ReadOptions, first_dated: Option<usize>, top: usize) -> Option<usize> {
+    let above = || (0..first_dated.unwrap_or(top)).rev();
+    let flagged = |name: &str| {
+        [&options.column, &options.date_column]
+            .into_iter()
+            .flatten()
+            .any(|flag| flag.eq_ignore_ascii_case(name) && !is_number(name))
+    };
+    let has = |row: usize, wanted: &dyn Fn(&str) -> bool| table.cells(row).any(wanted);
+    let fills = |row: usize| first_dated.is_none_or(|first| table.width(row) + 1 >= table.filled_width(first));
+    let wordy = |row: usize| !table.cells(row).skip(1).any(is_number) || table.cell(row, 0).is_empty();
+    (above().find(|&row| table.cells(row).skip(1).any(is_bar_field) && fills(row)))
+        .or_else(|| above().find(|&row| has(row, &|name| Role::Date.names(name) || flagged(name))))
+        .or_else(|| {
+            let row = first_dated?.checked_sub(1)?;
+            (fills(row) && wordy(row) && table.filled_width(row) > 1).then_some(row)
+        })
+}
+
+/// Data frames with a column for each field and ticker write the tickers on a header row of their
+/// own, and then perhaps the name of the index. Returns the tickers and all the header's rows.
+fn second_header(table: &Table, header: usize) -> (Option<Vec<&str>>, Range<usize>) {
+    let holds_tickers = |&row: &usize| {
+        row < table.len()
+            && matches!(&*plain(table.cell(row, 0)), "ticker" | "symbol" | "symbols" | "")
+            && table.filled_width(row) == table.filled_width(header)
+            && table
+                .cells(row)
+                .skip(1)
+                .take(table.filled_width(row) - 1)
+                .all(|cell| !cell.is_empty() && !is_missing(cell))
+            && (!table.cell(row, 0).is_empty() || !table.cells(row).any(is_number))
+    };
+    let Some(tickers) = [Some(header + 1), header.checked_sub(1)].into_iter().flatten().find(holds_tickers) else {
+        return (None, header..header + 1);
+    };
+    let mut end = tickers.max(header) + 1;
+    if end < table.len() && table.filled_width(end) == 1 && Role::Date.names(table.cell(end, 0)) {
+        end += 1;
+    }
+    (Some(table.cells(tickers).collect()), tickers.min(header)..end)
+}

@@ -1,0 +1,139 @@
+//! Numbers as people and vendors write them.
+
+use super::Table;
+use crate::{Result, words::excerpt};
+use rust_decimal::Decimal;
+use std::ops::Range;
+
+const MISSING: [&str; 13] = ["", ".", "-", "--", "—", "null", "nan", "na", "n/a", "nd", "none", "#n/a", "#n/a n/a"];
+
+/// The decimal mark. The other one may part thousands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+pub fn is_number(cell: &str) -> bool {
+    let cell = cell.trim_end_matches('%');
+    Mark::Point.parse(cell).or_else(|| Mark::Comma.parse(cell)).is_some()
+}
+
+impl Mark {
+    fn chars(self) -> (char, char) {
+        match self {
+            Self::Point => ('.', ','),
+            Self::Comma => (',', '.'),
+        }
+    }
+
+    #[inline]
+    pub fn parse(self, cell: &str) -> Option<Decimal> {
+        if self == Self::Point
+            && !cell.contains('_')
+            && let Ok(number) = cell.parse()
+        {
+            return Some(number);
+        }
+        self.plain(cell).and_then(|plain| decimal(&plain))
+    }
+
+    pub fn parse_float(self, cell: &str) -> Option<f64> {
+        let direct = if self == Self::Point { cell.parse().ok() } else { None };
+        direct.or_else(|| self.plain(cell)?.parse().ok()).filter(|number: &f64| number.is_finite())
+    }
+
+    /// The cell without currency signs and thousands separators, if those stand where they may.
+    fn plain(self, cell: &str) -> Option<String> {
+        let (mark, thousands) = self.chars();
+        let bare = |text| str::trim_matches(text, |c: char| c.is_whitespace() || "$€£¥₹".contains(c));
+        let cell = bare(cell);
+        let negative = cell.strip_prefix(['-', '−']).or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
+        let digits = bare(negative.or(cell.strip_prefix('+')).unwrap_or(cell));
+        let (whole, fraction) = digits.split_once(mark).map_or((digits, None), |(whole, rest)| (whole, Some(rest)));
+        let groups: Vec<_> = whole.split([thousands, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+        if let [first, middle @ .., last] = groups.as_slice() {
+            // Indian numbers group by twos above the first thousand.
+            let regular =
+                (1..=3).contains(&first.len()) && last.len() == 3 && middle.iter().all(|g| matches!(g.len(), 2 | 3));
+            if !regular || first.starts_with('0') {
+                return None;
+            }
+        }
+        let plain = groups.concat() + &fraction.map_or_else(String::new, |fraction| format!(".{fraction}"));
+        let numeric = plain.starts_with(|c: char| c.is_ascii_digit() || c == '.') && plain.parse::<f64>().is_ok();
+        numeric.then(|| if negative.is_some() { format!("-{plain}") } else { plain })
+    }
+
+    /// Decides the mark from the first cell that can be read only one way. The columns that are
+    /// `used` come first; a percentage or a volume elsewhere can settle what the prices leave open.
+    pub fn survey(table: &Table, rows: Range<usize>, used: &[usize], dotted_dates: bool) -> Result<Self> {
+        if table.typed_numbers {
+            return Ok(Self::Point);
+        }
+        let readings = |cell: &str| {
+            let cell = cell.trim_end_matches(['%', 'K', 'M', 'B']);
+            (Self::Point.parse(cell), Self::Comma.parse(cell))
+        };
+        let (mut doubtful, mut has_small_whole) = (None, false);
+        for (row, &column) in rows.clone().flat_map(|row| used.iter().map(move |column| (row, column))) {
+            match readings(table.cell(row, column)) {
+                (Some(_), None) => return Ok(Self::Point),
+                (None, Some(_)) => return Ok(Self::Comma),
+                (Some(a), Some(b)) if a != b => doubtful = doubtful.or(Some((row, table.cell(row, column)))),
+                (Some(whole), _) => {
+                    has_small_whole |= (Decimal::ONE_HUNDRED * Decimal::TWO..Decimal::ONE_THOUSAND).contains(&whole)
+                }
+                _ => {}
+            }
+        }
+        let Some((row, cell)) = doubtful else { return Ok(Self::Point) };
+        for other in rows.flat_map(|row| table.cells(row)) {
+            match readings(other) {
+                (Some(_), None) => return Ok(Self::Point),
+                (None, Some(_)) => return Ok(Self::Comma),
+                _ => {}
+            }
+        }
+        if cell.contains('.') && table.separator != Some(b';') && !dotted_dates && !has_small_whole {
+            return Ok(Self::Point);
+        }
+        let cell = excerpt(cell);
+        Err(table.error_at(row, format!("`{cell}` may have a decimal mark or a thousands separator. Say which mark is decimal: --decimal . or --decimal ,")))
+    }
+}
+
+fn decimal(plain: &str) -> Option<Decimal> {
+    if plain.contains(['e', 'E']) { Decimal::from_scientific(plain).ok() } else { plain.parse().ok() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings() {
+        let cases = [
+            (Mark::Point, "$1,234.50", Some("1234.50")),
+            (Mark::Point, "-$3.5", Some("-3.5")),
+            (Mark::Point, "(3.5)", Some("-3.5")),
+            (Mark::Point, "1,23,456.7", Some("123456.7")),
+            (Mark::Point, "1.5E-3", Some("0.0015")),
+            (Mark::Comma, "12.855,99", Some("12855.99")),
+            (Mark::Comma, "1\u{a0}234,5 €", Some("1234.5")),
+            (Mark::Point, "12,5", None),
+            (Mark::Point, "0,125", None),
+            (Mark::Comma, "12.50", None),
+            (Mark::Point, "1_000", None),
+            (Mark::Point, "inf", None),
+            (Mark::Point, "--3", None),
+        ];
+        for (mark, cell, expected) in cases {
+            assert_eq!(mark.parse(cell), expected.map(|text| text.parse().unwrap()), "{cell}");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A table of actual values and models' predictions.
+
+use super::{Fingerprint, Input, Mark, ReadOptions, Table, layout::named_column, numbers::is_missing};
+use crate::{Error, Result, words::excerpt};
+use std::ops::Range;
+
+pub struct Predictions {
+    table: Table,
+    header: usize,
+    decimal: Option<Mark>,
+    pub source: Fingerprint,
+}
+
+impl Predictions {
+    /// The header is the first row that has the column `actual`.
+    pub fn read(input: &Input, options: &ReadOptions, actual: &str) -> Result<Self> {
+        let (table, source) = input.table(options)?;
+        let heads = |&row: &usize| {
+            table.width(row) > 1 && table.cells(row).any(|name| name.to_lowercase() == actual.to_lowercase())
+        };
+        let header = (0..table.len().min(200)).find(heads).unwrap_or(0);
+        if header + 1 == table.len() {
+            return Err(table.error("there is a header but no rows. Check that the export finished"));
+        }
+        (header + 1..table.len()).try_for_each(|row| table.check_width(row, table.filled_width(header)))?;
+        Ok(Self { table, header, decimal: options.decimal, source })
+    }
+
+    fn rows(&self) -> Range<usize> {
+        self.header + 1..self.table.len()
+    }
+
+    fn column(&self, name: &str, flag: &str) -> Result<usize> {
+        named_column(&self.table, &self.table.cells(self.header).collect::<Vec<_>>(), name, flag)
+    }
+
+    /// An error about the case at `index`, counted from the first row under the header.
+    pub fn error_at(&self, index: usize, message: impl std::fmt::Display) -> Error {
+        self.table.error_at(self.header + 1 + index, message)
+    }
+
+    /// A column of class labels. Data frames write the class 1 as `1.0` at times, and that is the same class.
+    pub fn labels(&self, name: &str, flag: &str) -> Result<Vec<&str>> {
+        let column = self.column(name, flag)?;
+        let label = |row| match self.table.cell(row, column) {
+            "" => Err(self
+                .table
+                .error_at(row, format!("`{}` is empty. Fill in the label or delete the row", excerpt(name)))),
+            cell => Ok(cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)),
+        };
+        self.rows().map(label).collect()
+    }
+
+    pub fn numbers(&self, name: &str, flag: &str) -> Result<Vec<f64>> {
+        let column = self.column(name, flag)?;
+        let mark = self.decimal.map_or_else(|| Mark::survey(&self.table, self.rows(), &[column], false), Ok)?;
+        let number = |row| {
+            let cell = self.table.cell(row, column);
+            mark.parse_float(cell).filter(|number| number.abs() < 1e100).ok_or_else(|| {
+                let fault = if is_missing(cell) { "a missing value" } else { "not a number below 1e100" };
+                self.table.error_at(
+                    row,
+                    format!(
+                        "`{}` in `{}` is {fault}. Correct the cell or delete the row",
+                        excerpt(cell),
+                        excerpt(name)
+                    ),
+                )
+            })
+        };
+        self.rows().map(number).collect()
+    }
+}
