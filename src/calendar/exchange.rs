@@ -1,0 +1,72 @@
+//! An exchange's announced schedule.
+
+use super::markets::EXCHANGES;
+use crate::{Result, words};
+use chrono::{Datelike, NaiveDate, Weekday};
+use finance_dates::holiday::HolidayRule;
+use std::ops::RangeInclusive;
+
+/// A holiday's name, the years in which a rule gives its date, and that rule.
+pub struct Holiday(pub &'static str, pub RangeInclusive<i32>, pub HolidayRule);
+
+pub struct Exchange {
+    /// The market identifier code first, then others that share the schedule.
+    pub codes: &'static [&'static str],
+    pub years: RangeInclusive<i32>,
+    pub(super) holidays: &'static [Holiday],
+    /// Closures that are no holiday but were known by the close before.
+    pub(super) announced: &'static str,
+    /// Closures that nobody knew of at the close before.
+    pub(super) sudden: &'static str,
+}
+
+impl Exchange {
+    pub fn named(code: &str) -> Result<&'static Self> {
+        EXCHANGES
+            .iter()
+            .find(|exchange| exchange.codes.iter().any(|known| known.eq_ignore_ascii_case(code)))
+            .ok_or_else(|| {
+                let known = words::some_of(EXCHANGES.iter().map(|exchange| exchange.codes[0]), 20);
+                bad_usage!(
+                    "no schedule for the exchange `{}`. Choose from {known}, or list its holidays with --holidays FILE",
+                    words::excerpt(code)
+                )
+            })
+    }
+
+    /// Refuses dates for which the schedule is not known.
+    pub fn check_covers(&self, from: NaiveDate, to: NaiveDate) -> Result<()> {
+        if self.years.contains(&from.year()) && self.years.contains(&to.year()) {
+            return Ok(());
+        }
+        Err(bad_data!(
+            "the {} schedule covers {} to {}, but the days asked for run from {from} to {to}. Narrow them with --from and --to, or do without --exchange",
+            self.codes[0],
+            self.years.start(),
+            self.years.end()
+        ))
+    }
+
+    pub(super) fn holiday_names(&self) -> impl Iterator<Item = &'static str> {
+        self.holidays.iter().map(|holiday| holiday.0)
+    }
+
+    pub(super) fn holidays(&self, years: RangeInclusive<i32>) -> impl Iterator<Item = (NaiveDate, &'static str)> {
+        // One year more, so that the last covered year ends before a known New Year's Day.
+        let known = *self.years.start()..=self.years.end() + 1;
+        years.filter(move |year| known.contains(year)).flat_map(|year| {
+            let in_force = self.holidays.iter().filter(move |holiday| holiday.1.contains(&year));
+            in_force.flat_map(move |Holiday(name, _, rule)| observed(rule, year).map(|date| (date, *name)))
+        })
+    }
+}
+
+fn observed(rule: &HolidayRule, year: i32) -> impl Iterator<Item = NaiveDate> {
+    let is_equinox = matches!(rule, HolidayRule::JapaneseEquinox { .. });
+    let in_lieu = move |date: NaiveDate| date.succ_opt().filter(|_| is_equinox && date.weekday() == Weekday::Sun);
+    rule.dates_in(year).into_iter().map(move |date| in_lieu(date).unwrap_or(date))
+}
+
+pub(super) fn listed(dates: &'static str) -> impl Iterator<Item = NaiveDate> {
+    dates.split_whitespace().filter_map(|date| date.parse().ok())
+}

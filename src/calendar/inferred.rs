@@ -1,0 +1,66 @@
+//! The schedule that a file's own dates imply. Dates are numbered as `num_days_from_ce` does.
+
+use super::Status;
+use chrono::{Datelike, NaiveDate};
+
+const WEEKS_EACH_SIDE: i32 = 4;
+
+pub fn is_weekday(number: i32) -> bool {
+    (1..=5).contains(&number.rem_euclid(7))
+}
+
+/// Whether bars are typically under five days apart.
+pub fn is_daily(dates: &[NaiveDate]) -> bool {
+    let close = dates.windows(2).filter(|pair| (pair[1] - pair[0]).num_days() < 5).count();
+    close * 2 >= dates.len().saturating_sub(1)
+}
+
+pub struct Traded {
+    first: i32,
+    days: Vec<bool>,
+}
+
+impl Traded {
+    pub fn new(dates: &[NaiveDate]) -> Self {
+        let first = dates.first().map_or(0, Datelike::num_days_from_ce);
+        let mut days = vec![false; dates.last().map_or(0, |last| last.num_days_from_ce() - first + 1) as usize];
+        dates.iter().for_each(|date| days[(date.num_days_from_ce() - first) as usize] = true);
+        Self { first, days }
+    }
+
+    fn on(&self, number: i32) -> Option<bool> {
+        self.days.get(usize::try_from(number - self.first).ok()?).copied()
+    }
+
+    /// Whether this weekday traded in more than half of the neighbouring weeks that the file has.
+    pub fn is_usual(&self, number: i32) -> bool {
+        match self.neighbours(number) {
+            (0, _) => is_weekday(number),
+            (seen, traded) => traded * 2 > seen,
+        }
+    }
+
+    /// How many of the neighbouring weeks the file has, and in how many this weekday traded.
+    pub fn neighbours(&self, number: i32) -> (i32, i32) {
+        let last = self.first + self.days.len() as i32 - 1;
+        let weeks_outside = ((self.first - number).max(0) / 7) - ((number - last).max(0) / 7);
+        let centre = number + 7 * weeks_outside;
+        let (mut seen, mut traded) = (0, 0);
+        for week in (-WEEKS_EACH_SIDE..=WEEKS_EACH_SIDE).filter(|&week| week != 0) {
+            if let Some(open) = self.on(centre + 7 * week) {
+                (seen, traded) = (seen + 1, traded + i32::from(open));
+            }
+        }
+        (seen, traded)
+    }
+
+    pub fn status(&self, number: i32, usual: bool) -> Status {
+        match (self.on(number), usual) {
+            (Some(true), _) => Status::Open,
+            (Some(false), true) => Status::Holiday,
+            // The weekend just outside the file is known to be closed, so a last Friday can end its week.
+            (None, _) if usual || (number - 3..=number + 3).all(|near| self.on(near).is_none()) => Status::Unknown,
+            _ => Status::Closed,
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Which dates of a calendar a rule matches.
+
+use super::{Field, Rule, Spans, parse::month_and_day};
+use crate::{
+    Result,
+    bits::Bits,
+    calendar::{Calendar, Status, TradingDay},
+    words,
+};
+use chrono::{Datelike, NaiveDate};
+use std::collections::HashMap;
+
+const MAX_REMEMBERED_TERMS: usize = 2_000;
+
+/// The dates on which a rule is known to hold and known not to. A date in neither cannot be
+/// counted, and then the rule's negation does not match it either.
+#[derive(Clone)]
+struct Truth {
+    yes: Bits,
+    no: Bits,
+}
+
+impl Truth {
+    fn from_fn(len: usize, holds: impl Fn(usize) -> Option<bool>) -> Self {
+        let values: Vec<_> = (0..len).map(holds).collect();
+        Self {
+            yes: Bits::from_fn(len, |at| values[at] == Some(true)),
+            no: Bits::from_fn(len, |at| values[at] == Some(false)),
+        }
+    }
+
+    fn certain(yes: Bits) -> Self {
+        Self { no: yes.complement(), yes }
+    }
+}
+
+/// Matches rules against one calendar, and remembers the terms that a family repeats.
+pub struct Matcher<'a> {
+    calendar: &'a Calendar<'a>,
+    open: Bits,
+    months_and_days: Vec<i16>,
+    terms: HashMap<Rule, Truth>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(calendar: &'a Calendar<'a>) -> Self {
+        let open = Bits::from_fn(calendar.status.len(), |at| calendar.status[at] == Status::Open);
+        Self { calendar, open, months_and_days: vec![], terms: HashMap::new() }
+    }
+
+    /// The scheduled days that the rule matches, by their number in the calendar.
+    pub fn days(&mut self, rule: &Rule) -> Result<Bits> {
+        if !self.calendar.daily && rule.needs_daily_bars() {
+            return Err(bad_data!(
+                "`{rule}` picks single days, but these bars are weekly or monthly, so each spans many days. Use daily prices, or a rule of months or years"
+            ));
+        }
+        Ok(self.truth(rule)?.yes.and(&self.open))
+    }
+
+    fn truth(&mut self, rule: &Rule) -> Result<Truth> {
+        let len = self.open.len();
+        Ok(match rule {
+            Rule::Always => Truth::certain(Bits::empty(len).complement()),
+            Rule::Not(rule) => self.truth(rule).map(|Truth { yes, no }| Truth { yes: no, no: yes })?,
+            Rule::And(rules) => {
+                self.folded(rules, |all, one| Truth { yes: all.yes.and(&one.yes), no: all.no.or(&one.no) })?
+            }
+            Rule::Or(rules) => {
+                self.folded(rules, |any, one| Truth { yes: any.yes.or(&one.yes), no: any.no.and(&one.no) })?
+            }
+            Rule::Within(Field::MonthAndDay, spans) => self.yearly(spans),
+            _ if let Some(known) = self.terms.get(rule) => known.clone(),
+            _ => {
+                let truth = self.term(rule)?;
+                if self.terms.len() < MAX_REMEMBERED_TERMS {
+                    self.terms.insert(rule.clone(), truth.clone());
+                }
+                truth
+            }
+        })
+    }
+
+    fn folded(&mut self, rules: &[Rule], join: fn(Truth, Truth) -> Truth) -> Result<Truth> {
+        let first = self.truth(&rules[0])?;
+        rules[1..].iter().try_fold(first, |so_far, rule| Ok(join(so_far, self.truth(rule)?)))
+    }
+
+    /// A wide scan has thousands of yearly windows, so they skip the general path.
+    fn yearly(&mut self, spans: &Spans) -> Truth {
+        if self.months_and_days.is_empty() {
+            self.months_and_days = self.calendar.days.iter().map(|day| month_and_day(day.date()) as i16).collect();
+        }
+        let inside: Vec<bool> =
+            (0..=1231).map(|day| spans.iter().any(|&span| within(span, Some(day), None) == Some(true))).collect();
+        Truth::certain(Bits::from_fn(self.open.len(), |at| inside[self.months_and_days[at] as usize]))
+    }
+
+    fn term(&mut self, rule: &Rule) -> Result<Truth> {
+        let (calendar, len) = (self.calendar, self.open.len());
+        let marked = |indices: &mut dyn Iterator<Item = usize>| {
+            let mut bits = Bits::empty(len);
+            indices.for_each(|index| bits.set(index));
+            Truth::certain(bits)
+        };
+        Ok(match rule {
+            Rule::Within(field, spans) => Truth::from_fn(len, |at| match (field, calendar.status[at]) {
+                (Field::TradingDayOf(_), Status::Closed | Status::Holiday) => Some(false),
+                _ => {
+                    let (forward, back) = counts(*field, &calendar.days[at]);
+                    spans.iter().map(|&span| within(span, forward, back)).fold(Some(false), either)
+                }
+            }),
+            Rule::Dated(first, last) => {
+                Truth::certain(Bits::from_fn(len, |at| (*first..=*last).contains(&calendar.days[at].date())))
+            }
+            Rule::Holiday(None) => Truth::from_fn(len, |at| {
+                Some(calendar.status[at]).filter(|&s| s != Status::Unknown).map(|s| s == Status::Holiday)
+            }),
+            Rule::Holiday(Some(name)) => {
+                let name = known_holiday(name, &calendar.schedule.holiday_names())?;
+                marked(&mut calendar.named.iter().filter(|(_, known)| *known == name).map(|(index, _)| *index))
+            }
+            Rule::Event(name) => {
+                marked(&mut event_dates(calendar, name)?.iter().filter_map(|&date| calendar.index(date)))
+            }
+            Rule::Offset(anchor, spans) => {
+                let anchors = self.truth(anchor)?;
+                self.offset(&anchors, spans)
+            }
+            logic => self.truth(logic)?,
+        })
+    }
+
+    fn offset(&self, anchors: &Truth, spans: &Spans) -> Truth {
+        let status = &self.calendar.status;
+        let open: Vec<usize> = self.open.ones().collect();
+        let is_anchor = |at: usize| if anchors.yes.get(at) { Some(true) } else { anchors.no.get(at).then_some(false) };
+        // Whether the closed dates from `at` to the next open day, in one direction, hold an anchor.
+        let in_gap = |at: usize, step: isize| {
+            let mut found = Some(false);
+            for next in std::iter::successors(Some(at), |at| at.checked_add_signed(step)).skip(1) {
+                match status.get(next) {
+                    Some(Status::Open) => return either(found, is_anchor(next)),
+                    None | Some(Status::Unknown) => break,
+                    _ => found = either(found, is_anchor(next)),
+                }
+            }
+            either(found, None)
+        };
+        // Whether each open day is the first after an anchor, and whether it is the last before one.
+        let [first_after, last_before] =
+            [-1, 1].map(|step| open.iter().map(|&at| in_gap(at, step)).collect::<Vec<_>>());
+        let mut offsets: Vec<i32> = spans.iter().flat_map(|&(first, last)| first..=last).collect();
+        offsets.sort_unstable();
+        offsets.dedup();
+        let mut values = vec![Some(false); status.len()];
+        for (place, &at) in open.iter().enumerate() {
+            let holds = |&offset: &i32| match offset {
+                0 => is_anchor(at),
+                1.. => *first_after.get(place.checked_sub(offset as usize - 1)?)?,
+                _ => *last_before.get(place + offset.unsigned_abs() as usize - 1)?,
+            };
+            values[at] = offsets.iter().map(holds).fold(Some(false), either);
+        }
+        Truth::from_fn(status.len(), |at| values[at].filter(|_| status[at] != Status::Unknown))
+    }
+}
+
+fn either(a: Option<bool>, b: Option<bool>) -> Option<bool> {
+    if a == Some(true) || b == Some(true) { Some(true) } else { a.and(b) }
+}
+
+/// A date's number in a field, counted from the start and from the end.
+fn counts(field: Field, day: &TradingDay) -> (Option<i32>, Option<i32>) {
+    let date = day.date();
+    let days_left = || i32::from(date.num_days_in_month()) - date.day0() as i32;
+    match field {
+        Field::Weekday => (Some(date.weekday().number_from_monday() as i32), None),
+        Field::Month => (Some(date.month() as i32), None),
+        Field::MonthAndDay => (Some(month_and_day(date)), None),
+        Field::Year => (Some(date.year()), None),
+        Field::YearModulo(cycle) => (Some(date.year().rem_euclid(cycle)), None),
+        Field::DayOfMonth => (Some(date.day() as i32), Some(days_left())),
+        Field::TradingDayOf(period) => (day.from_start(period).map(i32::from), day.from_end(period).map(i32::from)),
+        Field::Nth(weekday) if date.weekday().number_from_monday() as i32 != weekday => (Some(NEVER), Some(NEVER)),
+        Field::Nth(_) => (Some(date.day0() as i32 / 7 + 1), Some((days_left() + 6) / 7)),
+    }
+}
+
+/// The count of a date that the field does not apply to.
+const NEVER: i32 = -1;
+
+fn within((first, last): (i32, i32), forward: Option<i32>, back: Option<i32>) -> Option<bool> {
+    if forward == Some(NEVER) {
+        return Some(false);
+    }
+    let from_first = if first < 0 { back.map(|back| back <= -first) } else { forward.map(|forward| forward >= first) };
+    let up_to_last = if last < 0 { back.map(|back| back >= -last) } else { forward.map(|forward| forward <= last) };
+    let wraps = if (first < 0) == (last < 0) { first > last } else { first < 0 };
+    let not = |value: Option<bool>| value.map(|value| !value);
+    if wraps { either(from_first, up_to_last) } else { not(either(not(from_first), not(up_to_last))) }
+}
+
+/// `labor-day` and `labor` are one holiday.
+fn known_holiday(name: &str, known: &[&str]) -> Result<String> {
+    let stem = |name: &'_ str| name.trim_end_matches("-day").trim_end_matches('s').to_owned();
+    match known.iter().find(|known| **known == name).or_else(|| known.iter().find(|known| stem(known) == stem(name))) {
+        Some(known) => Ok((*known).to_owned()),
+        None if known.is_empty() => Err(bad_usage!(
+            "holiday:{name} needs a schedule with named holidays. Give --exchange, or --holidays FILE with a name column"
+        )),
+        None => Err(bad_usage!(
+            "no holiday is called `{name}`.{} The schedule has {}",
+            words::suggestion(name, known.iter().copied()),
+            words::some_of(known, 30)
+        )),
+    }
+}
+
+fn event_dates<'a>(calendar: &'a Calendar, name: &str) -> Result<&'a [NaiveDate]> {
+    let events = &calendar.schedule.events;
+    let unknown = || {
+        bad_usage!(
+            "no event is called `{name}`.{} List its dates with --events {name}=FILE",
+            words::suggestion(name, events.keys().map(String::as_str))
+        )
+    };
+    events.get(name).map(Vec::as_slice).ok_or_else(unknown)
+}

@@ -1,0 +1,270 @@
+//! Text to a rule, by recursive descent.
+
+use super::{Field, MONTHS, NAMED_FIELDS, Rule, Spans, WEEKDAYS, name_in_rules, place_among};
+use crate::{Error, Result, words};
+use chrono::NaiveDate;
+use std::str::FromStr;
+
+const MAX_DEPTH: usize = 64;
+const MAX_LENGTH: usize = 100_000;
+const MAX_OFFSET: i32 = 366;
+const KEYWORDS: [&str; 6] = ["and", "or", "not", "always", "holiday", "event"];
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.len() > MAX_LENGTH {
+            return Err(bad_usage!(
+                "the rule is longer than 100,000 characters. List many dates in a file, with --events"
+            ));
+        }
+        let text = text.to_lowercase().replace(char::is_whitespace, " ");
+        let mut parser = Parser { text: &text, at: 0, depth: 0 };
+        let rule = parser.any()?;
+        match parser.rest() {
+            "" => Ok(rule),
+            _ => Err(parser.unexpected("`and`, `or` or the end of the rule")),
+        }
+    }
+}
+
+impl TryFrom<String> for Rule {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn rest(&mut self) -> &'a str {
+        let rest = self.text[self.at..].trim_start();
+        self.at = self.text.len() - rest.len();
+        rest
+    }
+
+    /// The run of characters that starts here, without moving past it.
+    fn peek(&mut self, belongs: fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        &rest[..rest.find(|c| !belongs(c)).unwrap_or(rest.len())]
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        let found = self.rest().starts_with(symbol);
+        self.at += if found { symbol.len() } else { 0 };
+        found
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        self.peek(char::is_alphabetic) == word && self.eat(word)
+    }
+
+    /// An error that points at the token here.
+    fn error(&mut self, message: String) -> Error {
+        let width = self.peek(|c| c.is_alphanumeric() || c == '-').chars().count().clamp(1, 40);
+        let before: Vec<char> = self.text[..self.at].chars().collect();
+        let shown = words::printable(&before[before.len().saturating_sub(40)..].iter().collect::<String>());
+        let pointer = " ".repeat(shown.chars().count()) + &"^".repeat(width);
+        bad_usage!("{message}\n    {shown}{}\n    {pointer}", words::excerpt(&self.text[self.at..]))
+    }
+
+    fn unexpected(&mut self, expected: &str) -> Error {
+        let word = self.peek(char::is_alphanumeric);
+        let known = (WEEKDAYS.iter().chain(&MONTHS).flat_map(|name| [&name[..3], name]))
+            .chain(KEYWORDS)
+            .chain(NAMED_FIELDS.map(|field| field.0));
+        let (found, hint) = match (word, self.rest().chars().next()) {
+            (_, None) => ("nothing".into(), String::new()),
+            (_, Some('{')) => ("`{`".into(), " Families in braces are for `fairodds scan`.".into()),
+            ("", Some(symbol)) => (format!("`{}`", symbol.escape_debug()), String::new()),
+            _ => (format!("`{}`", words::excerpt(word)), words::suggestion(word, known.filter(|known| *known != word))),
+        };
+        self.error(format!("expected {expected}, found {found}.{hint}"))
+    }
+
+    fn deeper(&mut self) -> Result<()> {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            Err(self.error(format!("the rule nests deeper than {MAX_DEPTH}. Flatten it.")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn joined(&mut self, word: &str, part: fn(&mut Self) -> Result<Rule>, join: fn(Vec<Rule>) -> Rule) -> Result<Rule> {
+        let mut parts = vec![part(self)?];
+        while self.eat_word(word) {
+            parts.push(part(self)?);
+        }
+        Ok(if parts.len() == 1 { parts.remove(0) } else { join(parts) })
+    }
+
+    fn any(&mut self) -> Result<Rule> {
+        self.joined("or", |parser| parser.joined("and", Self::factor, Rule::And), Rule::Or)
+    }
+
+    fn factor(&mut self) -> Result<Rule> {
+        let depth = self.depth;
+        let rule = if self.eat_word("not") {
+            self.deeper()?;
+            Rule::Not(Box::new(self.factor()?))
+        } else {
+            let term = self.term()?;
+            if self.eat("@") { Rule::Offset(Box::new(term), self.offsets()?) } else { term }
+        };
+        self.depth = depth;
+        Ok(rule)
+    }
+
+    fn term(&mut self) -> Result<Rule> {
+        if self.eat("(") {
+            self.deeper()?;
+            let rule = self.any()?;
+            return if self.eat(")") { Ok(rule) } else { Err(self.unexpected("`and`, `or` or `)`")) };
+        }
+        if !self.peek(|c| c.is_ascii_digit()).is_empty() {
+            return self.window();
+        }
+        let word = self.peek(char::is_alphabetic);
+        if let Some((_, field, limit)) = NAMED_FIELDS.into_iter().find(|field| field.0 == word) {
+            self.eat(word);
+            return self.numbered(field, limit);
+        }
+        if place_among(&MONTHS, word).is_some() {
+            return Ok(Rule::Within(Field::Month, self.spans(|parser| parser.named(&MONTHS, "a month"))?));
+        }
+        if place_among(&WEEKDAYS, word).is_some() {
+            let days = self.spans(|parser| parser.named(&WEEKDAYS, "a weekday"))?;
+            return Ok(match days[..] {
+                [(day, last)] if day == last && self.eat("#") => {
+                    Rule::Within(Field::Nth(day), self.spans(|parser| parser.ordinal(5))?)
+                }
+                _ => Rule::Within(Field::Weekday, days),
+            });
+        }
+        if self.eat_word("always") {
+            Ok(Rule::Always)
+        } else if self.eat_word("holiday") {
+            Ok(Rule::Holiday(if self.eat(":") { Some(self.name()?) } else { None }))
+        } else if self.eat_word("event") {
+            if self.eat(":") {
+                Ok(Rule::Event(self.name()?))
+            } else {
+                Err(self.unexpected("`:` and a name, as in event:fomc"))
+            }
+        } else {
+            Err(self.unexpected("a term such as mon, jan, dom=13, tdom=-1..3 or holiday@-1"))
+        }
+    }
+
+    fn numbered(&mut self, mut field: Field, limit: i32) -> Result<Rule> {
+        if field == Field::Year && self.eat("%") {
+            field = Field::YearModulo(self.number(1, 9999)?);
+        }
+        if !self.eat("=") {
+            return Err(self.unexpected("`=`"));
+        }
+        let spans = self.spans(|parser| match field {
+            Field::Year => parser.number(1000, limit),
+            Field::YearModulo(cycle) => parser.number(0, cycle - 1),
+            _ => parser.ordinal(limit),
+        })?;
+        if field == Field::Year && spans.iter().any(|(first, last)| first > last) {
+            return Err(self.error("the years run backwards. Put the earlier one first.".into()));
+        }
+        Ok(Rule::Within(field, spans))
+    }
+
+    fn offsets(&mut self) -> Result<Spans> {
+        let spans = self.spans(|parser| parser.number(-MAX_OFFSET, MAX_OFFSET))?;
+        if spans.iter().any(|(first, last)| first > last) {
+            return Err(self.error("the offsets run backwards. Put the earlier one first, as in @-3..-1.".into()));
+        }
+        Ok(spans)
+    }
+
+    fn spans(&mut self, value: impl Fn(&mut Self) -> Result<i32>) -> Result<Spans> {
+        let mut spans = Spans::new();
+        while spans.is_empty() || self.eat(",") {
+            let first = value(self)?;
+            spans.push((first, if self.eat("..") { value(self)? } else { first }));
+        }
+        Ok(spans)
+    }
+
+    /// Reads the token here with `read`, or points at it.
+    fn token<T>(&mut self, belongs: fn(char) -> bool, expected: &str, read: impl Fn(&str) -> Option<T>) -> Result<T> {
+        let token = self.peek(belongs);
+        match read(token) {
+            Some(value) if self.eat(token) => Ok(value),
+            _ if token.contains(|c: char| c.is_ascii_digit()) => {
+                Err(self.error(format!("expected {expected}, found `{}`.", words::excerpt(token))))
+            }
+            _ => Err(self.unexpected(expected)),
+        }
+    }
+
+    fn named(&mut self, names: &[&str], expected: &str) -> Result<i32> {
+        self.token(char::is_alphabetic, expected, |word| place_among(names, word))
+    }
+
+    fn name(&mut self) -> Result<String> {
+        self.token(
+            |c| c.is_alphanumeric() || c == '-' || c == '_',
+            "a name",
+            |name| Some(name_in_rules(name)).filter(|name| !name.is_empty()),
+        )
+    }
+
+    fn number(&mut self, least: i32, most: i32) -> Result<i32> {
+        self.token(is_numeric, &format!("a number from {least} to {most}"), |token| {
+            token.parse().ok().filter(|n| (least..=most).contains(n))
+        })
+    }
+
+    fn ordinal(&mut self, limit: i32) -> Result<i32> {
+        let expected = format!("a number from 1 to {limit}, or from -1 to -{limit} to count back");
+        self.token(is_numeric, &expected, |token| {
+            token.parse().ok().filter(|n: &i32| (1..=limit.unsigned_abs()).contains(&n.unsigned_abs()))
+        })
+    }
+
+    fn window(&mut self) -> Result<Rule> {
+        if self.peek(is_numeric).matches('-').count() < 2 {
+            // 2000 is a leap year, so 02-29 is allowed.
+            let read = |token: &str| format!("2000-{token}").parse().ok().map(|date: NaiveDate| month_and_day(date));
+            let expected = "a day of the year such as 12-24, or a date such as 2020-06-30";
+            return Ok(Rule::Within(
+                Field::MonthAndDay,
+                self.spans(|parser| parser.token(is_numeric, expected, read))?,
+            ));
+        }
+        let date = |parser: &mut Self| {
+            parser.token(is_numeric, "a date such as 2020-06-30", |token| {
+                token.parse().ok().filter(|_| token.find('-') == Some(4))
+            })
+        };
+        let first: NaiveDate = date(self)?;
+        let last = if self.eat("..") { date(self)? } else { first };
+        if first > last {
+            Err(self.error("the dates run backwards. Put the earlier one first.".into()))
+        } else {
+            Ok(Rule::Dated(first, last))
+        }
+    }
+}
+
+fn is_numeric(c: char) -> bool {
+    c.is_ascii_digit() || c == '-' || c == '+'
+}
+
+pub(super) fn month_and_day(date: impl chrono::Datelike) -> i32 {
+    (date.month() * 100 + date.day()) as i32
+}
