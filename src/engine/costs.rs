@@ -1,0 +1,159 @@
+//! How large a trade is, and what each order costs.
+
+use crate::{
+    Error, Result,
+    market::{Money, PriceSeries, Quote, overflow, rounded, to_f64},
+    words::excerpt,
+};
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+
+const HALF: Decimal = Decimal::from_parts(5, 0, 0, false, 1);
+
+/// An amount with its unit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Charge {
+    /// A share of the value traded.
+    Share(Decimal),
+    PerUnit(Decimal),
+    PerOrder(Decimal),
+}
+
+impl FromStr for Charge {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.trim().to_lowercase();
+        let (number, unit) =
+            lower.split_at(lower.find(|c: char| c.is_alphabetic() || "%/".contains(c)).unwrap_or(lower.len()));
+        let amount = number.trim().parse().ok().filter(|amount: &Decimal| (0.0..1e12).contains(&to_f64(*amount)));
+        match (amount, unit) {
+            (Some(amount), "bp" | "bps") => Ok(Self::Share(amount * Decimal::new(1, 4))),
+            (Some(amount), "%") => Ok(Self::Share(amount * Decimal::new(1, 2))),
+            (Some(amount), "/unit") => Ok(Self::PerUnit(amount)),
+            (Some(amount), "/order") => Ok(Self::PerOrder(amount)),
+            (Some(amount), "") if amount.is_zero() => Ok(Self::Share(amount)),
+            _ => Err(bad_usage!(
+                "`{}` is not an amount of zero or more with a unit. Write 2bp, 0.02%, 0.005/unit or 1/order",
+                excerpt(text)
+            )),
+        }
+    }
+}
+
+/// An amount that can only be a share, such as a yearly rate.
+pub fn share(text: &str) -> Result<Decimal> {
+    match text.parse() {
+        Ok(Charge::Share(share)) => Ok(share),
+        _ => Err(bad_usage!(
+            "`{}` is not a rate of zero or more with a unit. Write it like 25bp or 0.25%",
+            excerpt(text)
+        )),
+    }
+}
+
+impl Charge {
+    /// What the charge comes to on an order of this `value` and this many `units`.
+    #[inline]
+    fn on(self, value: Money, units: impl FnOnce() -> Result<Decimal>) -> Result<Money> {
+        match self {
+            Self::Share(share) if share.is_zero() => Ok(Money::ZERO),
+            Self::Share(share) => value.times(share),
+            Self::PerUnit(amount) => Money::product(units()?, amount),
+            Self::PerOrder(amount) => Money::new(amount),
+        }
+    }
+
+    fn halved(self) -> Self {
+        match self {
+            Self::Share(share) => Self::Share(share * HALF),
+            Self::PerUnit(amount) => Self::PerUnit(amount * HALF),
+            Self::PerOrder(amount) => Self::PerOrder(amount * HALF),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Costs {
+    /// The whole bid-offer gap. A spread column in the file takes its place.
+    pub spread: Charge,
+    pub commission: Charge,
+    pub min_commission: Money,
+    pub slippage: Charge,
+    /// The yearly rate on the value of a short.
+    pub borrow: Decimal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Sizing {
+    Stake(Decimal),
+    Units(Decimal),
+    Compound,
+}
+
+/// The terms on which a strategy trades.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Terms {
+    pub sizing: Sizing,
+    pub capital: Money,
+    /// Money per point of price, for one unit.
+    pub multiplier: Decimal,
+    pub costs: Costs,
+}
+
+impl Terms {
+    /// The money gained per point of price: the units traded, times the multiplier.
+    pub(super) fn exposure(&self, price: Decimal, equity: Money) -> Result<Decimal> {
+        match self.sizing {
+            Sizing::Stake(stake) => rounded(to_f64(stake) / to_f64(price).abs()),
+            Sizing::Units(units) => units.checked_mul(self.multiplier).ok_or_else(overflow),
+            Sizing::Compound => rounded(equity.to_f64() / to_f64(price).abs()),
+        }
+    }
+
+    fn spread(&self, series: &PriceSeries, bar: usize) -> Charge {
+        match &series.spreads {
+            Some(spreads) if spreads.relative => Charge::Share(spreads.gaps[bar]),
+            Some(spreads) => Charge::PerUnit(spreads.gaps[bar]),
+            None => self.costs.spread,
+        }
+    }
+
+    /// The value and the cost of one order. Spread and slippage move the price, so the multiplier
+    /// scales them; a commission is by the contract.
+    pub(super) fn order(&self, series: &PriceSeries, exposure: Decimal, quote: &Quote) -> Result<(Money, Money)> {
+        let value = Money::product(exposure, quote.traded.abs())?;
+        let spread = self.spread(series, quote.bar).halved().on(value, || Ok(exposure))?;
+        let slippage = self.costs.slippage.on(value, || Ok(exposure))?;
+        let commission =
+            self.costs.commission.on(value, || exposure.checked_div(self.multiplier).ok_or_else(overflow))?;
+        Ok((value, spread.plus(slippage)?.plus(commission.max(self.costs.min_commission))?))
+    }
+
+    /// A round trip's cost as a share of the position, given the last bar that is known.
+    pub(super) fn estimate<'a>(&'a self, series: &'a PriceSeries) -> impl Fn(Option<usize>) -> f64 + 'a {
+        let at = move |bar: Option<usize>| {
+            let price = bar.map_or(f64::INFINITY, |bar| to_f64(series.bars[bar].close).abs().max(1e-12));
+            let multiplier = to_f64(self.multiplier);
+            let value = match self.sizing {
+                Sizing::Stake(stake) => to_f64(stake),
+                Sizing::Units(units) => to_f64(units) * multiplier * price,
+                Sizing::Compound => self.capital.to_f64(),
+            };
+            let share = |charge, unit_value: f64| match charge {
+                Charge::Share(share) => to_f64(share),
+                Charge::PerUnit(amount) => to_f64(amount) / unit_value,
+                Charge::PerOrder(amount) => to_f64(amount) / value,
+            };
+            let spread = bar.map_or(self.costs.spread, |bar| self.spread(series, bar));
+            let commission =
+                share(self.costs.commission, price * multiplier).max(self.costs.min_commission.to_f64() / value);
+            share(spread, price) + 2.0 * (share(self.costs.slippage, price) + commission)
+        };
+        let Costs { spread, commission, slippage, min_commission, .. } = self.costs;
+        let all_shares = [spread, commission, slippage].iter().all(|charge| matches!(charge, Charge::Share(_)));
+        let constant = (all_shares && min_commission == Money::ZERO && series.spreads.is_none()).then(|| at(None));
+        move |bar| constant.unwrap_or_else(|| at(bar))
+    }
+}

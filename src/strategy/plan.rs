@@ -1,0 +1,77 @@
+//! A strategy as plain data, from which every run builds a fresh one.
+
+use super::{
+    Strategy,
+    combine::{Combined, Method},
+    external::External,
+    learn::{Bucket, Learn, Learner},
+    react::{React, Reactor},
+    rules::{MatchedDays, Rules},
+};
+use crate::{Result, calendar::Calendar, load::CallRow, rule::Rule};
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Plan {
+    Rules { long: Option<Rule>, short: Option<Rule> },
+    Learn(Learn),
+    React(React),
+    Combine(Method, Vec<Plan>),
+    Calls(BTreeMap<NaiveDate, CallRow>),
+}
+
+impl Plan {
+    pub fn build<'a>(&'a self, calendar: &'a Calendar<'a>) -> Result<Box<dyn Strategy + 'a>> {
+        let days = |rule| MatchedDays::new(rule, calendar);
+        Ok(match self {
+            Self::Rules { long, short } => Box::new(Rules { long: days(long.as_ref())?, short: days(short.as_ref())? }),
+            Self::Learn(learn) if !calendar.daily && learn.by != Bucket::Month => {
+                return Err(bad_data!(
+                    "this strategy learns single days, but these bars are weekly or monthly. Use daily prices, or learn-month"
+                ));
+            }
+            Self::Learn(learn) => Box::new(Learner::new(*learn)),
+            Self::React(React { side, on, after, moved }) => {
+                Box::new(Reactor { side: *side, on: days(Some(on))?, after: days(Some(after))?, moved: *moved })
+            }
+            Self::Combine(method, members) => Box::new(Combined {
+                method: *method,
+                members: members.iter().map(|member| member.build(calendar)).collect::<Result<_>>()?,
+            }),
+            Self::Calls(calls) => Box::new(External(calls)),
+        })
+    }
+
+    /// The plan's members, and theirs; or the plan itself.
+    fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::Combine(_, members) => members.iter().flat_map(Self::leaves).collect(),
+            leaf => vec![leaf],
+        }
+    }
+
+    pub fn rules(&self) -> Vec<&Rule> {
+        let own = |leaf| match leaf {
+            &Self::Rules { ref long, ref short } => long.iter().chain(short).collect(),
+            Self::React(react) => vec![&react.on, &react.after],
+            _ => vec![],
+        };
+        self.leaves().into_iter().flat_map(own).collect()
+    }
+
+    /// Whether the calls follow from the calendar alone.
+    pub fn is_fixed(&self) -> bool {
+        self.leaves().iter().all(|leaf| matches!(leaf, Self::Rules { .. }))
+    }
+
+    /// Whether a call depends on the close just before the day.
+    pub fn needs_previous_close(&self) -> bool {
+        self.leaves().iter().any(|leaf| matches!(leaf, Self::React(_)))
+    }
+
+    pub(super) fn forecasts(&self) -> bool {
+        matches!(self, Self::Learn(_) | Self::Combine(Method::Average, _))
+    }
+}
