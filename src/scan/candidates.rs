@@ -1,0 +1,101 @@
+//! The rules worth testing on a stretch of days, chosen by their dates alone.
+
+use crate::{
+    bits::Bits,
+    engine::{Hold, Tape},
+    score::significance::{MIN_TRADES, Signal},
+};
+use std::{collections::HashMap, ops::Range};
+
+const MAX_LEADERS: usize = 50;
+
+pub struct Candidate {
+    /// The rule's place in the universe.
+    pub rule: usize,
+    /// Its days, counted from the start of the stretch.
+    pub days: Bits,
+    /// The test that it belongs to. A rule and its exact opposite share one.
+    pub test: usize,
+}
+
+#[derive(Default)]
+pub struct Candidates {
+    pub list: Vec<Candidate>,
+    /// For each test, the candidate whose days it uses.
+    tests: Vec<usize>,
+    pub duplicates: usize,
+    /// Rules with too few trades, or too few days left over to compare with.
+    pub too_rare: usize,
+}
+
+impl Candidates {
+    /// `rules` holds each rule's scored days, and `stretch` picks some of those days.
+    pub fn new(tape: &Tape, rules: &[Bits], stretch: Range<usize>) -> Self {
+        let scored = &tape.scored()[stretch.clone()];
+        let joins_next = Bits::from_fn(scored.len(), |day| {
+            tape.window.hold == Hold::Close && scored.get(day + 1).is_some_and(|next| next.bar == scored[day].bar + 1)
+        });
+        let mut found = Self::default();
+        let mut by_hash: HashMap<u64, Vec<usize>> = HashMap::new();
+        let hash = |days: &Bits| {
+            std::hash::BuildHasher::hash_one(
+                &std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default(),
+                days,
+            )
+        };
+        for (rule, all_days) in rules.iter().enumerate() {
+            let days = all_days.slice(stretch.clone());
+            let joined = days.slice(1..days.len() + 1).and(&joins_next).shared(&days);
+            if days.count() - joined < MIN_TRADES || days.len() - days.count() < MIN_TRADES {
+                found.too_rare += 1;
+                continue;
+            }
+            let known = |days: &Bits| {
+                by_hash
+                    .get(&hash(days))?
+                    .iter()
+                    .map(|&at| &found.list[at])
+                    .find(|other| other.days == *days)
+                    .map(|other| other.test)
+            };
+            if known(&days).is_some() {
+                found.duplicates += 1;
+                continue;
+            }
+            let test = known(&days.complement()).unwrap_or(found.tests.len());
+            if test == found.tests.len() {
+                found.tests.push(found.list.len());
+            }
+            by_hash.entry(hash(&days)).or_default().push(found.list.len());
+            found.list.push(Candidate { rule, days, test });
+        }
+        found
+    }
+
+    pub fn signals(&self) -> Vec<Signal<'_>> {
+        self.tests.iter().map(|&candidate| Signal::long(&self.list[candidate].days)).collect()
+    }
+}
+
+/// For rules from best to worst, each with the sign of its side: the better rule that it nearly
+/// copies, if any. Only the first fifty rules that copy no other gather copies.
+pub fn near_copies(ranked: &[(&Bits, i8)]) -> Vec<Option<usize>> {
+    let mut leaders: Vec<usize> = Vec::new();
+    let sizes: Vec<f64> = ranked.iter().map(|(days, _)| days.count() as f64).collect();
+    let copies = |rule: usize, leader: usize| {
+        let ((own, side), (other, other_side)) = (ranked[rule], ranked[leader]);
+        let (days, a, b, both) = (own.len() as f64, sizes[rule], sizes[leader], own.shared(other) as f64);
+        let correlation =
+            f64::from(side * other_side) * (days * both - a * b) / (a * (days - a) * b * (days - b)).sqrt();
+        // "Mondays in March" says little that "Mondays" does not, though they correlate weakly.
+        correlation >= 0.5 || (side == other_side && both >= 0.8 * a && b <= days / 3.0)
+    };
+    let leader_of = |rule: usize| {
+        let leader = leaders.iter().copied().find(|&leader| copies(rule, leader));
+        if leader.is_none() && leaders.len() < MAX_LEADERS {
+            leaders.push(rule);
+        }
+        leader
+    };
+    (0..ranked.len()).map(leader_of).collect()
+}

@@ -1,0 +1,105 @@
+//! The inner loop: a group of signals' t in sixteen shuffles at once.
+//!
+//! With `a` a block's sum over the called days, `E` its sum over all days and `m` the signal's mean,
+//! t is `sum(a) / sqrt(sum(a (a - 2mE)) + m^2 sum(E^2))`. A tile without a call adds nothing to
+//! either running sum, so it is skipped.
+
+use super::{
+    plan::{FIRST_SUM, Group, TILE_BLOCKS, TILE_DAYS},
+    shuffle::{LANES, Lanes},
+};
+use crate::score::significance::BLOCK;
+use bytemuck::{cast_slice, cast_slice_mut};
+use pulp::{Arch, Simd, WithSimd};
+
+/// One thread's working memory. Its size does not depend on the number of shuffles.
+pub struct Kernel {
+    arch: Arch,
+    slots: Vec<Lanes>,
+    /// Each signal's two running sums.
+    sums: Vec<[Lanes; 2]>,
+    t: Vec<Lanes>,
+}
+
+impl Kernel {
+    pub fn new(groups: &[Group], arch: Arch) -> Self {
+        let slots = groups.iter().map(Group::slots).max().unwrap_or(0).next_power_of_two();
+        Self { arch, slots: vec![Lanes::default(); slots], sums: vec![], t: vec![] }
+    }
+
+    /// Each signal's t when the days take the values `rows` in this `order`.
+    pub fn t(&mut self, group: &Group, rows: &[Lanes], order: &[u32]) -> &[Lanes] {
+        self.sums.clear();
+        self.sums.resize(group.scales.len(), Default::default());
+        self.t.resize(group.scales.len(), Lanes::default());
+        self.arch.dispatch(Pass { kernel: self, group, rows, order });
+        &self.t
+    }
+}
+
+struct Pass<'a> {
+    kernel: &'a mut Kernel,
+    group: &'a Group,
+    rows: &'a [Lanes],
+    order: &'a [u32],
+}
+
+/// Applies an operation to sixteen lanes, in as many vectors as this processor needs.
+macro_rules! lanewise {
+    ($simd:ident.$operation:ident($($lanes:expr),*)) => {{
+        let mut result = Lanes::default();
+        for (part, vector) in cast_slice_mut::<f32, S::f32s>(&mut result.0).iter_mut().enumerate() {
+            *vector = $simd.$operation($(cast_slice::<f32, S::f32s>(&$lanes.0)[part]),*);
+        }
+        result
+    }};
+}
+
+impl WithSimd for Pass<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { kernel, group, rows, order } = self;
+        // The length is a power of two, so masking an index spares the bounds check.
+        let mask = kernel.slots.len() - 1;
+        let (slots, sums) = (&mut kernel.slots[..=mask], &mut kernel.sums[..group.scales.len()]);
+        let mut all_squares = Lanes::default();
+        for (tile, days) in group.tiles.iter().zip(order.chunks(TILE_DAYS)) {
+            for (slot, &day) in slots[1..FIRST_SUM].iter_mut().zip(days) {
+                *slot = rows[day as usize];
+            }
+            slots[1 + days.len()..FIRST_SUM].fill(Lanes::default());
+            let mut blocks = [Lanes::default(); TILE_BLOCKS];
+            for (total, block) in blocks.iter_mut().zip(slots[1..FIRST_SUM].chunks_exact(BLOCK)) {
+                for day in block {
+                    *total = lanewise!(simd.add_f32s(total, day));
+                }
+                all_squares = lanewise!(simd.mul_add_e_f32s(total, total, all_squares));
+            }
+            for (next, sum) in (FIRST_SUM..).zip(&tile.sums) {
+                let (base, added) = (slots[usize::from(sum.base) & mask], slots[usize::from(sum.added) & mask]);
+                slots[next & mask] = lanewise!(simd.mul_add_e_f32s(Lanes([sum.weight; LANES]), added, base));
+            }
+            for used in &tile.uses {
+                let signal = usize::from(used.signal);
+                let pull = Lanes([-2.0 * group.scales[signal].mean; LANES]);
+                let [mut sum, mut squares] = sums[signal];
+                for (&slot, total) in used.slots.iter().zip(&blocks) {
+                    let called = slots[usize::from(slot) & mask];
+                    sum = lanewise!(simd.add_f32s(sum, called));
+                    let shifted = lanewise!(simd.mul_add_e_f32s(pull, total, called));
+                    squares = lanewise!(simd.mul_add_e_f32s(called, shifted, squares));
+                }
+                sums[signal] = [sum, squares];
+            }
+        }
+        for ((t, [sum, squares]), scale) in kernel.t.iter_mut().zip(sums).zip(&group.scales) {
+            for lane in 0..LANES {
+                let squares = squares.0[lane] + scale.mean * scale.mean * all_squares.0[lane];
+                let quotient = scale.sign * sum.0[lane] / squares.sqrt();
+                t.0[lane] = if squares > scale.floor { quotient } else { 0.0 };
+            }
+        }
+    }
+}

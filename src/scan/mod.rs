@@ -1,0 +1,14 @@
+//! Many rules at once: universes, the permutation test, and picks made from the past alone.
+
+mod candidates;
+mod kernel;
+mod permutation;
+mod plan;
+#[cfg(test)]
+mod reference;
+mod shuffle;
+mod universe;
+
+pub use candidates::{Candidate, Candidates, near_copies};
+pub use permutation::{Permuted, Shuffles, permute};
+pub use universe::Universe;

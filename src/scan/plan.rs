@@ -1,0 +1,152 @@
+//! Signals compiled into the sums that the kernel must make.
+//!
+//! Within a block a signal is a pattern of ten bits, and calendar rules share few patterns. So for
+//! each tile of blocks the plan lists how to sum each pattern once, into a numbered slot, and then
+//! which slots each signal needs.
+
+use crate::{
+    bits::Bits,
+    score::significance::{BLOCK, NEGLIGIBLE, Signal},
+};
+use std::borrow::Cow;
+
+pub const TILE_BLOCKS: usize = 8;
+pub const TILE_DAYS: usize = TILE_BLOCKS * BLOCK;
+/// Signals whose running sums fit in the processor's cache together.
+pub const GROUP: usize = 1024;
+/// Slot 0 holds zero, and the tile's days follow it.
+pub const FIRST_SUM: usize = 1 + TILE_DAYS;
+
+/// The next slot is slot `base` plus `weight` times slot `added`.
+#[derive(Clone, Copy)]
+pub struct Sum {
+    pub base: u16,
+    pub added: u16,
+    pub weight: f32,
+}
+
+/// A signal that has a call in the tile, with the slot of its pattern in each block.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub signal: u16,
+    pub slots: [u16; TILE_BLOCKS],
+}
+
+pub struct Tile {
+    pub sums: Box<[Sum]>,
+    pub uses: Box<[Use]>,
+}
+
+/// What the kernel needs to know of a signal.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub mean: f32,
+    /// -1 if the signal was turned upside down to make it sparse.
+    pub sign: f32,
+    /// A sum of squares below this is rounding error.
+    pub floor: f32,
+}
+
+pub struct Group {
+    pub tiles: Vec<Tile>,
+    pub scales: Vec<Scale>,
+}
+
+/// A signal shifted and flipped so that its commonest value is 0: it is 1 on the days `ones` and
+/// `weight` on the days `others`. That changes t only in sign, and keeps single precision enough.
+struct Sparse<'a> {
+    ones: Cow<'a, Bits>,
+    others: Option<&'a Bits>,
+    weight: f32,
+    scale: Scale,
+}
+
+impl<'a> Sparse<'a> {
+    fn new(signal: &Signal<'a>) -> Self {
+        let days = signal.long.len();
+        let (long, short) = (signal.long.count(), signal.short.map_or(0, Bits::count));
+        let idle = || {
+            Cow::Owned(
+                signal
+                    .short
+                    .map_or_else(|| signal.long.complement(), |short| short.clone().or(signal.long).complement()),
+            )
+        };
+        let (ones, others, weight, sign) = if long * 2 > days {
+            (idle(), signal.short, 2.0, -1.0)
+        } else if short * 2 > days {
+            (idle(), Some(signal.long), 2.0, 1.0)
+        } else {
+            (Cow::Borrowed(signal.long), signal.short, -1.0, 1.0)
+        };
+        let (first, second) = (ones.count() as f64, others.map_or(0, Bits::count) as f64);
+        let mean = (first + weight * second) / days as f64;
+        let squares = first + weight * weight * second - mean * mean * days as f64;
+        Self {
+            ones,
+            others,
+            weight: weight as f32,
+            scale: Scale { mean: mean as f32, sign, floor: (squares * NEGLIGIBLE) as f32 },
+        }
+    }
+}
+
+struct TileBuilder {
+    sums: Vec<Sum>,
+    /// For each block, the slot of each pattern that has been summed; 0 for the rest.
+    known: Vec<[u16; 1 << BLOCK]>,
+}
+
+impl TileBuilder {
+    fn push(&mut self, sum: Sum) -> u16 {
+        self.sums.push(sum);
+        (FIRST_SUM + self.sums.len() - 1) as u16
+    }
+
+    fn slot(&mut self, block: usize, pattern: usize) -> u16 {
+        if pattern == 0 || self.known[block][pattern] != 0 {
+            return self.known[block][pattern];
+        }
+        let last = pattern.ilog2() as usize;
+        let day = (1 + block * BLOCK + last) as u16;
+        let base = self.slot(block, pattern ^ 1 << last);
+        self.known[block][pattern] = if base == 0 { day } else { self.push(Sum { base, added: day, weight: 1.0 }) };
+        self.known[block][pattern]
+    }
+
+    fn tile(start: usize, signals: &[Sparse]) -> Tile {
+        let mut builder = Self { sums: vec![], known: vec![[0; 1 << BLOCK]; TILE_BLOCKS] };
+        let mut uses = Vec::new();
+        for (signal, sparse) in signals.iter().enumerate() {
+            let slots: [u16; TILE_BLOCKS] = std::array::from_fn(|block| {
+                let pattern = |days: &Bits| days.word_at(start + block * BLOCK) as usize % (1 << BLOCK);
+                let base = builder.slot(block, pattern(&sparse.ones));
+                match sparse.others.map_or(0, |days| builder.slot(block, pattern(days))) {
+                    0 => base,
+                    added => builder.push(Sum { base, added, weight: sparse.weight }),
+                }
+            });
+            if slots != [0; TILE_BLOCKS] {
+                uses.push(Use { signal: signal as u16, slots });
+            }
+        }
+        Tile { sums: builder.sums.into(), uses: uses.into() }
+    }
+}
+
+impl Group {
+    /// At most [`GROUP`] signals over the same days.
+    pub fn new(signals: &[Signal], days: usize) -> Self {
+        use rayon::prelude::*;
+        let sparse: Vec<_> = signals.iter().map(Sparse::new).collect();
+        let tiles = (0..days.div_ceil(TILE_DAYS))
+            .into_par_iter()
+            .map(|tile| TileBuilder::tile(tile * TILE_DAYS, &sparse))
+            .collect();
+        Self { tiles, scales: sparse.iter().map(|sparse| sparse.scale).collect() }
+    }
+
+    pub fn slots(&self) -> usize {
+        FIRST_SUM + self.tiles.iter().map(|tile| tile.sums.len()).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,108 @@
+//! The permutation test written the slow, plain way, to check the kernel against.
+
+use super::{
+    Shuffles,
+    permutation::permute_with,
+    shuffle::{LANES, batch_order, lane_order},
+};
+use crate::{
+    bits::Bits,
+    progress::Progress,
+    score::significance::{Sample, Signal},
+};
+use proptest::prelude::*;
+use pulp::Arch;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+fn t(s: &[f64], x: &[f64]) -> f64 {
+    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+    let (mean_s, mean_x) = (mean(s), mean(x));
+    let blocks: Vec<f64> = s
+        .chunks(10)
+        .zip(x.chunks(10))
+        .map(|(s, x)| s.iter().zip(x).map(|(s, x)| (s - mean_s) * (x - mean_x)).sum())
+        .collect();
+    let squares: f64 = blocks.iter().map(|block| block * block).sum();
+    if squares < 1e-18 { 0.0 } else { blocks.iter().sum::<f64>() / squares.sqrt() }
+}
+
+/// Raw and step-down p-values, where a shuffle reaches a t if it comes within `slack` of it.
+fn p_values(signals: &[Vec<f64>], x: &[f64], shuffles: Shuffles, slack: f64) -> (Vec<f64>, Vec<f64>) {
+    let sizes = |x: &[f64]| signals.iter().map(|s| t(s, x).abs()).collect::<Vec<_>>();
+    let observed = sizes(x);
+    let (mut by_lane, mut by_batch) = (vec![0; x.len()], vec![0; x.len()]);
+    let shuffled: Vec<Vec<f64>> = (1..=shuffles.count)
+        .map(|cell| {
+            lane_order(&mut by_lane, shuffles.seed, cell % LANES);
+            batch_order(&mut by_batch, shuffles.seed, cell / LANES);
+            sizes(&by_batch.iter().map(|&day| x[by_lane[day as usize] as usize]).collect::<Vec<_>>())
+        })
+        .collect();
+    let p = |rule: usize, rivals: &[usize]| {
+        let reaching =
+            shuffled.iter().filter(|sizes| rivals.iter().any(|&rival| sizes[rival] >= observed[rule] - slack)).count();
+        (1 + reaching) as f64 / (shuffles.count + 1) as f64
+    };
+    let mut ranked: Vec<usize> = (0..signals.len()).collect();
+    ranked.sort_by(|&a, &b| observed[b].total_cmp(&observed[a]));
+    let (mut adjusted, mut highest) = (vec![0.0; signals.len()], 0.0_f64);
+    for (rank, &rule) in ranked.iter().enumerate() {
+        highest = highest.max(p(rule, &ranked[rank..]));
+        adjusted[rule] = highest;
+    }
+    ((0..signals.len()).map(|rule| p(rule, &[rule])).collect(), adjusted)
+}
+
+fn agree(seed: u64, days: usize, rules: usize, count: usize) {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let x: Vec<f64> = (0..days).map(|_| random.random_range(-1.0..1.0_f64).powi(3) / 50.0 + 0.001).collect();
+    let signals: Vec<Vec<f64>> = (0..rules)
+        .map(|rule| {
+            let long = [0.02, 0.2, 0.6, 0.98][rule % 4];
+            let short = [0.0, 0.0, 0.3, 0.97, 0.0][rule % 5];
+            (0..days)
+                .map(|_| if random.random_bool(long) { 1.0 } else { -f64::from(random.random_bool(short)) })
+                .collect()
+        })
+        .collect();
+    let days_at = |s: &[f64], side| Bits::from_fn(days, |day| s[day] == side);
+    let bits: Vec<_> = signals.iter().map(|s| (days_at(s, 1.0), days_at(s, -1.0))).collect();
+    let packed: Vec<_> =
+        bits.iter().map(|(long, short)| Signal { long, short: (short.count() > 0).then_some(short) }).collect();
+    let shuffles = Shuffles { count, seed };
+    // Only shuffles within single precision of a tie may be counted either way.
+    let (least, most) = (p_values(&signals, &x, shuffles, 1e-9), p_values(&signals, &x, shuffles, 5e-4));
+    for arch in [Arch::new(), Arch::Scalar] {
+        let fast = permute_with(&Sample::new(&x), &packed, shuffles, &Progress::default(), arch).unwrap();
+        for (rule, s) in signals.iter().enumerate() {
+            assert!((fast.contrasts[rule].t - t(s, &x)).abs() < 1e-9);
+            assert!((least.0[rule]..=most.0[rule]).contains(&fast.p[rule]), "raw p of rule {rule}");
+            assert!((least.1[rule]..=most.1[rule]).contains(&fast.p_adjusted[rule]), "adjusted p of rule {rule}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_kernel_agrees_with_the_reference(seed: u64, days in 21..400_usize, rules in 1..24_usize, count in 1..70_usize) {
+        agree(seed, days, rules, count);
+    }
+}
+
+#[test]
+fn the_step_down_carries_across_groups() {
+    agree(1, 170, 2_100, 19);
+}
+
+#[test]
+fn when_every_rule_is_significant_all_are_returned() {
+    let x: Vec<f64> = (0..1_000).map(|day| [3.0, -2.0, 2.0, -3.0, 0.0][day % 5] + (day as f64).sin()).collect();
+    let days: Vec<_> = (0..4).map(|weekday| Bits::from_fn(x.len(), |day| day % 5 == weekday)).collect();
+    let signals: Vec<_> = days.iter().map(Signal::long).collect();
+    let test =
+        super::permute(&Sample::new(&x), &signals, Shuffles { count: 199, seed: 1 }, &Progress::default()).unwrap();
+    assert_eq!(test.p_adjusted, [0.005; 4]);
+}

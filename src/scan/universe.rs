@@ -1,0 +1,77 @@
+//! The families of rules that a scan tries.
+
+use crate::{
+    Result,
+    load::{Fingerprint, read_text},
+    rule::{Family, Rule},
+    words,
+};
+use serde::{Deserialize, Serialize};
+
+const CLASSIC: &str = include_str!("../../strategies/universes/classic.txt");
+const WIDE: &str = include_str!("../../strategies/universes/wide.txt");
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Universe {
+    /// Each family, with where it was written.
+    families: Vec<(String, String)>,
+    /// The user wrote some of the rules, so one that cannot apply is an error and not left out.
+    pub custom: bool,
+}
+
+impl Universe {
+    /// A built-in universe or a file, and more families besides. With neither, the classic universe.
+    pub fn new(name: Option<&str>, families: &[String], sources: &mut Vec<Fingerprint>) -> Result<Self> {
+        let mut universe = Self { families: vec![], custom: !families.is_empty() };
+        match name.or(families.is_empty().then_some("classic")) {
+            None => {}
+            Some("classic") => universe.add("classic", CLASSIC),
+            Some("wide") => {
+                [("classic", CLASSIC), ("wide", WIDE)].into_iter().for_each(|(name, text)| universe.add(name, text))
+            }
+            Some(name) if !name.contains(['.', '/', '\\']) && !std::path::Path::new(name).exists() => {
+                let hint = words::suggestion(name, ["classic", "wide"]);
+                return Err(bad_usage!(
+                    "no universe is called `{}`.{hint} Give classic, wide or a file of rules",
+                    words::excerpt(name)
+                ));
+            }
+            Some(path) => {
+                let (text, source) = read_text(path)?;
+                sources.push(source);
+                universe.custom = true;
+                universe.add(path, &text);
+            }
+        }
+        universe.families.extend(families.iter().map(|family| ("--rule".to_owned(), family.clone())));
+        Ok(universe)
+    }
+
+    fn add(&mut self, name: &str, text: &str) {
+        for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
+            // `#` also numbers a weekday, so a comment starts a line or follows a space.
+            let family = line.split(" #").next().unwrap_or(line).trim();
+            if !family.is_empty() && !family.starts_with('#') {
+                self.families.push((format!("{name}, line {number}"), family.to_owned()));
+            }
+        }
+    }
+
+    /// Every rule. The families are all sized before any is expanded.
+    pub fn rules(&self) -> Result<Vec<Rule>> {
+        let (mut families, mut size) = (Vec::new(), 0);
+        for (place, text) in &self.families {
+            let family = Family::parse(text).map_err(|cause| cause.at(place))?;
+            size += family.size();
+            Family::check_size(size).map_err(|cause| cause.at(place))?;
+            families.push((place, family));
+        }
+        if size == 0 {
+            return Err(bad_usage!("the universe has no rules. Write one rule or family on each line of the file"));
+        }
+        families
+            .iter()
+            .flat_map(|(place, family)| family.rules().map(move |rule| rule.map_err(|cause| cause.at(place))))
+            .collect()
+    }
+}

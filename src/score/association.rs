@@ -1,0 +1,85 @@
+//! Whether calls and outcomes are related at all.
+
+use super::{
+    Confusion,
+    stats::{ratio, upper_tail},
+};
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+/// A test statistic with its p-value. These tests take the cases to be independent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Statistic {
+    /// The statistic.
+    pub value: f64,
+    /// The chance of a value as extreme if the calls say nothing of the outcomes.
+    pub p: f64,
+}
+
+/// Each cell as its count, its row's total and its column's total.
+fn cells(table: &Confusion) -> impl Iterator<Item = (f64, f64, f64)> {
+    let rows = table.counts().iter().zip(&table.calls);
+    rows.flat_map(|(row, &called)| {
+        row.iter().zip(&table.outcomes).map(move |(&count, &occurred)| (count as f64, called, occurred))
+    })
+}
+
+/// Conditional entropy and mutual information, in bits.
+pub fn information(table: &Confusion) -> (f64, f64) {
+    let (mut entropy, mut information) = (0.0, 0.0);
+    for (count, called, occurred) in cells(table).filter(|cell| cell.0 > 0.0) {
+        entropy += count / table.total * (called / count).log2();
+        information += count / table.total * (count * table.total / (called * occurred)).log2();
+    }
+    (entropy, f64::max(information, 0.0))
+}
+
+pub fn chi_squared(table: &Confusion) -> Option<Statistic> {
+    let excess = |(count, called, occurred): (f64, f64, f64)| {
+        let expected = called * occurred / table.total;
+        ratio((count - expected).powi(2), expected)
+    };
+    independence(table, cells(table).filter_map(excess).sum())
+}
+
+/// Refers `value` to the chi-squared distribution. Classes that never appear add no freedom.
+pub fn independence(table: &Confusion, value: f64) -> Option<Statistic> {
+    let freedom = |totals: &[f64]| totals.iter().filter(|&&total| total > 0.0).count() as f64 - 1.0;
+    Some(Statistic { value, p: ChiSquared::new(freedom(&table.calls) * freedom(&table.outcomes)).ok()?.sf(value) })
+}
+
+pub fn fisher(table: &Confusion) -> Option<f64> {
+    let (&[called, _], &[occurred, _], total) = (&table.calls[..], &table.outcomes[..], table.total) else {
+        return None;
+    };
+    let (least, most) = ((called + occurred - total).max(0.0), called.min(occurred));
+    // Each count of hits is weighed against the likeliest, outwards until the weights vanish.
+    let next_over_this =
+        |hits: f64| (called - hits) * (occurred - hits) / ((hits + 1.0) * (total - called - occurred + hits + 1.0));
+    let likeliest = ((called + 1.0) * (occurred + 1.0) / (total + 2.0)).floor().clamp(least, most);
+    let above = std::iter::successors(Some((likeliest, 1.0)), |&(hits, weight)| {
+        (hits < most && weight > 1e-305).then(|| (hits + 1.0, weight * next_over_this(hits)))
+    });
+    let below = std::iter::successors(Some((likeliest, 1.0)), |&(hits, weight)| {
+        (hits > least && weight > 1e-305).then(|| (hits - 1.0, weight / next_over_this(hits - 1.0)))
+    });
+    let weights = above.chain(below.skip(1));
+    let observed =
+        weights.clone().find(|&(hits, _)| hits == table.counts()[0][0] as f64).map_or(0.0, |(_, weight)| weight);
+    let (tails, all) = weights.fold((0.0, 0.0), |(tails, all), (_, weight)| {
+        (tails + if weight <= observed * (1.0 + 1e-9) { weight } else { 0.0 }, all + weight)
+    });
+    Some(tails / all)
+}
+
+pub fn pesaran_timmermann(table: &Confusion, accuracy: f64, chance: f64) -> Option<Statistic> {
+    let (&[called, not_called], &[occurred, not_occurred], n) = (&table.calls[..], &table.outcomes[..], table.total)
+    else {
+        return None;
+    };
+    // The paper's difference of two variances reduces to this product, which loses no precision.
+    let variance = 4.0 * (called * not_called / (n * n)) * (occurred * not_occurred / (n * n)) * (n - 1.0) / (n * n);
+    let value = ratio(accuracy - chance, variance.sqrt())?;
+    Some(Statistic { value, p: upper_tail(value) })
+}

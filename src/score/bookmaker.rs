@@ -1,0 +1,136 @@
+//! The Bookmaker (Powers, 2003) for a caller who may pass.
+
+use super::stats::ratio;
+use serde::{Deserialize, Serialize};
+
+/// Days that a trailing bookmaker watches before quoting odds.
+pub const WARM_UP: usize = 250;
+
+/// Where the fair odds come from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Odds {
+    /// All scored days.
+    Sample,
+    /// Earlier scored days only.
+    Trailing,
+}
+
+/// How many days rose, fell and stayed flat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MoveCounts {
+    /// Days that rose.
+    pub up: u64,
+    /// Days that fell.
+    pub down: u64,
+    /// Days that did neither. A bet on one is void.
+    pub flat: u64,
+}
+
+impl MoveCounts {
+    fn add(&mut self, direction: i8) {
+        *[&mut self.down, &mut self.flat, &mut self.up][(direction + 1) as usize] += 1;
+    }
+
+    /// What a long call earns at fair odds on a day that moves in `direction`.
+    pub(crate) fn payoff(&self, direction: i8) -> Option<f64> {
+        let (up, down) = (self.up as f64, self.down as f64);
+        (up > 0.0 && down > 0.0)
+            .then(|| f64::from(direction) * (up + down) / (2.0 * if direction > 0 { up } else { down }))
+    }
+}
+
+/// The moves that followed each kind of call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallCounts {
+    /// Days called long.
+    pub long: MoveCounts,
+    /// Days called short.
+    pub short: MoveCounts,
+    /// Days with no call.
+    pub none: MoveCounts,
+}
+
+impl CallCounts {
+    pub(crate) fn tally(sides: &[i8], directions: &[i8]) -> Self {
+        let mut counts = Self::default();
+        for (&side, &direction) in sides.iter().zip(directions) {
+            [&mut counts.short, &mut counts.none, &mut counts.long][(side + 1) as usize].add(direction);
+        }
+        counts
+    }
+
+    pub(crate) fn all(&self) -> MoveCounts {
+        let sum = |count: fn(&MoveCounts) -> u64| count(&self.long) + count(&self.short) + count(&self.none);
+        MoveCounts { up: sum(|moves| moves.up), down: sum(|moves| moves.down), flat: sum(|moves| moves.flat) }
+    }
+
+    /// The calls' score at the fair odds of all the days counted.
+    pub fn bookmaker(&self) -> Bookmaker {
+        let (all, long, short) = (self.all(), self.long, self.short);
+        let winnings = all
+            .payoff(1)
+            .zip(all.payoff(-1))
+            .map(|(up, down)| up * (long.up as f64 - short.up as f64) + down * (long.down as f64 - short.down as f64));
+        Bookmaker::new(winnings, (long.up + long.down + short.up + short.down) as f64, (all.up + all.down) as f64)
+    }
+}
+
+/// What the calls won at fair odds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bookmaker {
+    /// Winnings for each day that moved: 0 for a guesser, 1 for a caller who always knows.
+    /// It is undefined without a call, or unless some days rose and some fell.
+    pub informedness: Option<f64>,
+    /// Winnings for each bet that was not void.
+    pub edge_per_bet: Option<f64>,
+    /// The share of the days that moved on which there was a bet.
+    pub coverage: Option<f64>,
+}
+
+impl Bookmaker {
+    fn new(winnings: Option<f64>, bets: f64, moves: f64) -> Self {
+        let winnings = winnings.filter(|_| bets > 0.0);
+        Self {
+            informedness: winnings.map(|won| won / moves),
+            edge_per_bet: winnings.map(|won| won / bets),
+            coverage: ratio(bets, moves),
+        }
+    }
+}
+
+/// What a long call earns on each day: zero where the bet is void.
+pub struct Payoffs {
+    pub each_day: Vec<f64>,
+    /// The days on which a bet is not void.
+    pub moves: usize,
+}
+
+impl Payoffs {
+    pub fn new(directions: &[i8], odds: Odds) -> Self {
+        let mut seen = MoveCounts::default();
+        if odds == Odds::Sample {
+            directions.iter().for_each(|&direction| seen.add(direction));
+        }
+        let pay = |(day, &direction): (usize, &i8)| {
+            let payoff = seen.payoff(direction).filter(|_| odds == Odds::Sample || day >= WARM_UP);
+            if odds == Odds::Trailing {
+                seen.add(direction);
+            }
+            payoff.unwrap_or(0.0)
+        };
+        let each_day: Vec<f64> = directions.iter().enumerate().map(pay).collect();
+        Self { moves: each_day.iter().filter(|&&payoff| payoff != 0.0).count(), each_day }
+    }
+
+    /// The score of these calls, each a day with its side.
+    pub fn settle(&self, calls: impl Iterator<Item = (usize, i8)>) -> Bookmaker {
+        let (mut winnings, mut bets) = (0.0, 0.0);
+        for won in calls.map(|(day, side)| f64::from(side) * self.each_day[day]).filter(|&won| won != 0.0) {
+            (winnings, bets) = (winnings + won, bets + 1.0);
+        }
+        // Calling every day one way wins exactly nothing, whatever the rounding.
+        Bookmaker::new(Some(if winnings.abs() < 1e-11 * bets { 0.0 } else { winnings }), bets, self.moves as f64)
+    }
+}
