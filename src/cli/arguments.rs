@@ -1,0 +1,99 @@
+//! The commands and their flags, built from the table of settings.
+
+use super::examples;
+use crate::{
+    Result,
+    study::{
+        Settings,
+        options::{self, Command, Kind, Setting},
+    },
+};
+use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
+use std::path::PathBuf;
+
+pub const OPERANDS: &str = "operands";
+
+pub const COMMANDS: [(Command, &str); 6] = [
+    (Command::Run, "Backtest a rule, a strategy or a model's calls"),
+    (Command::Scan, "Try many calendar rules, and say which survive the search"),
+    (Command::Score, "Score any classifier or forecaster"),
+    (Command::Dates, "List the days that a rule matches, future ones too"),
+    (Command::Inspect, "Show how price files are read, and what looks wrong"),
+    (Command::Report, "Draw a saved result again, without the prices"),
+];
+
+pub fn command() -> clap::Command {
+    let shell = Arg::new(OPERANDS).value_name("SHELL").required(true).value_parser(value_parser!(clap_complete::Shell));
+    clap::Command::new("fairodds")
+        .bin_name("fairodds")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Backtests calendar edges: did it pay, were the calls informed, and could luck have done it?")
+        .after_help(examples::OVERVIEW)
+        .max_term_width(110)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(COMMANDS.map(|(command, about)| subcommand(command, about)))
+        .subcommand(
+            clap::Command::new("completions")
+                .about("Print a shell's completion script")
+                .arg(shell)
+                .after_help(examples::COMPLETIONS),
+        )
+}
+
+fn subcommand(command: Command, about: &'static str) -> clap::Command {
+    let path = || Arg::new(OPERANDS).value_parser(value_parser!(PathBuf));
+    let operands = match command {
+        Command::Dates => {
+            Arg::new(OPERANDS).value_name("RULE").required(true).help("The rule, in quotes if it has spaces")
+        }
+        Command::Score => path().value_name("FILE").help("A CSV, Parquet or Excel file with a row for each case"),
+        Command::Report => path()
+            .value_name("RESULT")
+            .required(true)
+            .help("A result.json. One inside a report is redrawn in place, unless --out is given"),
+        _ => path()
+            .value_name("PRICES")
+            .action(ArgAction::Append)
+            .help("CSV, Parquet or Excel files, folders of them, or - for standard input"),
+    };
+    let flags = options::all()
+        .filter(|(_, setting)| setting.commands.contains(&command))
+        .map(|(group, setting)| flag(setting).help_heading(group));
+    clap::Command::new(command.to_string()).about(about).arg(operands).args(flags).after_help(examples::of(command))
+}
+
+fn flag(setting: &'static Setting) -> Arg {
+    let help = setting
+        .default
+        .map_or_else(|| setting.help.to_owned(), |default| format!("{} [default: {default}]", setting.help));
+    let flag = Arg::new(setting.name).long(setting.name).help(help);
+    let hint = if setting.placeholder.contains("FILE") || setting.placeholder == "DIR" {
+        ValueHint::AnyPath
+    } else {
+        ValueHint::Other
+    };
+    // A table of payoffs may start with a minus, and a negative cost deserves our own message.
+    let signed = matches!(setting.placeholder, "AMOUNTS" | "COUNTS" | "COST" | "RATE");
+    match setting.kind {
+        Kind::Switch => flag.action(ArgAction::SetTrue),
+        kind => (flag
+            .value_name(setting.placeholder)
+            .value_hint(hint)
+            .allow_negative_numbers(true)
+            .allow_hyphen_values(signed))
+        .action(if kind == Kind::List { ArgAction::Append } else { ArgAction::Set }),
+    }
+}
+
+pub fn settings(command: Command, matches: &ArgMatches) -> Result<Settings> {
+    let mut settings = Settings::new();
+    for (_, setting) in options::all().filter(|(_, setting)| setting.commands.contains(&command)) {
+        let values: Vec<&str> = match setting.kind {
+            Kind::Switch => matches.get_flag(setting.name).then_some("true").into_iter().collect(),
+            _ => matches.get_many::<String>(setting.name).into_iter().flatten().map(String::as_str).collect(),
+        };
+        settings = values.into_iter().try_fold(settings, |settings, value| settings.with(setting.name, value))?;
+    }
+    Ok(settings)
+}

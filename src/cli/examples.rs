@@ -1,0 +1,55 @@
+//! What each `--help` ends with.
+
+use crate::{strategy::BUILT_IN, study::options::Command};
+
+pub const OVERVIEW: &str = "\
+Examples:
+  fairodds run data/wti.csv --short mon --long thu,fri
+  fairodds scan data/euro --holdout 2015-01-01
+  fairodds score --table '56,20;12,12'
+
+Exit status: 0 done, 1 bad data or a failed symbol, 2 bad usage, 130 interrupted.";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  fairodds completions bash";
+
+const RULES: &str = "\
+A rule names the day whose move is earned: --short mon sells at the close before Monday.
+  mon,fri  tue..thu  nov..apr      weekdays and months
+  dom=13  tdom=-1..3  fri#3        day of month, trading day (also tdow, tdoq, tdoy), third Friday
+  12-24..01-05  year%4=3           a yearly window, a cycle of years
+  holiday@-1  event:fomc@-1..0     trading days around a holiday or an event
+  not, and, or, ( ), always        logic";
+
+pub fn of(command: Command) -> String {
+    let examples = match command {
+        Command::Run => [
+            "run data/wti.csv --short mon --long thu,fri",
+            "run data/wti.csv --long 'tdom=-1..3 and not sep' --from 2000-01-01 --spread 5bp",
+            "run data/euro --strategy learn-dow --json --no-report",
+        ]
+        .as_slice(),
+        Command::Scan => &[
+            "scan data/wti.csv",
+            "scan data/wti.csv --rule '{mon..fri} and {jan..dec}' --holdout 2010-01-01",
+            "scan data/wti.csv --walk-forward --pick 3",
+        ],
+        Command::Score => &[
+            "score --table '56,20;12,12'",
+            "score predictions.csv --actual outcome --probability first --probability second",
+        ],
+        Command::Dates => &["dates 'holiday:thanksgiving@1' --exchange XNYS --from 2025-01-01 --to 2030-12-31"],
+        Command::Inspect => &["inspect data/wti.csv --exchange XNYS", "inspect data/euro --export euro.csv"],
+        Command::Report => &["report reports/example/result.json --out reports/again"],
+    };
+    let preface = match command {
+        Command::Run => format!("{RULES}\n\nBuilt-in strategies: {}.\n\n", BUILT_IN.map(|(name, _)| name).join(", ")),
+        Command::Scan => {
+            format!("{RULES}\n  tdom={{1..10}}  {{mon,fri}}          families: every choice in braces is tried\n\n")
+        }
+        Command::Dates => format!("{RULES}\n\n"),
+        _ => String::new(),
+    };
+    examples.iter().fold(preface + "Examples:", |text, example| format!("{text}\n  fairodds {example}"))
+}

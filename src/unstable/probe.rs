@@ -1,0 +1,72 @@
+//! Single stages of a study, for timing them apart.
+
+use crate::{
+    Money, Result,
+    calendar::Calendar,
+    engine::{Ledger, Tape, replay},
+    load::{Loaded, read_prices},
+    progress::Progress,
+    rule::Matcher,
+    scan::{Candidates, Universe, permute},
+    score::significance::Sample,
+    study::{
+        Input, Settings,
+        run::Calling,
+        setup::{Setup, read_options},
+    },
+};
+
+/// One symbol's prices, loaded, with the settings to study them by.
+pub struct Probe {
+    loaded: Loaded,
+    settings: Settings,
+    setup: Setup,
+}
+
+impl Probe {
+    /// Reads the file, and keeps its first symbol.
+    pub fn load(input: &Input, settings: &Settings) -> Result<Self> {
+        let first = read_prices(input, &read_options(settings)?, &|_| true)?.into_iter().next();
+        let (_, loaded) = first.ok_or_else(|| bad_data!("the file holds no symbol"))?;
+        Ok(Self { loaded: loaded?, settings: settings.clone(), setup: Setup::new(settings, &mut vec![])? })
+    }
+
+    /// How many days the symbol has.
+    pub fn days(&self) -> usize {
+        self.loaded.series.bars.len()
+    }
+
+    /// Hands over a function that works out the moves, replays the strategy and keeps the ledger
+    /// with its daily marks. That function returns the trades and the net.
+    pub fn engine<T>(&self, time: impl FnOnce(&dyn Fn() -> Result<(usize, Money)>) -> T) -> Result<T> {
+        let (series, terms) = (&self.loaded.series, &self.setup.terms);
+        let plan = Calling::new(&self.settings, None, &mut vec![])?.plan.ok_or_else(|| bad_usage!("give a rule"))?;
+        let calendar = Calendar::of_file(&series.dates(), &self.setup.schedule);
+        Ok(time(&|| {
+            let tape = Tape::new(series, &calendar, self.setup.window)?;
+            let record = replay(&tape, &mut *plan.build(&calendar)?, terms, false, &Progress::default())?;
+            Ledger::new(&tape, terms, &record.sides).map(|ledger| (ledger.trades.len(), ledger.net))
+        }))
+    }
+
+    /// Hands over the days of the wide universe's first `rules` tests, and a function that runs the
+    /// whole permutation test on them. That function returns each test's t and adjusted p.
+    pub fn kernel<T>(
+        &self,
+        rules: usize,
+        time: impl FnOnce(Vec<Vec<usize>>, &(dyn Fn() -> Result<Vec<(f64, f64)>> + Sync)) -> T,
+    ) -> Result<T> {
+        let calendar = Calendar::of_file(&self.loaded.series.dates(), &self.setup.schedule);
+        let (tape, mut matcher) =
+            (Tape::new(&self.loaded.series, &calendar, self.setup.window)?, Matcher::new(&calendar));
+        let universe = Universe::new(Some("wide"), &[], &mut vec![])?.rules()?;
+        let days: Vec<_> = universe.iter().map(|rule| Ok(tape.select(&matcher.days(rule)?))).collect::<Result<_>>()?;
+        let candidates = Candidates::new(&tape, &days, 0..tape.scored().len());
+        let signals: Vec<_> = candidates.signals().into_iter().take(rules).collect();
+        let returns = self.setup.tests.tested(&tape.returns());
+        Ok(time(signals.iter().map(|signal| signal.long.ones().collect()).collect(), &|| {
+            let test = permute(&Sample::new(&returns), &signals, self.setup.tests.shuffles, &Progress::default())?;
+            Ok(test.contrasts.iter().map(|contrast| contrast.t).zip(test.p_adjusted).collect())
+        }))
+    }
+}
