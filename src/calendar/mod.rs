@@ -157,10 +157,6 @@ impl<'a> Calendar<'a> {
     pub fn next_open(&self, index: usize) -> Option<usize> {
         (index + 1..self.status.len()).find(|&next| self.status[next] == Status::Open)
     }
-
-    pub fn first_date(&self) -> NaiveDate {
-        self.days[0].date()
-    }
 }
 
 /// The weekdays on which at least half of the file's weeks trade.
@@ -175,7 +171,6 @@ pub fn trading_week(dates: &[NaiveDate]) -> Vec<Weekday> {
 pub fn stray_weekend_days(dates: &[NaiveDate]) -> impl Iterator<Item = NaiveDate> {
     let traded = Traded::new(dates);
     // A quarter of the neighbours is enough, so that the edge of a summer without Saturdays is no stray.
-    let is_stray =
-        move |number: i32| !inferred::is_weekday(number) && traded.neighbours(number).1 < 2 && !traded.is_usual(number);
+    let is_stray = move |number: i32| !inferred::is_weekday(number) && matches!(traded.neighbours(number), (3.., ..2));
     dates.iter().copied().filter(move |date| is_stray(date.num_days_from_ce()))
 }

@@ -41,7 +41,10 @@ pub fn of(command: Command) -> String {
         ],
         Command::Dates => &["dates 'holiday:thanksgiving@1' --exchange XNYS --from 2025-01-01 --to 2030-12-31"],
         Command::Inspect => &["inspect data/wti.csv --exchange XNYS", "inspect data/euro --export euro.csv"],
-        Command::Report => &["report reports/example/result.json --out reports/again"],
+        Command::Report => &[
+            "run data/wti.csv --short mon --out reports/monday",
+            "report reports/monday/result.json --out reports/again",
+        ],
     };
     let preface = match command {
         Command::Run => format!("{RULES}\n\nBuilt-in strategies: {}.\n\n", BUILT_IN.map(|(name, _)| name).join(", ")),

@@ -61,10 +61,10 @@ impl<'a> Tape<'a> {
         let end = window.to.map_or(bars.len(), |to| bars.partition_point(|bar| bar.date <= to));
         let mut tape =
             Self { series, calendar, window, moves: Vec::with_capacity(end), first_scored: 0, voided: vec![] };
-        for bar in usize::from(window.hold != Hold::Day)..end {
+        for (bar, prices) in bars[..end].iter().enumerate().skip(usize::from(window.hold != Hold::Day)) {
             match tape.move_of(bar) {
                 Some(found) => tape.moves.push(found),
-                None if bar >= start => tape.voided.push(bars[bar].date),
+                None if bar >= start => tape.voided.push(prices.date),
                 None => {}
             }
         }

@@ -57,7 +57,8 @@ pub fn read_prices(
     let read = |part: Part| {
         let own = part.symbol.clone().filter(|_| !(lone && input.is_named())).unwrap_or_else(|| stem.clone());
         let symbol = [&own, &stem].into_iter().take(1 + usize::from(lone)).find(|name| wanted(name))?.clone();
-        let reader = Reader { layout: &layout, columns: &part.columns, options, mark };
+        let reader =
+            Reader { layout: &layout, columns: &part.columns, options, mark, shares_dates: part.symbol.is_some() };
         let loaded = reader.series(part.rows.as_deref()).map(|(series, reading)| Loaded {
             series,
             reading,
@@ -73,6 +74,8 @@ struct Reader<'a> {
     columns: &'a Columns,
     options: &'a ReadOptions,
     mark: Mark,
+    /// Other symbols' dates may run past this one's, so blanks at either end are no loss.
+    shares_dates: bool,
 }
 
 /// The rows that hold no price.
@@ -127,8 +130,11 @@ impl Reader<'_> {
             return Ok(None);
         };
         let date = stamp.local.date();
-        let cells =
-            if table.filled_width(index) > 1 { table.check_width(index, self.layout.names.len()) } else { Ok(()) };
+        let cells = if table.filled_width(index) > 1 && !self.lacks_only_unused_cells(index) {
+            table.check_width(index, self.layout.names.len())
+        } else {
+            Ok(())
+        };
         let prices = cells.and_then(|()| {
             let price = |column: Option<usize>| column.map_or(Ok(None), |column| self.number(index, column));
             Ok([self.number(index, columns.close)?, price(columns.open)?, price(columns.high)?, price(columns.low)?])
@@ -158,6 +164,20 @@ impl Reader<'_> {
         // Vendors write a zero for an open that they do not have.
         let bar = Bar { date, open: open.filter(|open| !open.is_zero()), high, low, close };
         Ok(Some(Row { index: index as u32, stamp, bar, extras }))
+    }
+
+    /// Some vendors end a row early where they have no volume. If instead a price were lost or cut
+    /// short, the open and close would hardly lie between the low and the high.
+    fn lacks_only_unused_cells(&self, row: usize) -> bool {
+        let (table, columns) = (self.layout.table, self.columns);
+        let price = |column: Option<usize>| self.mark.parse(table.cell(row, column?));
+        let is_a_bar = || {
+            let range = price(columns.low)?..=price(columns.high)?;
+            Some(range.contains(&price(columns.open)?) && range.contains(&price(Some(columns.close))?))
+        };
+        table.width(row) < self.layout.names.len()
+            && columns.roles().all(|(_, column)| column < table.width(row))
+            && is_a_bar() == Some(true)
     }
 
     #[inline]
@@ -285,15 +305,19 @@ impl Reader<'_> {
         let skipped = [
             listed(layout.titles.clone().map(|row| table.line(row)).collect(), "of title"),
             listed(footer.clone().map(|row| table.line(row)).collect(), "of footer"),
-            listed(gaps.asides.clone(), "of comment or repeated header"),
+            listed(gaps.asides.clone(), "of comment, units or repeated header"),
             listed(gaps.unpriced.iter().map(|(_, line)| *line).collect(), "without a price"),
             tally(gaps.actions.len(), "with only a dividend or split"),
             tally(days.duplicates, "that repeat another"),
             tally(days.folded.unwrap_or(0), "of intraday prices, folded into days"),
         ];
         let span = days.rows[0].bar.date..=days.rows[days.rows.len() - 1].bar.date;
-        let holes: Vec<_> =
-            gaps.unpriced.iter().filter(|(date, _)| span.contains(date)).map(|(_, line)| *line).collect();
+        let holes: Vec<_> = gaps
+            .unpriced
+            .iter()
+            .filter(|(date, _)| !self.shares_dates || span.contains(date))
+            .map(|(_, line)| *line)
+            .collect();
         let numbered_footer =
             footer.filter(|&row| is_number(table.cell(row, self.columns.close))).map(|row| table.line(row)).collect();
         let zoneless = self.options.tz.filter(|_| days.folded.is_some() && days.rows[0].stamp.offset.is_none());

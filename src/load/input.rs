@@ -42,9 +42,11 @@ impl Input {
         Self { path: path.into(), contents: None, named: false }
     }
 
-    /// The contents of a CSV, Parquet or Excel file. If it holds one symbol, `name` names it.
+    /// The contents of a CSV, Parquet or Excel file. If it holds one symbol, `name` names it;
+    /// an empty name leaves that to the file.
     pub fn bytes(name: &str, contents: impl Into<Vec<u8>>) -> Self {
-        Self { path: name.into(), contents: Some(Arc::new(contents.into())), named: true }
+        let named = !name.is_empty();
+        Self { path: if named { name } else { "data" }.into(), contents: Some(Arc::new(contents.into())), named }
     }
 
     /// The path as the user gave it.

@@ -138,11 +138,13 @@ impl<'a> Layout<'a> {
         self.header.is_some()
     }
 
-    /// A comment, or the header again where files were joined.
+    /// A comment, a row of units under the header, or the header again where files were joined.
     pub fn is_aside(&self, row: usize) -> bool {
         let table = self.table;
+        let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
         table.cell(row, 0).starts_with('#') && !table.cells(row).any(is_number)
             || table.filled_width(row) == 0
+            || row == self.rows.start && is_missing(table.cell(row, self.date)) && !table.cells(row).any(has_digit)
             || self.header.is_some_and(|header| table.cells(header).eq(table.cells(row)))
     }
 

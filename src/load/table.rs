@@ -1,6 +1,6 @@
 //! Rows of text cells, packed into one string so that ten million rows stay small.
 
-use crate::{Error, Result};
+use crate::{Error, Result, words::count};
 use std::fmt::Display;
 
 pub const MAX_ROWS: usize = 100_000_000;
@@ -98,7 +98,8 @@ impl Table {
             } else {
                 "Put quotes around cells that hold the separator"
             };
-            return Err(self.error_at(row, format!("{width} cells where the table has {expected} columns. {remedy}")));
+            return Err(self
+                .error_at(row, format!("{} where the table has {expected} columns. {remedy}", count(width, "cell"))));
         }
         Ok(())
     }

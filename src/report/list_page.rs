@@ -5,7 +5,7 @@ use super::{
     figures::{self, bp, fixed, interval, money, p_value, score},
     page::{Card, Cell, Page, Section, Table, Tone},
     run_page::{EFFECT, INFORMEDNESS},
-    scan_page::ADJUSTED,
+    scan_page::{ADJUSTED, unseen_verdict},
     terminal,
 };
 use crate::{
@@ -76,16 +76,19 @@ fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict]) -> Pag
         .iter()
         .filter(|result| result.across_list().is_some_and(|across| across.p <= study.alpha()))
         .count();
+    let spans = || study.results.iter().map(Listed::scored);
+    let period = spans().map(|span| span.first).min().zip(spans().map(|span| span.last).max());
+    let period = period.map_or_else(String::new, |(first, last)| format!("{first} to {last}"));
     Page {
         title,
-        subtitle: [format!("{symbols} studied")]
+        subtitle: [format!("{symbols}, {period}")]
             .into_iter()
             .chain(others)
             .chain((!study.failed.is_empty()).then(|| format!("{} failed", grouped(study.failed.len()))))
             .collect::<Vec<_>>()
             .join("; "),
         headline: match edges {
-            0 => format!("No edge in any of {symbols}, once the whole list is allowed for."),
+            0 => format!("No edge shown in any of {symbols}, once the whole list is allowed for."),
             _ => format!("An edge in {} of {symbols}, once the whole list is allowed for.", grouped(edges)),
         },
         tone: if edges > 0 { Tone::Good } else { Tone::Plain },
@@ -108,7 +111,19 @@ fn sections<R>(study: &Study<R>, charts: Vec<Chart>, table: Table) -> Vec<Sectio
 }
 
 pub fn summary(page: &Page) -> String {
-    let columns = ["Symbol", "Best rule", "Trades", "Net", "Informedness", "t", "p", "Adjusted p", "Holm p", "Verdict"];
+    let columns = [
+        "Symbol",
+        "Best rule",
+        "Trades",
+        "Net",
+        "Informedness",
+        "t",
+        "p",
+        "Adjusted p",
+        "Out of sample",
+        "Holm p",
+        "Verdict",
+    ];
     let tables = page
         .sections
         .last()
@@ -198,7 +213,18 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         detail: "over all the symbols".into(),
         meaning: "Each symbol's p-value allows for its own rules, and Holm's for the list.",
     });
-    let unseen = study.results.iter().any(|result| result.out_of_sample.is_some());
+    let trials: Vec<_> = study.results.iter().filter_map(|result| result.out_of_sample.as_ref()).collect();
+    let unseen = !trials.is_empty();
+    if unseen {
+        page.headline += &match trials.iter().filter(|trial| trial.pnl.trades > 0).count() {
+            0 => " No rule survived to be traded out of sample; --pick N takes the best regardless.".into(),
+            traded => format!(
+                " Out of sample, the picks show an edge in {} of the {} traded, each judged alone.",
+                grouped(trials.iter().filter(|trial| trial.verdict == Verdict::Edge).count()),
+                grouped(traded)
+            ),
+        };
+    }
     let columns = [
         "Best rule",
         "Net|that rule's profit after costs",
@@ -207,7 +233,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         "Out of sample|the picks' net on days that they were not picked on",
     ];
     let table = symbols_table(study, &columns[..4 + usize::from(unseen)], |result| {
-        let best = result.rules.first().map(|best| {
+        let best = result.best().map(|best| {
             vec![
                 Cell::text(format!("{} {}", best.side, best.rule)),
                 Cell::money(best.net),
@@ -215,7 +241,8 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
                 Cell::p(best.p_adjusted),
             ]
         });
-        let after = result.out_of_sample.as_ref().map(|unseen| Cell::money(unseen.pnl.net).aside(unseen.verdict));
+        let after =
+            result.out_of_sample.as_ref().map(|unseen| Cell::money(unseen.pnl.net).aside(unseen_verdict(unseen)));
         (best.into_iter().flatten().chain(after).collect(), verdict(result))
     });
     let heat = study.list.as_ref().and_then(|list| list.heat.as_ref()).map(|heat| {

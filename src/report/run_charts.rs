@@ -17,18 +17,25 @@ fn drawable<const N: usize>(charts: [Chart; N]) -> Vec<Chart> {
     charts.into_iter().filter(Chart::has_data).collect()
 }
 
+fn equity(detail: &RunDetail) -> Chart {
+    let (gross, net, mut held) = (points(&detail.gross), points(&detail.net), points(&detail.held));
+    let reach = gross.iter().chain(&net).map(|point| point.1.abs()).fold(0.0, f64::max);
+    let mut name = "Buy and hold".to_owned();
+    // A century of compounding would flatten the strategy's own lines to nothing.
+    if reach > 0.0 && held.iter().any(|point| point.1.abs() > 8.0 * reach) {
+        name += &format!(", on to {}", figures::dollars(held[held.len() - 1].1));
+        held.truncate(held.iter().take_while(|point| point.1.abs() <= 2.0 * reach).count());
+    }
+    let note = "The gap between gross and net is what trading cost. Buy and hold is cut off if it dwarfs them.";
+    Chart::new("equity", "Profit since the start", note, Axis::years(), Axis::of("Profit ($)"))
+        .with(name, GREY, Shape::Line(held))
+        .with("Gross", SKY, Shape::Line(gross))
+        .with("Net", BLUE, Shape::Line(net))
+}
+
 pub fn dollars(_: &RunResult, detail: &RunDetail) -> Vec<Chart> {
     drawable([
-        Chart::new(
-            "equity",
-            "Profit since the start",
-            "The gap between gross and net is what trading cost.",
-            Axis::years(),
-            Axis::of("Profit ($)"),
-        )
-        .with("Buy and hold", GREY, Shape::Line(points(&detail.held)))
-        .with("Gross", SKY, Shape::Line(points(&detail.gross)))
-        .with("Net", BLUE, Shape::Line(points(&detail.net))),
+        equity(detail),
         Chart::new(
             "drawdown",
             "Drawdown",

@@ -12,6 +12,9 @@ use crate::{
     words::{count, grouped},
 };
 
+/// The p-value from which the two halves are said to differ.
+const CHANGE: f64 = 0.05;
+
 pub const EFFECT: &str = "Effect|how much more a called day earned than the other days, with its 95% interval";
 pub const INFORMEDNESS: &str =
     "Informedness|winnings at fair odds for each day that moved; 0 is guessing and 1 is always knowing";
@@ -52,10 +55,11 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
             label: "Net dollars",
             value: money(pnl.net),
             detail: format!(
-                "{} gross less {} costs{}",
+                "{}{} gross less {} costs",
+                pnl.net_interval
+                    .map_or_else(String::new, |_| format!("95%: {}; ", interval(pnl.net_interval, dollars))),
                 dollars(pnl.gross.to_f64()),
                 dollars(pnl.costs.to_f64()),
-                with_interval(pnl.net_interval, dollars)
             ),
             meaning: "Profit after spread and costs. A rising market alone can make it positive.",
         },
@@ -81,6 +85,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         },
     ];
     let page = Page::of(study);
+    let changed = result.detail.as_ref().filter(|detail| detail.halves_differ_p.is_some_and(|p| p <= CHANGE));
     Page {
         title: format!("{}: {}", result.symbol, result.strategy),
         subtitle: format!("{} scored, {}", count(result.scored.days, "day"), figures::span(result.scored)),
@@ -88,7 +93,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         tone: result.verdict.into(),
         cards,
         warnings: [page.warnings.clone(), result.warnings.clone()].concat(),
-        notes: result.notes.clone(),
+        notes: changed.map(fading).into_iter().chain(result.notes.clone()).collect(),
         ..page
     }
 }
@@ -130,7 +135,7 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
         percent(result.bookmaker.coverage),
         score(result.bookmaker.edge_per_bet)
     );
-    let mut call_tables = vec![calls_table(result), score_page::class_table(&result.three_class)];
+    let mut call_tables = vec![calls_table(result)];
     if study
         .settings
         .get("flat_band")
@@ -142,6 +147,7 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
             ..score_page::measures(std::slice::from_ref(&result.three_class))
         });
     }
+    call_tables.push(score_page::class_table(&result.three_class));
     let mut sections = vec![
         Section::new(
             "Dollars",
@@ -197,7 +203,7 @@ fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
         ("Hit rate|Trades that made money after costs", |pnl| percent(pnl.hit_rate)),
         ("Profit factor|Winning trades' profit over losing trades' loss", |pnl| fixed(pnl.profit_factor, 2)),
         ("Break-even|The round-trip cost at which net is zero", |pnl| break_even(pnl.break_even_bp)),
-        ("Yearly return|Net over the capital, for each year", |pnl| percent(pnl.yearly_return)),
+        ("Yearly return|Net over the capital; compounded for buy and hold", |pnl| percent(pnl.yearly_return)),
         ("Volatility|Yearly spread of daily returns", |pnl| percent(pnl.volatility)),
         ("Sharpe|Return over volatility, idle days included", |pnl| fixed(pnl.sharpe, 2)),
         ("Sortino|The same, with only losses as risk", |pnl| fixed(pnl.sortino, 2)),
@@ -254,7 +260,7 @@ fn calls_table(result: &RunResult) -> Table {
 
 fn fading(detail: &RunDetail) -> String {
     let ([first, second], Some(p)) = (&detail.halves[..], detail.halves_differ_p) else { return String::new() };
-    let judgement = if p <= 0.05 {
+    let judgement = if p <= CHANGE {
         "That is more of a change than luck usually makes"
     } else {
         "Luck alone could make that change"

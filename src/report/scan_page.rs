@@ -8,11 +8,11 @@ use super::{
 };
 use crate::{
     score::Verdict,
-    study::{OutOfSample, ScanResult, ScannedRule, Study},
-    words::{count, grouped, some_of},
+    study::{OutOfSample, ScanResult, Study, leaderboard::Group},
+    words::{count, grouped},
 };
 
-/// More rows than this would swell the page; the CSV has them all.
+/// More rows than this would swell the page; result.json has them all.
 const MAX_ROWS: usize = 300;
 pub const ADJUSTED: &str = "Adjusted p|the chance that the best of all these rules would look as good by luck";
 
@@ -28,14 +28,18 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
             if rules <= 1 { "s" } else { "" }
         )
     };
-    let best = result.rules.first();
+    let best = result.best();
     let finding = best.map_or_else(String::new, |best| {
         let p = best.p_across_list.map_or_else(
             || format!("adjusted p = {}", p_value(best.p_adjusted)),
             |p| format!("p = {} across the list", p_value(p)),
         );
-        format!(" The best is {} {}: {} ({p}).", best.side, best.rule, best.verdict)
+        let paying = if result.rules.first().is_some_and(|first| first.rule != best.rule) { " that pays" } else { "" };
+        format!(" The best{paying} is {} {}: {} ({p}).", best.side, best.rule, best.verdict)
     });
+    let afterwards = result.out_of_sample.as_ref().filter(|unseen| has_picks(unseen));
+    let afterwards =
+        afterwards.map_or_else(String::new, |unseen| format!(" Out of sample: {}.", unseen_verdict(unseen)));
     let mut cards = vec![
         Card {
             label: "Rules tried",
@@ -50,7 +54,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         Card {
             label: "Deflated Sharpe",
             value: percent(result.deflated_sharpe),
-            detail: "95% or more is convincing".into(),
+            detail: "95% or more is strong; other real effects pull it down".into(),
             meaning: "The probability that the best rule's Sharpe ratio, beyond the drift, beats what such a search finds by luck.",
         },
         Card {
@@ -63,11 +67,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     cards.extend(result.out_of_sample.as_ref().map(|unseen| Card {
         label: "Out of sample",
         value: money(unseen.pnl.net),
-        detail: if has_picks(unseen) {
-            format!("{}, p = {}", unseen.verdict, p_value(unseen.significance.returns.p))
-        } else {
-            "nothing was picked".into()
-        },
+        detail: unseen_verdict(unseen),
         meaning: "What the picked rules netted on days that they were not picked on.",
     }));
     let page = Page::of(study);
@@ -79,7 +79,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         ),
         subtitle: format!("{} searched, {}", count(result.scored.days, "day"), figures::span(result.scored)),
         headline: format!(
-            "Of {} tried, {} significant alone and {} the search.{finding}",
+            "Of {} tried, {} significant alone and {} the search.{finding}{afterwards}",
             count(result.rules_tried, "rule"),
             verb(result.significant_alone, "look"),
             verb(result.survivors, "survive")
@@ -98,6 +98,14 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
 
 fn has_picks(unseen: &OutOfSample) -> bool {
     unseen.steps.iter().any(|step| !step.picks.is_empty())
+}
+
+pub fn unseen_verdict(unseen: &OutOfSample) -> String {
+    if has_picks(unseen) {
+        format!("{}, p = {}", unseen.verdict, p_value(unseen.significance.returns.p))
+    } else {
+        "nothing picked".into()
+    }
 }
 
 fn unseen_sentence(unseen: &OutOfSample) -> String {
@@ -127,11 +135,13 @@ pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
 
 pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     let lead = format!(
-        "The best {} of {}, with near-copies under the rule that they resemble. rules.csv has them all.",
-        grouped(result.rules.len()),
-        grouped(result.rules_tried)
+        "The best of {}, with near-copies under the rule that they resemble. rules.csv has them all.",
+        count(result.rules_tried, "rule")
     );
-    let mut sections = vec![Section::new("Leaderboard", lead, vec![], vec![leaderboard(study, result)])];
+    let mut board = leaderboard(study, result);
+    // On a page the copies are named under each rule, so the last column is for the terminal only.
+    board.rows.iter_mut().chain([&mut board.columns]).for_each(|row| drop(row.pop()));
+    let mut sections = vec![Section::new("Leaderboard", lead, vec![], vec![board])];
     sections.extend(
         result
             .detail
@@ -158,19 +168,14 @@ pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
 
 fn leaderboard(study: &Study<ScanResult>, result: &ScanResult) -> Table {
     let write: fn(f64) -> String = if by_informedness(study) { score } else { bp };
-    let row = |rule: &ScannedRule| {
-        let copies: Vec<_> = result
-            .rules
-            .iter()
-            .filter(|other| other.like.as_ref() == Some(&rule.rule))
-            .map(|copy| format!("{} {}", copy.side, copy.rule))
-            .collect();
+    let row = |Group { leader: rule, copies, examples }: &Group| {
+        let also = match copies - examples.len().min(*copies) {
+            _ if examples.is_empty() => String::new(),
+            0 => format!("also {}", examples.join("; ")),
+            more => format!("also {}; {} more", examples.join("; "), grouped(more)),
+        };
         vec![
-            Cell::text(&rule.rule).aside(if copies.is_empty() {
-                String::new()
-            } else {
-                format!("also {}", some_of(&copies, 3))
-            }),
+            Cell::text(&rule.rule).aside(also),
             Cell::text(rule.side),
             Cell::value(rule.effect, |effect| effect.map_or(figures::UNDEFINED.into(), write))
                 .aside(interval(rule.interval, write)),
@@ -182,7 +187,7 @@ fn leaderboard(study: &Study<ScanResult>, result: &ScanResult) -> Table {
             Cell::money(rule.net),
             Cell::value(rule.break_even_bp, break_even),
             Cell::verdict(rule.verdict),
-            Cell::count(copies.len()),
+            Cell::count(*copies),
         ]
     };
     let columns = [
@@ -197,14 +202,9 @@ fn leaderboard(study: &Study<ScanResult>, result: &ScanResult) -> Table {
         "Net|profit after costs",
         "Break-even|the round-trip cost at which net is zero",
         "Verdict|from the adjusted p of the returns test",
-        "Copies|listed rules that match much the same days",
+        "Copies",
     ];
-    Table::new(
-        "Rules, best first",
-        &columns,
-        result.rules.iter().filter(|rule| rule.like.is_none()).take(MAX_ROWS).map(row),
-    )
-    .interactive()
+    Table::new("Rules, best first", &columns, result.groups.iter().map(row)).interactive()
 }
 
 /// A holdout's picks; or the best pick of each year of a walk forward, latest first.

@@ -13,6 +13,7 @@ use crate::{
 
 /// A table with more classes is unreadable on a page; the JSON has it.
 const MAX_SHOWN_CLASSES: usize = 12;
+const MAX_LISTED_CLASSES: usize = 100;
 
 /// A measure's cell for a model, or none if it does not apply to that kind of model.
 type Measure = (&'static str, fn(&ScoreResult) -> Option<Cell>);
@@ -98,33 +99,33 @@ pub fn measures(results: &[ScoreResult]) -> Table {
 pub fn class_table(result: &ScoreResult) -> Table {
     type Figure = fn(&ClassScores) -> Option<f64>;
     let measures: [(&str, Figure); 12] = [
-        ("Recall|The class's cases that were called", |class| class.recall),
-        ("Precision|Its calls that were right", |class| class.precision),
-        ("F|Harmonic mean of the two; F1 at equal weight", |class| class.harmonic_mean),
-        ("G|Their geometric mean", |class| class.geometric_mean),
-        ("M|Their arithmetic mean", |class| class.arithmetic_mean),
-        ("Fallout|Other cases that were called", |class| class.fallout),
-        ("Inverse recall|Other cases that were not called", |class| class.inverse_recall),
-        ("Inverse precision|Cases not called that were other", |class| class.inverse_precision),
-        ("False discovery rate|Its calls that were wrong", |class| class.false_discovery_rate),
-        ("Jaccard|Right calls over cases called or in the class", |class| class.jaccard),
-        ("E|One less F", |class| class.e_measure),
-        ("D|One less Jaccard", |class| class.d_measure),
+        ("Recall|the class's cases that were called", |class| class.recall),
+        ("Precision|its calls that were right", |class| class.precision),
+        ("F|harmonic mean of the two; F1 at equal weight", |class| class.harmonic_mean),
+        ("G|their geometric mean", |class| class.geometric_mean),
+        ("M|their arithmetic mean", |class| class.arithmetic_mean),
+        ("Fallout|other cases that were called", |class| class.fallout),
+        ("Inverse recall|other cases that were not called", |class| class.inverse_recall),
+        ("Inverse precision|cases not called that were other", |class| class.inverse_precision),
+        ("False discovery rate|its calls that were wrong", |class| class.false_discovery_rate),
+        ("Jaccard|right calls over cases called or in the class", |class| class.jaccard),
+        ("E|one less F", |class| class.e_measure),
+        ("D|one less Jaccard", |class| class.d_measure),
     ];
-    let labels = || result.labels.iter().take(MAX_SHOWN_CLASSES);
-    let row = |(term, figure): (&str, Figure)| {
-        let cell = |label: &String| {
+    let row = |label: &String| {
+        let cell = |(_, figure): (&str, Figure)| {
             Cell::figure(fixed(result.classes.get(label).and_then(figure), 3))
                 .aside(format!("chance {}", fixed(result.classes_by_chance.get(label).and_then(figure), 3)))
         };
-        [Cell::term(term)].into_iter().chain(labels().map(cell)).collect()
+        [Cell::text(label)].into_iter().chain(measures.map(cell)).collect()
     };
-    let caption = if result.labels.len() > MAX_SHOWN_CLASSES {
-        "The first classes; result.json has them all"
+    let caption = if result.labels.len() > MAX_LISTED_CLASSES {
+        "The first classes; scores.csv has them all"
     } else {
         "Each class against the rest"
     };
-    Table::with_named_columns(caption, "", labels(), measures.into_iter().filter(|_| result.table.is_some()).map(row))
+    let columns = [&["Class"][..], &measures.map(|(term, _)| term)].concat();
+    Table::new(caption, &columns, result.labels.iter().take(MAX_LISTED_CLASSES).map(row))
 }
 
 fn confusion_tables(result: &ScoreResult) -> Vec<Table> {
@@ -216,10 +217,10 @@ fn head(study: &Study<ScoreResult>) -> Page {
             );
             (
                 format!(
-                    "{word}: {} has informedness {}, where guessing scores 0 and perfection 1 (p = {}). {accuracy}",
+                    "{word}: {} has informedness {}, where guessing scores 0 and perfection 1 (p {}). {accuracy}",
                     subject(result).replacen('T', "t", 1),
                     fixed(informedness, 3),
-                    p_value(p)
+                    format!("= {}", p_value(p)).replace("= <", "< ")
                 ),
                 tone,
             )
@@ -268,13 +269,12 @@ pub fn summary(study: &Study<ScoreResult>) -> String {
     let mut tables = vec![terminal::table(&measures(&study.results), &[], MAIN_MEASURES)];
     if let [result] = &study.results[..] {
         let mut classes = class_table(result);
-        classes.rows.truncate(3);
         classes
             .rows
             .iter_mut()
             .flat_map(|row| &mut row[1..])
             .for_each(|cell| cell.text = format!("{} ({})", cell.text, cell.aside));
-        tables.push(if result.labels.len() <= 4 { terminal::table(&classes, &[], 3) } else { String::new() });
+        tables.push(terminal::table(&classes, &["Class", "Recall", "Precision", "F"], 6));
     }
     tables.push(crate::words::printable(&best_point(study)));
     terminal::summary(&head(study), &tables)

@@ -4,6 +4,8 @@ mod family;
 mod matching;
 mod parse;
 mod print;
+#[cfg(test)]
+mod properties;
 
 pub use family::Family;
 pub use matching::Matcher;

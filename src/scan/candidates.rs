@@ -7,7 +7,7 @@ use crate::{
 };
 use std::{collections::HashMap, ops::Range};
 
-const MAX_LEADERS: usize = 50;
+pub const MAX_LEADERS: usize = 50;
 
 pub struct Candidate {
     /// The rule's place in the universe.

@@ -9,6 +9,6 @@ mod reference;
 mod shuffle;
 mod universe;
 
-pub use candidates::{Candidate, Candidates, near_copies};
+pub use candidates::{Candidate, Candidates, MAX_LEADERS, near_copies};
 pub use permutation::{Permuted, Shuffles, permute};
 pub use universe::Universe;

@@ -53,11 +53,13 @@ impl Plan {
     }
 
     pub fn rules(&self) -> Vec<&Rule> {
-        let own = |leaf| match leaf {
-            &Self::Rules { ref long, ref short } => long.iter().chain(short).collect(),
-            Self::React(react) => vec![&react.on, &react.after],
-            _ => vec![],
-        };
+        fn own(leaf: &Plan) -> Vec<&Rule> {
+            match leaf {
+                Plan::Rules { long, short } => long.iter().chain(short).collect(),
+                Plan::React(react) => vec![&react.on, &react.after],
+                _ => vec![],
+            }
+        }
         self.leaves().into_iter().flat_map(own).collect()
     }
 

@@ -10,7 +10,7 @@ use crate::{
     engine::{Ledger, Tape},
     market::Money,
     progress::Progress,
-    scan::{Candidates, near_copies, permute},
+    scan::{Candidates, MAX_LEADERS, near_copies, permute},
     score::{
         Verdict,
         bookmaker::Payoffs,
@@ -55,6 +55,15 @@ pub struct ScannedRule {
     pub verdict: Verdict,
     /// The better rule of which this is nearly a copy.
     pub like: Option<String>,
+}
+
+/// A rule that copies no better one, with the rules that nearly copy it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Group {
+    pub leader: ScannedRule,
+    pub copies: usize,
+    /// The best few of them.
+    pub examples: Vec<String>,
 }
 
 pub struct Board {
@@ -143,5 +152,21 @@ impl Board {
         }
         let across_list = refined.map(|(p, shuffles)| AcrossList::alone(p.into_iter().fold(1.0, f64::min), shuffles));
         Ok(Self { null: by_direction.unwrap_or(by_returns).null, candidates, sample, rows, order, across_list })
+    }
+
+    /// The best groups of the whole board, so that one effect's copies cannot crowd out the next effect.
+    pub fn groups(&self, most: usize) -> Vec<Group> {
+        let group = |leader: &ScannedRule| {
+            let copies = self.rows.iter().filter(|row| row.like.as_ref() == Some(&leader.rule));
+            let name = |copy: &ScannedRule| {
+                if copy.side == leader.side { copy.rule.clone() } else { format!("{} {}", copy.side, copy.rule) }
+            };
+            Group {
+                leader: leader.clone(),
+                copies: copies.clone().count(),
+                examples: copies.take(2).map(name).collect(),
+            }
+        };
+        self.rows.iter().filter(|row| row.like.is_none()).take(most.min(MAX_LEADERS)).map(group).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What depends on a whole list of symbols: corrected p-values, verdicts and totals.
 
 use super::{
-    AcrossList, RunResult, ScanResult, ScannedRule, Study, basket::BasketResult, job::SymbolResult, setup::Tests,
+    AcrossList, RunResult, ScanResult, ScannedRule, Span, Study, basket::BasketResult, job::SymbolResult, setup::Tests,
     store::Tables,
 };
 use crate::{
@@ -39,6 +39,7 @@ pub trait Listed: Sized + Clone + Send + Sync {
     fn symbol(&self) -> &str;
     fn symbol_mut(&mut self) -> &mut String;
     fn warnings(&self) -> &[String];
+    fn scored(&self) -> Span;
     fn across_list(&self) -> Option<AcrossList>;
     fn net(&self) -> Option<Money>;
     /// Takes on the list's correction, and the verdicts that follow.
@@ -66,6 +67,10 @@ macro_rules! listed_fields {
 
         fn warnings(&self) -> &[String] {
             &self.warnings
+        }
+
+        fn scored(&self) -> Span {
+            self.scored
         }
 
         fn across_list(&self) -> Option<AcrossList> {
@@ -109,7 +114,8 @@ impl Listed for ScanResult {
     }
 
     fn correct(&mut self, across: AcrossList, alpha: f64) {
-        self.rules.iter_mut().for_each(|rule| correct_rule(rule, across, alpha));
+        let leaders = self.groups.iter_mut().map(|group| &mut group.leader);
+        self.rules.iter_mut().chain(leaders).for_each(|rule| correct_rule(rule, across, alpha));
         self.across_list = Some(across);
     }
 

@@ -18,7 +18,7 @@ pub(crate) mod curve;
 pub(crate) mod dates;
 pub(crate) mod inspect;
 pub(crate) mod job;
-mod leaderboard;
+pub(crate) mod leaderboard;
 pub(crate) mod list;
 pub(crate) mod models;
 pub(crate) mod options;

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result,
-    engine::{Hold, Ledger, Record, Tape, Window, replay},
+    engine::{Hold, Ledger, Record, Sizing, Tape, Terms, Window, replay},
     load::Fingerprint,
     progress::Progress,
     rule::{Matcher, Rule},
@@ -42,7 +42,7 @@ pub struct RunResult {
     pub calls: CallCounts,
     /// The dollars.
     pub pnl: Pnl,
-    /// The dollars from holding throughout, on the same terms.
+    /// The dollars from holding throughout, on the same terms. Its rates are compound ones.
     pub buy_and_hold: Option<Pnl>,
     /// The winnings at fair odds.
     pub bookmaker: Bookmaker,
@@ -78,7 +78,9 @@ impl Calling {
             }
             (Some(name), ..) => (name.to_owned(), None),
             (None, None, ..) => {
-                return Err(bad_usage!("say what to trade: --long RULE, --short RULE, --strategy NAME or --calls FILE"));
+                return Err(bad_usage!(
+                    "say what to trade: --long RULE, --short RULE, --strategy NAME or --calls FILE"
+                ));
             }
             (_, _, Some(name), _) => strategy::resolve(name, sources).map(|(name, plan)| (name, Some(plan)))?,
             (.., Some(path)) => (format!("calls from {path}"), None),
@@ -152,7 +154,7 @@ pub fn evaluate(
         scored: Span::whole(tape),
         calls: scores.calls,
         pnl: scores.pnl.clone(),
-        buy_and_hold: held.as_ref().and_then(|(ledger, held)| Pnl::of(ledger, &setup.terms, held.days_a_year()).ok()),
+        buy_and_hold: held.as_ref().and_then(|(ledger, held)| held_pnl(ledger, held, &setup.terms)),
         bookmaker: scores.tested.bookmaker,
         significance: scores.tested.evidence,
         across_list: job.in_list.then(refine).transpose()?.map(|(p, shuffles)| AcrossList::alone(p[0], shuffles)),
@@ -166,6 +168,18 @@ pub fn evaluate(
     let tables =
         if job.detailed { Tables::of_record(tape, &record, &scores.ledger, &setup.terms)? } else { Tables::default() };
     Ok(Finished { result: SymbolResult::Run(Box::new(result)), tables })
+}
+
+/// A position that is never closed grows with the price, so its rates are taken over the equity
+/// of the day. Over the starting capital, a century of shares would show 400% a year.
+fn held_pnl(ledger: &Ledger, tape: &Tape, terms: &Terms) -> Option<Pnl> {
+    let solvent = ledger.marks.iter().all(|mark| mark.net.to_f64() > -terms.capital.to_f64());
+    Pnl::of(
+        ledger,
+        &Terms { sizing: if solvent { Sizing::Compound } else { terms.sizing }, ..*terms },
+        tape.days_a_year(),
+    )
+    .ok()
 }
 
 fn notes(calling: &Calling, tape: &Tape) -> Vec<String> {

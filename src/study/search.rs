@@ -3,7 +3,7 @@
 use super::{
     AcrossList, Data, OutOfSample, Settings, Span,
     job::{self, Finished, Job, SymbolResult},
-    leaderboard::{Board, ScannedRule},
+    leaderboard::{Board, Group, ScannedRule},
     scan_detail::{self, ScanDetail},
     setup::{self, required},
     store::Tables,
@@ -62,14 +62,20 @@ pub struct ScanResult {
     pub out_of_sample: Option<OutOfSample>,
     /// The best rules, best first.
     pub rules: Vec<ScannedRule>,
+    pub(crate) groups: Vec<Group>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) detail: Option<ScanDetail>,
 }
 
 impl ScanResult {
-    /// The best rule's verdict.
+    /// The strongest listed rule that is an edge, or else the strongest.
+    pub(crate) fn best(&self) -> Option<&ScannedRule> {
+        let mut listed = self.rules.iter().chain(self.groups.iter().map(|group| &group.leader));
+        listed.find(|rule| rule.verdict == Verdict::Edge).or(self.rules.first())
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
-        self.rules.first().map_or(Verdict::NoEvidence, |best| best.verdict)
+        self.best().map_or(Verdict::NoEvidence, |best| best.verdict)
     }
 }
 
@@ -187,6 +193,7 @@ pub fn evaluate(
     }
     let reaching = |p: fn(&ScannedRule) -> f64| board.rows.iter().filter(|row| p(row) <= setup.tests.alpha).count();
     let (deflated_sharpe, overfitting) = scan_detail::selection(&board);
+    let top = if search.top == 0 { usize::MAX } else { search.top };
     let result = ScanResult {
         symbol: job.symbol.clone(),
         warnings,
@@ -203,7 +210,8 @@ pub fn evaluate(
         overfitting,
         across_list: board.across_list,
         out_of_sample,
-        rules: board.rows.iter().take(if search.top == 0 { usize::MAX } else { search.top }).cloned().collect(),
+        rules: board.rows.iter().take(top).cloned().collect(),
+        groups: board.groups(top),
         detail: job.detailed.then(|| ScanDetail::new(&tape, &board, &setup.tests)),
     };
     tables.rules = board.rows;

@@ -37,6 +37,9 @@ pub fn perform(
         [Command::Scan, Command::Score].into_iter().find(|known| known.to_string() == command).unwrap_or(Command::Run);
     let request = Request::new(command, inputs, settings)?;
     request.settings.needs("resume", &["out"])?;
+    if remote.is_none() && request.settings.given("scheduler") {
+        return Err(bad_usage!("`scheduler` belongs to the command line. In Python, give client="));
+    }
     let folder = request.settings.text("out").map(Path::new);
     let mut study = report::perform(&request, Context { progress, own, remote, folder })?;
     if let Some(failure) = study.failed().first().filter(|_| !study.has_results()) {
@@ -57,4 +60,14 @@ pub fn repeats(setting: &str) -> bool {
 /// An error that arose outside this crate.
 pub fn error(kind: ErrorKind, message: String) -> Error {
     Error::new(kind, message)
+}
+
+/// The reader turns a panic in polars into an error of its own, so that panic need not be printed.
+pub fn hush_caught_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("polars")) {
+            usual(panic);
+        }
+    }));
 }

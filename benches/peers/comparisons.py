@@ -1,0 +1,149 @@
+"""Each job as the peers do it. Where both sides compute the same thing, their answers must agree."""
+
+import os
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.testing import assert_allclose
+from timing import Timing, long_table, ours, random_walk, saved, theirs
+
+Row = tuple[str, str, Timing, Timing]
+
+
+def engine() -> Iterator[Row]:
+    import vectorbt
+    from backtesting import Backtest, Strategy
+
+    close = random_walk(70_000)
+    own = ours("engine", saved(close, "engine.csv"), "short=mon", "units=1", "spread=0", "commission=1bp", repeats=50)
+    expected = [own.answer[0], float(own.answer[1])]
+    monday = (close.index.dayofweek == 0) & (np.arange(len(close)) > 0)
+    eve = np.append(monday[1:], False)
+
+    def vectorised() -> list[float]:
+        book = vectorbt.Portfolio.from_signals(
+            close, short_entries=eve, short_exits=monday, size=1, fees=1e-4, init_cash=1e6, engine="rust"
+        )
+        return [book.trades.count(), book.value().iloc[-1] - 1e6]
+
+    class ShortMondays(Strategy):
+        def init(self) -> None:
+            pass
+
+        def next(self) -> None:
+            if self.position:
+                self.position.close()
+            if eve[len(self.data) - 1]:
+                self.sell(size=1)
+
+    def by_events() -> list[float]:
+        bars = pd.DataFrame(dict.fromkeys(["Open", "High", "Low", "Close"], close))
+        figures = Backtest(bars, ShortMondays, cash=1e6, commission=1e-4, trade_on_close=True).run()
+        return [figures["# Trades"], figures["Equity Final [$]"] - 1e6]
+
+    for name, peer in [("vectorbt, Rust engine", theirs(vectorised, 20)), ("backtesting.py", theirs(by_events, 1))]:
+        assert_allclose(peer.answer, expected, rtol=1e-6)
+        yield "Short Mondays on 70,000 bars", name, own, peer
+
+
+def blocked_test(signals: np.ndarray, returns: np.ndarray, permutations: int) -> tuple[np.ndarray, np.ndarray]:
+    """The same step-down test in float32: a matrix product for each block of days, on shuffles that fit the cache."""
+    rules, days = signals.shape
+    centred = (signals - signals.mean(axis=1, keepdims=True)).astype(np.float32)
+    blocks = np.ascontiguousarray(centred.reshape(rules, days // 10, 10).transpose(1, 0, 2))
+    values = ((returns - returns.mean()) / returns.std()).astype(np.float32)
+
+    def sizes(orders: np.ndarray) -> np.ndarray:
+        columns = np.ascontiguousarray(orders.T)
+        squares, sums = np.zeros((2, rules, len(orders)), np.float32)
+        for block, part in zip(blocks, columns.reshape(days // 10, 10, -1), strict=True):
+            np.matmul(block, part, out=sums)
+            squares += np.square(sums, out=sums)
+        return np.abs(centred @ columns) / np.sqrt(squares)
+
+    observed = sizes(values[None])[:, 0]
+    weakest_first, reached, random = observed.argsort(), np.zeros(rules), np.random.default_rng(1)
+    for start in range(0, permutations, 128):
+        shuffled = sizes(random.permuted(np.tile(values, (min(128, permutations - start), 1)), axis=1))
+        reached += (np.maximum.accumulate(shuffled[weakest_first]) >= observed[weakest_first, None]).sum(axis=1)
+    adjusted = np.empty(rules)
+    adjusted[weakest_first[::-1]] = np.maximum.accumulate((reached[::-1] + 1) / (permutations + 1))
+    return observed, adjusted
+
+
+def scan() -> Iterator[Row]:
+    from arch.bootstrap import SPA
+
+    close = random_walk(5_031)
+    file, returns = saved(close, "scan.csv"), close.pct_change().to_numpy()[1:]
+    signals = np.zeros((500, len(returns)))
+    for signal, days in zip(signals, ours("days:500", file).answer, strict=True):
+        signal[days] = 1
+    own, peer = ours("kernel:500", file, "no-clip=true"), theirs(lambda: blocked_test(signals, returns, 9_999), 2)
+    t, adjusted = np.array(own.answer).T
+    assert_allclose(peer.answer[0], np.abs(t), atol=1e-3)
+    # The two sides draw different shuffles: this is four standard errors of their difference.
+    assert_allclose(peer.answer[1], adjusted, atol=0.03)
+    job = "500 rules, 5,030 days, 9,999 resamples"
+    yield job, "NumPy, the same test", own, peer
+
+    def superior(resamples: int) -> float:
+        return theirs(lambda: SPA(np.zeros(len(returns)), -(signals * returns).T, reps=resamples).compute(), 1).cpu
+
+    # The difference leaves arch's set-up out.
+    seconds = (superior(250) - superior(50)) / 200 * 9_999
+    yield job, "arch's SPA, scaled from 200", own, Timing(seconds, seconds)
+
+
+def load() -> Iterator[Row]:
+    file = long_table(1_000_000)
+    own, peer = ours("load", file), theirs(lambda: pd.read_csv(file, parse_dates=["date"]), 5)
+    assert own.answer == (peer.answer["symbol"] == "S0").sum()
+    yield "Load 1,000,000 rows", "pandas.read_csv", own, peer
+
+
+def score() -> Iterator[Row]:
+    from sklearn import metrics
+    from sklearn.calibration import calibration_curve
+
+    random = np.random.default_rng(1)
+    given = random.beta(2, 4, 1_000_000)
+    actual = (random.random(len(given)) < given).astype(int)
+
+    def scorecard() -> dict[str, float]:
+        called = (given >= 0.5).astype(int)
+        fallout, recall, _ = metrics.roc_curve(actual, given)
+        precisions, recalls, _ = metrics.precision_recall_curve(actual, given)
+        calibration_curve(actual, given, n_bins=10)
+        return {
+            "accuracy": metrics.accuracy_score(actual, called),
+            "kappa": metrics.cohen_kappa_score(actual, called),
+            "mcc": metrics.matthews_corrcoef(actual, called),
+            "informedness": metrics.balanced_accuracy_score(actual, called, adjusted=True),
+            "f1": metrics.precision_recall_fscore_support(actual, called)[2][1],
+            "auc": metrics.auc(fallout, recall),
+            "ks": np.abs(recall - fallout).max(),
+            "average_precision": -np.diff(recalls) @ precisions[:-1],
+            "log_loss": metrics.log_loss(actual, given),
+            "brier": metrics.brier_score_loss(actual, given),
+            "r2": metrics.r2_score(actual, given),
+        }
+
+    own, peer = ours("score", saved(pd.Series(given, actual), "score.csv")), theirs(scorecard)
+    assert_allclose(list(peer.answer.values()), [own.answer[name] for name in peer.answer], atol=1e-9)
+    yield "Score 1,000,000 predictions", "scikit-learn", own, peer
+
+
+def report() -> Iterator[Row]:
+    import logging
+
+    import quantstats
+
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+    close, folder = random_walk(5_001), os.environ["TMPDIR"]
+    returns = (-close.pct_change() * (close.index.dayofweek == 0)).iloc[1:]
+    own = ours(f"report:{folder}/report", saved(close, "report.csv"), "short=mon", "spread=0")
+    assert_allclose(float(own.answer["net"]), 10_000 * returns.sum(), rtol=1e-9)
+    peer = theirs(lambda: quantstats.reports.html(returns, output=f"{folder}/tear-sheet.html"), 2)
+    yield "Run, test and report on 5,000 days", "QuantStats' tear sheet alone", own, peer

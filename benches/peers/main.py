@@ -1,0 +1,41 @@
+"""Prints the two tables of docs/performance.md. `run`, beside this file, sets up its environment."""
+
+import os
+import sys
+import tempfile
+import warnings
+
+import comparisons
+import scaling
+from timing import Timing
+
+COMPARISONS = [comparisons.engine, comparisons.scan, comparisons.load, comparisons.score, comparisons.report]
+SCALING = [scaling.kernel, scaling.wide, scaling.rows, scaling.symbols]
+
+
+def seconds(value: float) -> str:
+    return f"{value * 1e3:.3g} ms" if value < 1 else f"{value:.3g} s"
+
+
+def both(timing: Timing) -> str:
+    return f"{seconds(timing.wall)}, {timing.megabytes:.0f} MB"
+
+
+def main(wanted: list[str]) -> None:
+    print("| job | peer | fairodds, CPU | peer, CPU | times faster |\n|---|---|---|---|---|")
+    for part in COMPARISONS:
+        for job, name, own, peer in part() if not wanted or part.__name__ in wanted else []:
+            print(
+                f"| {job} | {name} | {seconds(own.cpu)} | {seconds(peer.cpu)} | {peer.cpu / own.cpu:,.1f} |", flush=True
+            )
+    print("\n| change | before | after | ratio of time |\n|---|---|---|---|")
+    for part in SCALING:
+        for change, before, after in part() if not wanted or part.__name__ in wanted else []:
+            print(f"| {change} | {both(before)} | {both(after)} | {after.wall / before.wall:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TMPDIR"] = folder
+        main(sys.argv[1:])

@@ -1,0 +1,88 @@
+"""Timing of both sides, and the simulated prices that they share."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass
+class Timing:
+    cpu: float
+    wall: float
+    answer: Any = None
+    megabytes: float = 0.0
+
+
+@cache
+def executables() -> dict[str, str]:
+    command = "cargo build --locked --release --bin fairodds --bench probe --message-format=json-render-diagnostics"
+    lines = subprocess.run(command.split(), check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    return {built["target"]["name"]: built["executable"] for built in map(json.loads, lines) if built.get("executable")}
+
+
+def process(name: str, *arguments: object) -> Timing:
+    """A whole process, with its output and its peak memory."""
+    # A forked child starts with its parent's peak, so the peak is read from the child itself where that can be done.
+    start, peak = time.perf_counter(), 0.0
+    with open(Path(os.environ["TMPDIR"], "output"), "w+") as output:
+        child = subprocess.Popen([executables()[name], *map(str, arguments)], stdout=output)
+        status = Path(f"/proc/{child.pid}/status")
+        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+            fields = status.read_text().split() if status.exists() else []
+            peak = float(fields[fields.index("VmHWM:") + 1]) * 1024 / 1e6 if "VmHWM:" in fields else peak
+            time.sleep(0.005)
+        if ended[1]:
+            raise SystemExit(f"{name} failed on {arguments}")
+        output.seek(0)
+        return Timing(ended[2].ru_utime + ended[2].ru_stime, time.perf_counter() - start, output.read(), peak)
+
+
+def ours(stage: str, file: Path, *settings: str, repeats: int = 5, threads: int = 1) -> Timing:
+    whole = process("probe", stage, repeats, threads, file, *settings)
+    return Timing(**{"cpu": 0.0, "wall": 0.0, **json.loads(whole.answer)}, megabytes=whole.megabytes)
+
+
+def theirs(work: Callable[[], Any], repeats: int = 3) -> Timing:
+    """The best of the repeats, after one that is not timed and takes any imports and compiling."""
+    best = Timing(float("inf"), float("inf"), work())
+    for _ in range(repeats):
+        cpu, wall = time.process_time(), time.perf_counter()
+        work()
+        best.cpu, best.wall = min(best.cpu, time.process_time() - cpu), min(best.wall, time.perf_counter() - wall)
+    return best
+
+
+def random_walk(days: int, seed: int = 1) -> pd.Series:
+    """Closes on weekdays, with a fall on Mondays for a test to find."""
+    dates = pd.bdate_range("1750-01-05" if days > 20_000 else "1999-01-04", periods=days, name="date")
+    steps = np.random.default_rng(seed).normal(0, 0.005, days) - 0.0006 * ((dates.dayofweek == 0) - 0.2)
+    return pd.Series(100 * np.exp(steps.cumsum()), dates, name="close").round(4)
+
+
+def saved(table: pd.Series | pd.DataFrame, name: str) -> Path:
+    path = Path(os.environ["TMPDIR"], name)
+    path.parent.mkdir(exist_ok=True)
+    table.to_csv(path)
+    return path
+
+
+def long_table(rows: int) -> Path:
+    """Open, high, low and close on 10,000 days, for as many symbols as it takes."""
+    close = random_walk(10_000)
+    bars = pd.DataFrame({"open": close * 0.999, "high": close * 1.01, "low": close * 0.99, "close": close}).round(4)
+    lines = bars.to_csv(header=False).splitlines(keepends=True)
+    path = Path(os.environ["TMPDIR"], f"long-{rows}.csv")
+    with path.open("w") as file:
+        file.write("symbol,date,open,high,low,close\n")
+        for symbol in range(rows // len(lines)):
+            file.writelines(f"S{symbol},{line}" for line in lines)
+    return path

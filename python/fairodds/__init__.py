@@ -1,0 +1,25 @@
+"""Backtests calendar edges: did it pay, were the calls informed, and could luck have done it?"""
+
+from ._errors import DataError, DataWarning, Error, UsageError
+from ._native import VERSION, Bar, Call, History, Outcome, TradingDay
+from ._result import Result
+from ._studies import Strategy, run, scan, score
+
+__version__ = VERSION
+
+__all__ = [
+    "Bar",
+    "Call",
+    "DataError",
+    "DataWarning",
+    "Error",
+    "History",
+    "Outcome",
+    "Result",
+    "Strategy",
+    "TradingDay",
+    "UsageError",
+    "run",
+    "scan",
+    "score",
+]

@@ -1,0 +1,74 @@
+"""Python values as the inputs and flags that the command line takes."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ._errors import DataError
+
+Source = str | tuple[str, bytes]
+
+
+def library_of(value: object) -> str | None:
+    """`pandas` or `polars`, for a frame of either."""
+    roots = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
+    return next((library for library in ("pandas", "polars") if library in roots), None)
+
+
+def members(data: Any) -> list[tuple[str | None, Any]]:
+    """Each path or frame, with its name if it was given one."""
+    if data is None:
+        return []
+    if isinstance(data, Mapping):
+        return [(str(name), member) for name, member in data.items()]
+    if isinstance(data, str | os.PathLike) or library_of(data) or not isinstance(data, Iterable):
+        return [(None, data)]
+    return [(None, member) for member in data]
+
+
+def source(name: str | None, member: Any) -> Source:
+    if not isinstance(member, str | os.PathLike):
+        return name or "", csv_of(member)
+    if name is None:
+        return str(os.fspath(member))
+    try:
+        return name, Path(member).read_bytes()
+    except OSError as cause:
+        raise DataError(f"cannot read {member}: {cause.strerror}. Check the path and its permissions") from cause
+
+
+def csv_of(frame: Any) -> bytes:
+    """Frames go through the same reader as files. A timestamp is written with its offset, so it keeps its date."""
+    library = library_of(frame)
+    if library == "pandas" and hasattr(frame, "to_csv"):
+        has_row_numbers = frame.index.name is None and frame.index.dtype.kind in "iu"
+        if frame.ndim == 1:
+            frame = frame.to_frame(frame.name if isinstance(frame.name, str) else "close")
+        return str(frame.to_csv(index=not has_row_numbers)).encode()
+    if library == "polars" and hasattr(frame, "lazy"):
+        return str(frame.lazy().collect().write_csv()).encode()
+    raise TypeError(f"cannot read a {type(frame).__name__}. Give a path, a pandas or polars frame, or a dict of them")
+
+
+def flags(settings: Mapping[str, Any]) -> list[tuple[str, list[str]]]:
+    """A trailing underscore is dropped, because `from` is a keyword. None leaves a setting out."""
+    return [(name.removesuffix("_"), _texts(name, value)) for name, value in settings.items() if value is not None]
+
+
+def _texts(name: str, value: Any) -> list[str]:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, bool):
+        return [str(value).lower()]
+    if isinstance(value, datetime.date):
+        return [f"{value:%Y-%m-%d}"]
+    if isinstance(value, Mapping):
+        return [f"{key}={item}" for key, item in value.items()]
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return [str(value)]
+    items = [",".join(_texts("", item)) for item in value]
+    return [";".join(items)] if name in ("table", "payoff") else items

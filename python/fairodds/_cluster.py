@@ -1,0 +1,67 @@
+"""Hands jobs to Dask, which does the scheduling and the retries."""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._errors import DataError, UsageError
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+
+def _work(job: bytes, factory: Callable[[], object] | None) -> bytes:
+    return _native.work(job, factory)
+
+
+class Cluster:
+    """The compiled code calls `do` from as many threads as `width` says."""
+
+    def __init__(self, client: Client | None = None, factory: Callable[[], object] | None = None) -> None:
+        self.client = client
+        self._factory = factory
+        self._lock = threading.Lock()
+        self._pending: set[Future[bytes]] = set()
+        self._cancelled = False
+
+    def connect(self, address: str) -> int:
+        try:
+            from distributed import Client
+        except ImportError as cause:
+            raise UsageError("--scheduler needs Dask: pip install 'fairodds[dask]'") from cause
+        try:
+            self.client = Client(address, set_as_default=False)
+        except (OSError, ValueError) as cause:
+            raise DataError(f"cannot reach the scheduler at {address}: {cause}. Check that it is running") from cause
+        return self.width()
+
+    def width(self) -> int:
+        """Two jobs for each worker thread keep it busy, and a cluster that is still starting gets a fair queue."""
+        return max(16, 2 * sum(self.client.nthreads().values())) if self.client else 0
+
+    def do(self, job: bytes) -> bytes:
+        from distributed import KilledWorker
+
+        with self._lock:
+            if self._cancelled or self.client is None:
+                raise KeyboardInterrupt
+            future: Future[bytes] = self.client.submit(_work, job, self._factory, key=f"fairodds-{uuid.uuid4().hex}")
+            self._pending.add(future)
+        try:
+            return future.result()
+        except KilledWorker as cause:
+            raise DataError("every worker that took this symbol died. Give the workers more memory") from cause
+        finally:
+            with self._lock:
+                self._pending.discard(future)
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._cancelled = True
+            pending, self._pending = list(self._pending), set()
+        if pending and self.client:
+            self.client.cancel(pending)

@@ -1,0 +1,88 @@
+"""`run`, `scan` and `score`."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from . import _arguments, _native
+from ._cluster import Cluster
+from ._errors import DataWarning
+from ._result import Result
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_MOST_WARNINGS = 12
+
+
+class Strategy(Protocol):
+    """Your own logic. It may also have `learn(day, outcome)`, which is told each move once that is knowable."""
+
+    def call(self, day: _native.TradingDay, past: _native.History) -> _native.Call | Literal["long", "short"] | None:
+        """The call for `day`, made before the price it would trade at is known."""
+
+
+def run(
+    prices: Any = None,
+    *,
+    strategy: str | os.PathLike[str] | Callable[[], Strategy] | None = None,
+    calls: Any = None,
+    client: Client | None = None,
+    **settings: Any,
+) -> Result:
+    """Backtests rules, a strategy or a model's calls, as `fairodds run` does.
+
+    `prices` is a path, a pandas or polars frame, or a list or dict of them. `strategy` is a built-in name, a strategy
+    file, or a class that is built afresh for each symbol. `calls` is a path or a frame. `client` spreads the symbols
+    over a Dask cluster. Other keywords are the command's flags: `short="mon"`, `from_="2000-01-01"`, `no_clip=True`.
+    """
+    if hasattr(strategy, "call") and not isinstance(strategy, type):
+        raise TypeError(
+            "give the strategy's class, not an instance, so that each symbol starts with a fresh one. "
+            "For arguments, use functools.partial"
+        )
+    factory = strategy if callable(strategy) else None
+    settings["strategy"] = None if factory else strategy
+    if not _arguments.library_of(calls):
+        return _perform("run", prices, {**settings, "calls": calls}, factory, client)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "calls.csv")
+        path.write_bytes(_arguments.csv_of(calls))
+        return _perform("run", prices, {**settings, "calls": path}, factory, client)
+
+
+def scan(prices: Any = None, *, client: Client | None = None, **settings: Any) -> Result:
+    """Tries many calendar rules and says which survive, as `fairodds scan` does. The arguments are as for `run`."""
+    return _perform("scan", prices, settings, None, client)
+
+
+def score(predictions: Any = None, **settings: Any) -> Result:
+    """Scores the models in a path or frame, or a `table` of counts, as `fairodds score` does."""
+    return _perform("score", predictions, settings, None, None)
+
+
+def _perform(
+    command: str, data: Any, settings: dict[str, Any], factory: Callable[[], Strategy] | None, client: Client | None
+) -> Result:
+    members = _arguments.members(data)
+    own = (getattr(getattr(factory, "func", factory), "__name__", "strategy"), factory) if factory else None
+    cluster = Cluster(client, factory)
+    study = _native.perform(
+        command,
+        [_arguments.source(name, member) for name, member in members],
+        _arguments.flags(settings),
+        own,
+        None if client is None else (cluster, cluster.width()),
+    )
+    result = Result(study, polars=any(_arguments.library_of(member) == "polars" for _, member in members))
+    doubts = [] if settings.get("quiet") else result.warnings
+    if len(doubts) > _MOST_WARNINGS:
+        doubts = [*doubts[:_MOST_WARNINGS], f"{len(doubts) - _MOST_WARNINGS} more are in the result's `warnings`."]
+    for doubt in doubts:
+        warnings.warn(doubt, DataWarning, stacklevel=3)
+    return result

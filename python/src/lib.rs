@@ -1,0 +1,114 @@
+//! The compiled part of the Python package. It carries values across, and computes nothing.
+
+mod strategy;
+mod values;
+mod watch;
+
+use fairodds::{
+    study::{Input, Settings},
+    unstable::{self, AnyStudy, Cluster},
+};
+use pyo3::prelude::*;
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
+use watch::{Watch, raised};
+
+/// A path, or a name with a file's contents.
+#[derive(FromPyObject)]
+enum Source {
+    Path(PathBuf),
+    Contents(String, pyo3::pybacked::PyBackedBytes),
+}
+
+/// A finished study.
+#[pyclass(frozen)]
+struct Study(Arc<AnyStudy>);
+
+#[pymethods]
+impl Study {
+    fn to_json(&self, py: Python) -> PyResult<String> {
+        py.detach(|| self.0.to_json()).map_err(raised)
+    }
+
+    fn to_html(&self, py: Python) -> PyResult<String> {
+        py.detach(|| self.0.to_html()).map_err(raised)
+    }
+
+    fn summary(&self) -> String {
+        self.0.summary()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.failed().iter().map(|failure| format!("no result for {failure}")).chain(self.0.warnings()).collect()
+    }
+
+    fn sheets(&self, py: Python, of_result: Option<usize>) -> PyResult<Vec<(&'static str, Vec<u8>)>> {
+        py.detach(|| self.0.sheets(of_result)).map_err(raised)
+    }
+
+    fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {
+        let study = self.0.clone();
+        Watch::new(None).outcome(py, move |watch| study.save(&folder, None, &watch.progress))
+    }
+}
+
+#[pyfunction]
+fn perform(
+    py: Python,
+    command: String,
+    sources: Vec<Source>,
+    flags: Vec<(String, Vec<String>)>,
+    own: Option<(String, Py<PyAny>)>,
+    cluster: Option<(Py<PyAny>, usize)>,
+) -> PyResult<Study> {
+    let mut settings = Settings::new();
+    for (name, values) in flags {
+        let values = if unstable::repeats(&name) { values } else { vec![values.join(",")] };
+        settings = values.iter().try_fold(settings, |settings, value| settings.with(&name, value)).map_err(raised)?;
+    }
+    let input = |source| match source {
+        Source::Path(path) => Input::path(path),
+        Source::Contents(name, contents) => Input::bytes(&name, &*contents),
+    };
+    let (inputs, (cluster, width)): (Vec<_>, _) = (sources.into_iter().map(input).collect(), cluster.unzip());
+    let study = Watch::new(cluster).outcome(py, move |watch| {
+        let maker = own.as_ref().map(|(name, factory)| (name, || strategy::Adapter::new(factory, watch)));
+        let own = maker.as_ref().map(|(name, maker)| (name.as_str(), maker as _));
+        let remote = |job: &[u8]| watch.remote(job);
+        unstable::perform(&command, &inputs, &settings, &watch.progress, own, width.map(|width| (&remote as _, width)))
+    })?;
+    Ok(Study(Arc::new(study)))
+}
+
+/// Does one symbol's job, on a worker.
+#[pyfunction]
+fn work(py: Python, job: Vec<u8>, factory: Option<Py<PyAny>>) -> PyResult<Vec<u8>> {
+    Watch::new(None).outcome(py, move |watch| {
+        let maker = factory.as_ref().map(|factory| || strategy::Adapter::new(factory, watch));
+        unstable::work(&job, maker.as_ref().map(|maker| maker as _), &watch.progress)
+    })
+}
+
+#[pyfunction]
+fn command_line(py: Python, arguments: Vec<OsString>, cluster: Py<PyAny>) -> PyResult<u8> {
+    Watch::new(Some(cluster)).outcome(py, move |watch| {
+        let cluster = Cluster { connect: &|address| watch.connect(address), remote: &|job| watch.remote(job) };
+        Ok(unstable::command_line(arguments, &watch.progress, Some(cluster)))
+    })
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        Study, command_line, perform,
+        values::{Bar, Call, History, Outcome, TradingDay},
+        work,
+    };
+    use pyo3::prelude::*;
+
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        fairodds::unstable::hush_caught_panics();
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))
+    }
+}

@@ -1,0 +1,98 @@
+import datetime
+import re
+from decimal import Decimal
+from pathlib import Path
+
+import fairodds
+import pandas as pd
+import polars as pl
+import pytest
+
+USD = "data/euro/EURUSD.csv"
+
+
+@pytest.mark.parametrize(
+    ("study", "arguments"),
+    [
+        (
+            lambda: fairodds.run(USD, short="mon", long=["thu", "fri"], from_=datetime.date(2010, 1, 1), no_clip=True),
+            f"run {USD} --short mon --long thu,fri --from 2010-01-01 --no-clip",
+        ),
+        (
+            lambda: fairodds.run("data/euro", strategy="learn-dow", permutations=99, seed=None, quiet=True),
+            "run data/euro --strategy learn-dow --permutations 99",
+        ),
+        (
+            lambda: fairodds.scan(Path(USD), rule=["{mon..fri}", "tdom={1..5}"], holdout="2015-01-01", pick=2),
+            f"scan {USD} --rule {{mon..fri}} --rule tdom={{1..5}} --holdout 2015-01-01 --pick 2",
+        ),
+        (lambda: fairodds.score(table=[[56, 20], [12, 12]]), "score --table 56,20;12,12"),
+    ],
+)
+def test_python_and_the_command_give_the_same_figures_and_files(study, arguments, command):
+    result = study()
+    assert result == command(arguments)
+    result.save("by-python")
+    assert Path("by-python/.fairodds").read_text() == Path("by-command/.fairodds").read_text()
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        pd.read_csv,
+        lambda path: pd.read_csv(path, index_col=0, parse_dates=True),
+        lambda path: pd.read_csv(path, index_col=0, parse_dates=True)["close"].rename(None).rename_axis(None),
+        lambda path: pd.read_csv(path, index_col=0, parse_dates=True).tz_localize("Asia/Tokyo"),
+        lambda path: pd.read_csv(path, index_col=0, parse_dates=True).tz_localize("America/Los_Angeles"),
+        lambda path: pl.read_csv(path, try_parse_dates=True),
+        lambda path: pl.scan_csv(path).with_columns(pl.col("date").str.to_datetime(time_zone="Asia/Tokyo")),
+        lambda path: {"USD": path},
+    ],
+)
+def test_a_frame_gives_what_its_file_gives(read):
+    (from_frame,), (from_file,) = (fairodds.run(prices, short="mon").results for prices in (read(USD), USD))
+    assert all(from_frame[key] == from_file[key] for key in ("scored", "calls", "pnl", "significance"))
+
+
+def test_tables_are_frames_with_exact_money_and_plain_text():
+    prices = pd.read_csv(USD).head(300)
+    result = fairodds.run({"000858": prices, "=X": prices, "NA": prices}, short="mon")
+    assert list(result.table("symbols")["symbol"]) == ["000858", "=X", "NA"]
+    trades = result.table("trades", "=X")
+    assert trades["net"].sum() == Decimal(result.results[1]["pnl"]["net"])
+    assert trades["exit_date"][0] == datetime.date(1999, 1, 11)
+    with pytest.raises(fairodds.UsageError, match="which symbol"):
+        result.table("trades")
+    rules = fairodds.scan(pl.read_csv(USD), rule="{mon..fri}").table("rules")
+    assert isinstance(rules, pl.DataFrame) and sorted(rules["rule"]) == ["fri", "mon", "thu", "tue", "wed"]
+
+
+def test_frames_of_predictions_and_calls():
+    scored = fairodds.score(pd.DataFrame({"y": [1, 0, 1, 0], "p": [0.9, 0.6, 0.6, 0.1]}), actual="y", probability="p")
+    assert scored.table("scores").query("measure == 'auc'")["value"].item() == 0.875
+    calls = pd.DataFrame({"side": ["short"]}, pd.to_datetime(["1999-01-06"]))
+    # The rate fell from 1.179 to 1.1743 that day.
+    assert fairodds.run(USD, calls=calls, units=1).results[0]["pnl"]["gross"] == "0.0047"
+
+
+def test_a_notebook_shows_the_report():
+    result = fairodds.run(USD, short="mon")
+    assert re.fullmatch(r'<iframe srcdoc="[^"<]*&lt;svg[^"<]*"[^<]*></iframe>', result._repr_html_())
+    assert "EURUSD: short mon" in repr(result)
+
+
+def test_errors_have_the_commands_messages():
+    with pytest.raises(fairodds.UsageError, match="Did you mean `spread`"):
+        fairodds.run(USD, short="mon", sprad="2bp")
+    with pytest.raises(fairodds.DataError, match="cannot read gone.csv"):
+        fairodds.run("gone.csv", short="mon")
+    with pytest.raises(TypeError, match="cannot read a int"):
+        fairodds.run(3, short="mon")
+    with pytest.warns(fairodds.DataWarning, match="gone.csv"):
+        assert [failure["symbol"] for failure in fairodds.run([USD, "gone.csv"], short="mon").failed] == ["gone"]
+
+
+def test_the_examples_in_the_manual():
+    blocks = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text(), re.S)
+    assert len(blocks) >= 3
+    exec("\n".join(blocks), {"__name__": "__main__"})
