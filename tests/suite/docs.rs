@@ -1,0 +1,82 @@
+//! The commands in the docs and in `--help` run, and print what the docs show.
+
+use crate::support::{Desk, PROGRAM, project};
+use std::{fs, path::Path, process::Command};
+
+fn desk_with_the_demo_data() -> Desk {
+    let desk = Desk::new();
+    for folder in ["data", "data/euro", "strategies"] {
+        for file in fs::read_dir(project(folder)).unwrap().map(|entry| entry.unwrap().path()) {
+            if file.is_file() {
+                desk.write(&format!("{folder}/{}", file.file_name().unwrap().display()), fs::read(file).unwrap());
+            }
+        }
+    }
+    desk
+}
+
+/// Standard output of a line of shell, with this build as `fairodds`.
+fn shell(desk: &Desk, line: &str) -> String {
+    let path = format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let line = line.replace("cargo run --release --", "fairodds");
+    let output = Command::new("sh").args(["-c", &line]).env("PATH", path).current_dir(desk.path("")).output().unwrap();
+    assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// A block marked `console` holds commands after `$`, each followed by lines of its output, in
+/// order. A block whose mark is followed by a file's name is saved as that file.
+fn follow(page: &str) -> usize {
+    let (desk, mut commands) = (desk_with_the_demo_data(), 0);
+    for block in page.split("```").skip(1).step_by(2) {
+        let (mark, body) = block.split_once('\n').unwrap();
+        if let Some((_, file)) = mark.split_once(' ') {
+            desk.write(file, body);
+        }
+        for example in format!("\n{body}").split("\n$ ").skip(1).filter(|_| mark == "console") {
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let output = shell(&desk, command);
+            let mut printed = output.lines();
+            for line in shown.lines().filter(|line| !line.is_empty() && *line != "...") {
+                assert!(printed.any(|printed| printed == line), "`{command}` does not print\n{line}\nbut\n{output}");
+            }
+            commands += 1;
+        }
+    }
+    commands
+}
+
+#[cfg(unix)]
+#[test]
+fn the_commands_in_the_docs() {
+    let pages = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([project("README.md")]);
+    assert!(pages.map(|page| follow(&fs::read_to_string(page).unwrap())).sum::<usize>() >= 20);
+}
+
+#[cfg(unix)]
+#[test]
+fn every_help_has_examples_that_run() {
+    let desk = desk_with_the_demo_data();
+    desk.write("predictions.csv", "outcome,first,second\n1,0.9,0.4\n0,0.3,0.2\n1,0.4,0.8\n0,0.6,0.1\n");
+    for command in ["", "run", "scan", "score", "dates", "inspect", "report", "completions"] {
+        let (help, _) = desk.ends(0, &format!("{command} --help"));
+        let examples = help.split_once("Examples:\n").unwrap().1.lines().filter(|line| line.starts_with("  fairodds"));
+        assert!(
+            examples.map(|example| shell(&desk, example)).filter(|output| !output.is_empty()).count() > 0,
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn every_flag_is_in_the_manual() {
+    let pages = fs::read_dir(project("docs")).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    let manual: String = pages.collect();
+    for command in ["run", "scan", "score", "inspect"] {
+        let (help, _) = Desk::new().ends(0, &format!("{command} --help"));
+        for flag in help.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"))
+        {
+            assert!(manual.contains(flag.trim_end_matches([',', '.', ';'])), "{flag}");
+        }
+    }
+}

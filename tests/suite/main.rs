@@ -1,0 +1,20 @@
+//! The product as its users meet it. These are one program, because each program takes long to link.
+
+#[macro_use]
+mod support;
+
+#[path = "../../benches/markets.rs"]
+mod markets;
+
+mod calendars;
+mod corpus;
+mod docs;
+mod dollars;
+mod lists;
+mod measures;
+mod properties;
+mod reading;
+mod refusals;
+mod reports;
+mod scanning;
+mod strategies;
