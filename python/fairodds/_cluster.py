@@ -32,7 +32,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError as cause:
-            raise UsageError("--scheduler needs Dask: pip install 'fairodds[dask]'") from cause
+            raise UsageError("--scheduler needs Dask: pip install 'dask[distributed]'") from cause
         try:
             self.client = Client(address, set_as_default=False)
         except (OSError, ValueError) as cause:

@@ -48,7 +48,7 @@ fn study(request: &Request, progress: &Progress, cluster: Option<Cluster>) -> Re
     let remote = match (settings.text("scheduler"), cluster) {
         (Some(address), Some(cluster)) => Some((cluster.remote, (cluster.connect)(address)?)),
         (Some(_), None) => Err(bad_usage!(
-            "--scheduler needs the command that the Python package installs: pip install 'fairodds[dask]'"
+            "--scheduler needs the command that the Python package installs. In the source folder: pip install './python[dask]'"
         ))?,
         (None, _) => None,
     };

@@ -41,6 +41,9 @@ impl Universe {
                 sources.push(source);
                 universe.custom = true;
                 universe.add(path, &text);
+                if universe.families.is_empty() {
+                    return Err(bad_usage!("{path}: the universe is empty. Write one rule or family on each line"));
+                }
             }
         }
         universe.families.extend(families.iter().map(|family| ("--rule".to_owned(), family.clone())));
@@ -65,9 +68,6 @@ impl Universe {
             size += family.size();
             Family::check_size(size).map_err(|cause| cause.at(place))?;
             families.push((place, family));
-        }
-        if size == 0 {
-            return Err(bad_usage!("the universe has no rules. Write one rule or family on each line of the file"));
         }
         families
             .iter()

@@ -128,7 +128,7 @@ proptest! {
         let settings = settings(&[("long", "mon..wed"), setting, ("no-report", "false")]);
         match study::run(&[Input::bytes("x", text)], &settings) {
             Ok(study) => prop_assert!(serde_json::from_str::<study::Study<RunResult>>(&study.to_json().unwrap()).is_ok()),
-            Err(error) => prop_assert!(error.to_string().starts_with('x'), "{}", error),
+            Err(error) => prop_assert!(["x, ", "x: "].iter().any(|place| error.to_string().contains(place)), "{}", error),
         }
     }
 

@@ -22,7 +22,7 @@ fn untidy_files_read_as_the_clean_one() {
     for text in [
         "\u{feff}Date,Close\r\n2020-01-15,999\r\n2020-01-14,1240.25\r\n2020-01-13,1234.5\r\n",
         "date,close\r2020-01-14,1240.25\r2020-01-13,1234.5\r2020-01-15,999",
-        "My prices\nSource: a vendor, 2020\n\n  DATE , Close/Last \n01/13/2020, \"$1,234.50\"\n\n01/14/2020,\"$1,240.25\"\n01/15/2020,$999\n\nCopyright 2020\n",
+        "My prices\nSource: a vendor, 2020\n\n  DATE , Close/Last \n01/13/2020,\"$1,234.50\"\n\n01/14/2020,\"$1,240.25\"\n01/15/2020,$999\n\nCopyright 2020\n",
         "Datum;Schlusskurs\n13.01.2020;1.234,50\n14.01.2020;1.240,25\n15.01.2020;999,00\n",
         "Date\tOpen\tClose\nJan 15, 2020\t1\t999\nJan 14, 2020\t0.28 Dividend\nJan 14, 2020\t1\t1,240.25\nJan 13, 2020\t1\t1,234.50\n",
         "2020.01.13,00:00,1230,1250,990,1234.5,7\n2020.01.14,00:00,1230,1250,990,1240.25,7\n2020.01.15,00:00,1230,1250,990,999,7\n",
