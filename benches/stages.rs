@@ -34,9 +34,7 @@ fn stages(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("5,030 days, 9,999 permutations");
     group.sample_size(10);
     let probe = Probe::load(&short, &settings).unwrap();
-    probe
-        .kernel(500, |_, test| _ = group.bench_function("500 rules", |timer| timer.iter(|| test().unwrap())))
-        .unwrap();
+    probe.kernel(500, |_, test| _ = group.bench_function("500 rules", |timer| timer.iter(|| test().unwrap()))).unwrap();
     let folder = tempfile::tempdir().unwrap();
     group.bench_function("run and report", |timer| {
         timer.iter(|| study::run(std::slice::from_ref(&short), &settings).unwrap().save(folder.path()).unwrap())

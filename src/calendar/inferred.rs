@@ -40,18 +40,16 @@ impl Traded {
         }
     }
 
-    /// How many of the neighbouring weeks the file has, and in how many this weekday traded.
+    /// How many of the neighbouring weeks the file has, and in how many this weekday traded. Near an
+    /// end of the file they lie further in, or Christmas and New Year alone would close a weekday.
     pub fn neighbours(&self, number: i32) -> (i32, i32) {
-        let last = self.first + self.days.len() as i32 - 1;
-        let weeks_outside = ((self.first - number).max(0) / 7) - ((number - last).max(0) / 7);
-        let centre = number + 7 * weeks_outside;
-        let (mut seen, mut traded) = (0, 0);
-        for week in (-WEEKS_EACH_SIDE..=WEEKS_EACH_SIDE).filter(|&week| week != 0) {
-            if let Some(open) = self.on(centre + 7 * week) {
-                (seen, traded) = (seen + 1, traded + i32::from(open));
-            }
-        }
-        (seen, traded)
+        let (first, last) =
+            ((self.first - number + 6).div_euclid(7), (self.first + self.days.len() as i32 - 1 - number).div_euclid(7));
+        let start = (-WEEKS_EACH_SIDE).min(last - 2 * WEEKS_EACH_SIDE).max(first);
+        let weeks = (start..=start + 2 * WEEKS_EACH_SIDE).filter(|&week| week != 0);
+        weeks
+            .filter_map(|week| self.on(number + 7 * week))
+            .fold((0, 0), |(seen, traded), open| (seen + 1, traded + i32::from(open)))
     }
 
     pub fn status(&self, number: i32, usual: bool) -> Status {

@@ -15,6 +15,7 @@ mod saved;
 mod scan_charts;
 mod scan_page;
 mod score_charts;
+mod score_headline;
 mod score_page;
 mod sheets;
 mod terminal;

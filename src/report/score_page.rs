@@ -2,8 +2,8 @@
 
 use super::{
     figures::{self, fixed, money, p_value, percent, score, significant},
-    page::{Cell, Page, Section, Table, Tone},
-    score_charts, terminal,
+    page::{Cell, Page, Section, Table},
+    score_charts, score_headline, terminal,
 };
 use crate::{
     score::{ClassScores, Mix, OperatingPoint, Statistic},
@@ -191,52 +191,7 @@ fn best_point(study: &Study<ScoreResult>) -> String {
 }
 
 fn head(study: &Study<ScoreResult>) -> Page {
-    let best_by = |figure: fn(&ScoreResult) -> Option<f64>| {
-        study.results.iter().filter_map(|result| Some((result, figure(result)?))).max_by(|a, b| a.1.total_cmp(&b.1))
-    };
-    let subject = |result: &ScoreResult| {
-        if study.results.len() > 1 { format!("The best model, {},", result.model) } else { "The model".to_owned() }
-    };
-    let (headline, tone) = match (best_by(|result| result.overall.informedness), best_by(|result| result.forecasts.r2))
-    {
-        (Some((result, informedness)), _) => {
-            let overall = &result.overall;
-            let p = overall.fisher_p.or(overall.chi_squared.map(|test| test.p)).unwrap_or(1.0);
-            let (word, tone) = if p > 0.05 {
-                ("No evidence of skill", Tone::Plain)
-            } else if informedness > 0.0 {
-                ("Informed", Tone::Good)
-            } else {
-                ("Backwards", Tone::Bad)
-            };
-            let accuracy = format!(
-                "Its accuracy is {}; guessing with the same calls gets {}, and always calling the commonest class {}.",
-                percent(overall.accuracy),
-                percent(overall.chance_accuracy),
-                percent(overall.majority_accuracy)
-            );
-            (
-                format!(
-                    "{word}: {} has informedness {}, where guessing scores 0 and perfection 1 (p {}). {accuracy}",
-                    subject(result).replacen('T', "t", 1),
-                    fixed(informedness, 3),
-                    format!("= {}", p_value(p)).replace("= <", "< ")
-                ),
-                tone,
-            )
-        }
-        (None, Some((result, r2))) => (
-            format!(
-                "{} has R-squared {}, where forecasting the mean scores 0 and perfection 1.",
-                subject(result),
-                significant(r2)
-            ),
-            Tone::Plain,
-        ),
-        (None, None) => {
-            ("No score: the actual values are all alike, so there is nothing to tell apart.".to_owned(), Tone::Plain)
-        }
-    };
+    let (headline, tone) = score_headline::headline(&study.results);
     let mut notes: Vec<String> = study
         .results
         .iter()

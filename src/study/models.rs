@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Result,
     load::Predictions,
-    score::{Confusion, Hull},
+    score::{Confusion, Hull, multiple},
     words::{excerpt, some_of},
 };
 use std::collections::HashMap;
@@ -21,7 +21,12 @@ pub fn score(request: &Request) -> Result<Study<ScoreResult>> {
     let settings = &request.settings;
     let scoring = Scoring::new(settings)?;
     let has_models = ["predicted", "probability", "forecast"].iter().any(|kind| settings.given(kind));
-    match (&request.inputs[..], settings.text("actual"), has_models, settings.parsed::<Confusion>("table")?) {
+    let mut study = match (
+        &request.inputs[..],
+        settings.text("actual"),
+        has_models,
+        settings.parsed::<Confusion>("table")?,
+    ) {
         ([], None, false, Some(table)) => Ok(Study::new(request, vec![], vec![typed(table, settings, &scoring)?])),
         ([input], Some(actual), true, None) => {
             from_file(&Predictions::read(input, &read_options(settings)?, actual)?, actual, request, &scoring)
@@ -29,7 +34,20 @@ pub fn score(request: &Request) -> Result<Study<ScoreResult>> {
         _ => Err(bad_usage!(
             "give one FILE with --actual and at least one of --predicted, --probability and --forecast; or give --table alone"
         )),
-    }
+    }?;
+    allow_for_the_others(&mut study.results);
+    Ok(study)
+}
+
+/// Trying several models is a search too.
+fn allow_for_the_others(results: &mut [ScoreResult]) {
+    let own = |result: &ScoreResult| match result.ranked.auc {
+        Some(_) => result.ranked.auc_p,
+        None => result.overall.fisher_p.or(result.overall.chi_squared.map(|test| test.p)),
+    };
+    let rivals: Vec<_> = results.iter_mut().filter(|result| result.skill().is_some()).collect();
+    let adjusted = multiple::holm(&rivals.iter().map(|result| own(result).unwrap_or(1.0)).collect::<Vec<_>>());
+    rivals.into_iter().zip(adjusted).for_each(|(result, p)| result.p_adjusted = own(result).map(|_| p));
 }
 
 fn given_labels(settings: &Settings) -> Result<Option<Vec<String>>> {

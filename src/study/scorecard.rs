@@ -24,6 +24,9 @@ pub struct ScoreResult {
     pub model: String,
     /// How many cases were scored.
     pub cases: u64,
+    /// In `score`, the p-value of the model's skill, by Holm's method across the models: that of
+    /// the AUC for probabilities, and otherwise of Fisher's test or chi-squared.
+    pub p_adjusted: Option<f64>,
     /// The classes, in the order of the table's rows and columns.
     pub labels: Vec<String>,
     /// Calls against outcomes.
@@ -147,6 +150,12 @@ impl Scoring {
 impl ScoreResult {
     pub(crate) fn named(model: &str) -> Self {
         Self { model: model.to_owned(), ..Self::default() }
+    }
+
+    /// From -1 to 1. Probabilities are judged as a ranking, because those of a rare class may be
+    /// excellent and never reach the threshold. For plain calls, twice the AUC less one is informedness.
+    pub(crate) fn skill(&self) -> Option<f64> {
+        self.ranked.auc.map(|auc| 2.0 * auc - 1.0).or(self.overall.informedness)
     }
 
     fn note(&mut self, applies: bool, note: &str) {

@@ -149,3 +149,11 @@ fn empty_and_clashing_rules_are_reported() {
     assert_has!(clash["warnings"], "4 days matched both");
     assert_eq!((&clash["calls"]["long"]["up"], &clash["calls"]["short"]["up"]), (&3.into(), &0.into()));
 }
+
+#[test]
+fn holidays_at_the_end_of_a_file_do_not_close_their_weekday() {
+    let mondays_off = ["2023-12-25", "2024-01-01", "2024-01-15"].map(date);
+    let desk = file("2023-09-05", "2024-01-17", |day| is_weekday(day) && !mondays_off.contains(day));
+    assert_eq!(desk.long_days("--long holiday@-1"), ["2023-12-22", "2023-12-29", "2024-01-12"]);
+    assert_eq!(desk.run("--short mon --out r")["detail"]["next"][0][0], "2024-01-22");
+}

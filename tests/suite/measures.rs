@@ -175,3 +175,21 @@ fn what_is_undefined_is_null_with_a_reason() {
     assert_near!(certain["brier"], 1.0 / 3.0);
     assert_has!(certain["notes"], "exactly 0");
 }
+
+#[test]
+fn good_probabilities_of_a_rare_class_are_skill_though_none_reaches_the_threshold() {
+    let desk = Desk::new();
+    desk.write("y.csv", format!("y,p\n{}{}", "1,0.3\n".repeat(10), "0,0.01\n".repeat(190)));
+    let (summary, _) = desk.ends(0, "score y.csv --actual y --probability p --no-report");
+    assert_has!(summary, "Informed: the model has AUC 1.000", "informedness is 0.000");
+}
+
+#[test]
+fn the_best_of_several_models_pays_for_the_others() {
+    let (desk, rows) = (Desk::new(), [("1,1,1\n", 56), ("0,1,1\n", 20), ("1,0,1\n", 12), ("0,0,1\n", 12)]);
+    desk.write("y.csv", rows.iter().fold("y,a,b\n".to_owned(), |text, (row, times)| text + &row.repeat(*times)));
+    // Fisher's p for a alone is 0.043920.
+    let both = "score y.csv --actual y --predicted a --predicted b";
+    assert_near!(desk.result(both)["p_adjusted"], 2.0 * 0.043920, 2e-6);
+    assert_has!(desk.ends(0, both).0, "No evidence of skill: the best model, a,", "across 2 models");
+}
