@@ -103,6 +103,13 @@ pub struct Terms {
 }
 
 impl Terms {
+    /// Whether the size or a cost is by the unit.
+    pub fn counts_units(&self) -> bool {
+        let Costs { spread, commission, slippage, .. } = self.costs;
+        matches!(self.sizing, Sizing::Units(_))
+            || [spread, commission, slippage].iter().any(|charge| matches!(charge, Charge::PerUnit(_)))
+    }
+
     /// The money gained per point of price: the units traded, times the multiplier.
     pub(super) fn exposure(&self, price: Decimal, equity: Money) -> Result<Decimal> {
         match self.sizing {

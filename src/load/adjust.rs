@@ -4,39 +4,48 @@ use super::{Table, columns::Columns, days::Row};
 use crate::{
     Result,
     market::{Adjusted, overflow, rounded, to_f64},
+    words::some_of,
 };
 use rust_decimal::Decimal;
 
-/// The adjusted bars, unless they are the bars themselves, and a phrase that says how they were made.
-pub fn adjust(
-    table: &Table,
-    rows: &[Row],
-    columns: &Columns,
-    price_only: bool,
-) -> Result<(Option<Vec<Adjusted>>, &'static str)> {
-    if columns.close_is_adjusted {
-        if price_only {
-            return Err(table.error(
-                "the close has dividends in it already, so --price-only cannot take them out. Export unadjusted closes",
-            ));
-        }
-        return Ok((None, "the close is already adjusted for splits and dividends"));
+/// Under this size, a split cannot be told from a day's move.
+const PLAIN_SPLIT: f64 = 1.2;
+
+pub struct Adjustment {
+    /// None if they are the bars themselves.
+    pub bars: Option<Vec<Adjusted>>,
+    pub method: &'static str,
+    pub doubt: Option<String>,
+}
+
+impl Adjustment {
+    pub fn none(method: &'static str) -> Self {
+        Self { bars: None, method, doubt: None }
+    }
+}
+
+pub fn adjust(table: &Table, rows: &[Row], columns: &Columns, price_only: bool) -> Result<Adjustment> {
+    let vendor: Option<Vec<Decimal>> = rows.iter().map(|row| row.extras.as_ref()?.adjusted).collect();
+    let dividend = |row: &Row| row.extras.as_ref().map_or(Decimal::ZERO, |extras| extras.dividend);
+    let pays = rows[1..].iter().any(|row| !dividend(row).is_zero());
+    let alike = vendor.as_ref().is_some_and(|vendor| vendor.iter().zip(rows).all(|(own, row)| *own == row.bar.close));
+    if price_only && (columns.close_is_adjusted || alike && pays) {
+        return Err(table.error(
+            "the close has dividends in it already, so --price-only cannot take them out. Export unadjusted closes",
+        ));
     }
     let price_only = price_only || columns.chosen;
-    let vendor: Option<Vec<Decimal>> = rows.iter().map(|row| row.extras.as_ref()?.adjusted).collect();
-    let vendor = vendor.filter(|vendor| vendor.iter().zip(rows).any(|(adjusted, row)| *adjusted != row.bar.close));
-    let dividend =
-        |row: &Row| row.extras.as_ref().filter(|_| !price_only).map_or(Decimal::ZERO, |extras| extras.dividend);
     let listed = rows.iter().any(|row| row.extras.as_ref().is_some_and(|extras| extras.split.is_some()));
-    if vendor.is_none() && !listed && rows.iter().all(|row| dividend(row).is_zero()) {
-        return Ok((
-            None,
-            if columns.adjusted.is_some() {
-                "the adjusted close equals the close"
-            } else {
-                "none; the file lists no splits or dividends"
-            },
-        ));
+    if columns.close_is_adjusted {
+        return Ok(Adjustment::none("the close is already adjusted for splits and dividends"));
+    } else if alike {
+        return Ok(Adjustment::none("the adjusted close equals the close"));
+    } else if vendor.is_none() && !listed && (price_only || !pays) {
+        return Ok(Adjustment::none(if pays {
+            "none; dividends are left out"
+        } else {
+            "none; the file lists no splits or dividends"
+        }));
     }
     if let Some(at) = (0..rows.len())
         .find(|&at| rows[at].bar.close <= Decimal::ZERO || vendor.as_ref().is_some_and(|v| v[at] <= Decimal::ZERO))
@@ -48,24 +57,40 @@ pub fn adjust(
     }
     let splits = match &vendor {
         Some(vendor) if !listed => implied_splits(rows, vendor),
-        _ => listed_splits(rows),
+        _ => listed_splits(rows, vendor.as_deref(), columns.lists_past_splits),
     };
-    Ok(match vendor.filter(|_| !price_only) {
-        Some(vendor) => (Some(from_vendor(rows, &vendor, &splits)?), "total returns from the adjusted close"),
-        None if price_only => (Some(compounded(rows, &splits, dividend)?), "the close with splits, without dividends"),
-        None => (Some(compounded(rows, &splits, dividend)?), "total returns from the close, splits and dividends"),
-    })
+    let guessed: Vec<_> =
+        (0..rows.len()).filter(|&at| !listed && splits[at] != 1.0).map(|at| rows[at].bar.date).collect();
+    let (bars, method, doubt) = match vendor.filter(|_| !price_only) {
+        Some(vendor) => (from_vendor(rows, &vendor, &splits)?, "total returns from the adjusted close", None),
+        None if price_only => (
+            compounded(rows, &splits, |_| Decimal::ZERO)?,
+            "the close with splits, without dividends",
+            (!guessed.is_empty()).then(|| format!("The adjusted close implies a split on {}. If that was a large dividend, it is still counted; a split column settles it.", some_of(&guessed, 3))),
+        ),
+        None => (
+            compounded(rows, &splits, dividend)?,
+            "total returns from the close, splits and dividends",
+            (pays && columns.may_be_adjusted).then(|| "Dividends were added to the close. If it is adjusted already, as from yfinance's history(), give --price-only.".into()),
+        ),
+    };
+    Ok(Adjustment { bars: Some(bars), method, doubt })
 }
 
 /// The listed splits as the closes show them. Some vendors list splits that their closes already
-/// allow for, and some write a four-for-one split as 0.25.
-fn listed_splits(rows: &[Row]) -> Vec<f64> {
+/// allow for, and some write a four-for-one split as 0.25. An adjusted close settles which; without
+/// one the fall in price does, or for small splits the vendor's habit.
+fn listed_splits(rows: &[Row], vendor: Option<&[Decimal]>, usually_past: bool) -> Vec<f64> {
     let listed: Vec<f64> =
         rows.iter().map(|row| row.extras.as_ref().and_then(|extras| extras.split).map_or(1.0, to_f64)).collect();
+    let level = |at: usize| to_f64(rows[at].bar.close) / vendor.map_or(1.0, |vendor| to_f64(vendor[at]));
     let (mut agreement, mut size) = (0.0, 0.0);
-    for (pair, split) in rows.windows(2).zip(&listed[1..]) {
-        agreement += split.ln() * (to_f64(pair[0].bar.close) / to_f64(pair[1].bar.close)).ln();
+    for (at, split) in listed.iter().enumerate().skip(1) {
+        agreement += split.ln() * (level(at - 1) / level(at)).ln();
         size += split.ln().powi(2);
+    }
+    if vendor.is_none() && size < PLAIN_SPLIT.ln().powi(2) {
+        agreement = if usually_past { 0.0 } else { size };
     }
     let as_shown = |split: f64| match agreement / size {
         0.5.. => split,
@@ -81,7 +106,7 @@ fn implied_splits(rows: &[Row], vendor: &[Decimal]) -> Vec<f64> {
     let simple = |ratio: f64| {
         (1..=4)
             .map(|old| (ratio * f64::from(old)).round() / f64::from(old))
-            .find(|near| *near > 1.2 && (near / ratio - 1.0).abs() < 0.015)
+            .find(|near| *near > PLAIN_SPLIT && (near / ratio - 1.0).abs() < 0.015)
     };
     let split = |at: usize| {
         let jump = factor(at) / factor(at.saturating_sub(1));

@@ -1,35 +1,22 @@
 //! A table's cells to each symbol's price series.
 
 use super::{
-    Fingerprint, Input, Mark, ReadOptions, SpreadUnit, adjust,
+    Fingerprint, Input, Mark, ReadOptions, Reading, SpreadUnit,
+    adjust::{self, Adjustment},
     columns::{self, Columns, Part},
-    days::{self, Days, Extras, Row},
+    days::{self, Extras, Row},
     layout::Layout,
     numbers::{is_missing, is_number},
 };
 use crate::{
     Result,
     market::{Bar, PriceSeries, Spreads, to_f64},
-    words::{count, excerpt, some_of},
+    words::excerpt,
 };
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate, Utc};
 use rayon::prelude::*;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-
-/// How a file was read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Reading {
-    /// Each role, with the column that plays it.
-    pub columns: Vec<(String, String)>,
-    pub date_format: String,
-    pub decimal_comma: bool,
-    pub adjustment: String,
-    /// Rows that became no bar of their own, and why.
-    pub skipped: Vec<String>,
-    /// Doubts about the reading that bear on any result.
-    pub warnings: Vec<String>,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Loaded {
@@ -69,22 +56,22 @@ pub fn read_prices(
     Ok(parts.into_par_iter().filter_map(read).collect())
 }
 
-struct Reader<'a> {
-    layout: &'a Layout<'a>,
-    columns: &'a Columns,
-    options: &'a ReadOptions,
-    mark: Mark,
+pub(super) struct Reader<'a> {
+    pub layout: &'a Layout<'a>,
+    pub columns: &'a Columns,
+    pub options: &'a ReadOptions,
+    pub mark: Mark,
     /// Other symbols' dates may run past this one's, so blanks at either end are no loss.
-    shares_dates: bool,
+    pub shares_dates: bool,
 }
 
 /// The rows that hold no price.
 #[derive(Default)]
-struct Gaps {
-    asides: Vec<u32>,
-    unpriced: Vec<(NaiveDate, u32)>,
+pub(super) struct Gaps {
+    pub asides: Vec<u32>,
+    pub unpriced: Vec<(NaiveDate, u32)>,
     /// Dividends and splits on rows of their own.
-    actions: Vec<(NaiveDate, Extras)>,
+    pub actions: Vec<(NaiveDate, Extras)>,
 }
 
 impl Reader<'_> {
@@ -92,13 +79,9 @@ impl Reader<'_> {
         let table = self.layout.table;
         let mut gaps = Gaps::default();
         let mut priced = Vec::with_capacity(rows.map_or(self.layout.rows.len(), <[u32]>::len));
-        let utc = ["gmt", "utc"].iter().any(|zone| self.layout.label(self.layout.date).to_lowercase().contains(zone));
         for at in 0..priced.capacity().min(rows.map_or(self.layout.rows.len(), <[u32]>::len)) {
             let index = rows.map_or(self.layout.rows.start + at, |rows| rows[at] as usize);
-            if let Some(mut row) = self.row(index, &mut gaps)? {
-                row.stamp.offset = row.stamp.offset.or(utc.then_some(0));
-                priced.push(row);
-            }
+            priced.extend(self.row(index, &mut gaps)?);
         }
         if priced.is_empty() {
             return Err(table.error(format!(
@@ -108,19 +91,23 @@ impl Reader<'_> {
         }
         self.check_meaning(&priced)?;
         let mut days = days::into_days(table, priced, self.options)?;
+        self.check_century(&days.rows)?;
         attach_actions(&mut days.rows, &mut gaps.actions);
-        let (adjusted, adjustment) = match self.options.returns {
+        let adjustment = match self.options.returns {
             Some(_) if days.folded.is_some() => {
                 return Err(table.error("intraday returns cannot be folded into days. Give prices, or daily returns"));
             }
             Some(unit) => adjust::compound_returns(table, &mut days.rows, unit)
-                .map(|()| (None, "returns compounded into an index from 100"))?,
+                .map(|()| Adjustment::none("returns compounded into an index from 100"))?,
             None => adjust::adjust(table, &days.rows, self.columns, self.options.price_only)?,
         };
-        let reading = self.reading(&days, &gaps, adjustment);
+        let reading = self.reading(&days, &gaps, &adjustment);
         let spreads = self.spreads(&days.rows)?;
         let bars = days.rows.into_iter().map(|row| row.bar).collect();
-        Ok((PriceSeries { bars, adjusted, spreads, from_returns: self.options.returns.is_some() }, reading))
+        Ok((
+            PriceSeries { bars, adjusted: adjustment.bars, spreads, from_returns: self.options.returns.is_some() },
+            reading,
+        ))
     }
 
     fn row(&self, index: usize, gaps: &mut Gaps) -> Result<Option<Row>> {
@@ -265,6 +252,22 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Two-digit years from about a century ago read as this decade's.
+    fn check_century(&self, rows: &[Row]) -> Result<()> {
+        let torn = |pair: &&[Row]| pair[1].bar.date.year() - pair[0].bar.date.year() > 20;
+        let in_future = rows.last().filter(|last| (last.bar.date - Utc::now().date_naive()).num_days() > 31);
+        match in_future.or(rows.windows(2).find(torn).map(|pair| &pair[1])) {
+            Some(row) if self.layout.spelling.to_string().contains("%y") => Err(self.layout.table.error_at(
+                row.index as usize,
+                format!(
+                    "this two-digit year reads as {}, which may be a century out. Save four-digit years",
+                    row.bar.date.year()
+                ),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     fn spreads(&self, rows: &[Row]) -> Result<Option<Spreads>> {
         let table = self.layout.table;
         let Some(name) = &self.options.spread_column else { return Ok(None) };
@@ -293,53 +296,6 @@ impl Reader<'_> {
             gaps: rows.iter().map(gap).collect::<Result<_>>()?,
             relative: matches!(unit, SpreadUnit::Share(_)),
         }))
-    }
-
-    fn reading(&self, days: &Days, gaps: &Gaps, adjustment: &str) -> Reading {
-        let (layout, table) = (self.layout, self.layout.table);
-        let footer = layout.rows.end..table.len();
-        let listed = |lines: Vec<u32>, what: &str| {
-            (!lines.is_empty()).then(|| format!("{} {what}: {}", count(lines.len(), "line"), some_of(lines, 5)))
-        };
-        let tally = |rows: usize, what: &str| (rows > 0).then(|| format!("{} {what}", count(rows, "row")));
-        let skipped = [
-            listed(layout.titles.clone().map(|row| table.line(row)).collect(), "of title"),
-            listed(footer.clone().map(|row| table.line(row)).collect(), "of footer"),
-            listed(gaps.asides.clone(), "of comment, units or repeated header"),
-            listed(gaps.unpriced.iter().map(|(_, line)| *line).collect(), "without a price"),
-            tally(gaps.actions.len(), "with only a dividend or split"),
-            tally(days.duplicates, "that repeat another"),
-            tally(days.folded.unwrap_or(0), "of intraday prices, folded into days"),
-        ];
-        let span = days.rows[0].bar.date..=days.rows[days.rows.len() - 1].bar.date;
-        let holes: Vec<_> = gaps
-            .unpriced
-            .iter()
-            .filter(|(date, _)| !self.shares_dates || span.contains(date))
-            .map(|(_, line)| *line)
-            .collect();
-        let numbered_footer =
-            footer.filter(|&row| is_number(table.cell(row, self.columns.close))).map(|row| table.line(row)).collect();
-        let zoneless = self.options.tz.filter(|_| days.folded.is_some() && days.rows[0].stamp.offset.is_none());
-        let warnings = [
-            listed(holes, "had no price").map(|lines| format!("{lines}. Those days count as closed; fill in any on which the market was open.")),
-            listed(numbered_footer, "at the end had a number but no date").map(|lines| format!("{lines}. Add the date if that is a price.")),
-            zoneless.map(|zone| format!("The timestamps carry no offset and were taken as {zone} time. If they are UTC, call their column `UTC time`.")),
-            (days.folded.is_some() && self.options.tz.is_none() && self.options.day_ends.is_none())
-                .then(|| "Intraday prices were folded into days at midnight on the file's own clock. Set the day's end with --tz and --day-ends.".into()),
-        ];
-        Reading {
-            columns: [("date", layout.date)]
-                .into_iter()
-                .chain(self.columns.roles())
-                .map(|(role, column)| (role.into(), layout.label(column)))
-                .collect(),
-            date_format: layout.spelling.to_string(),
-            decimal_comma: self.mark == Mark::Comma,
-            adjustment: adjustment.into(),
-            skipped: skipped.into_iter().flatten().collect(),
-            warnings: warnings.into_iter().flatten().collect(),
-        }
     }
 }
 

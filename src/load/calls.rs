@@ -26,7 +26,8 @@ pub type Calls = BTreeMap<String, BTreeMap<NaiveDate, CallRow>>;
 pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Fingerprint)> {
     let (table, source) = input.table(options)?;
     let layout = Layout::find(&table, options, false)?;
-    let column = |known: &[&str]| layout.names.iter().position(|name| known.contains(&&*plain(name)));
+    let column =
+        |known: &[&str]| known.iter().find_map(|known| layout.names.iter().position(|name| plain(name) == *known));
     let side = column(&["side", "call", "signal", "position", "direction"]);
     let probability = column(&["probability", "prob", "pup", "probup"]);
     let expected = column(&["expectedreturn", "expected", "forecast"]);
@@ -67,7 +68,10 @@ pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Finger
         if symbol.is_some() && name.is_empty() {
             return Err(table.error_at(row, "the symbol is empty. Fill it in"));
         }
-        let date = stamp.local.date();
+        if stamp.may_be_tomorrow(options) {
+            return Err(refuse(layout.date, "the same day in every market. Give --tz, or write plain dates"));
+        }
+        let date = stamp.trading_date(options);
         if calls.entry(name.to_lowercase()).or_default().insert(date, call).is_some_and(|earlier| earlier != call) {
             return Err(table
                 .error_at(row, format!("a second, different call for {date}. Keep one call a day for each symbol")));

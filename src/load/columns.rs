@@ -21,6 +21,10 @@ pub struct Columns {
     pub spread: Option<usize>,
     /// The close has dividends and splits in it already, as in yfinance's `history()`.
     pub close_is_adjusted: bool,
+    /// The dividends are named as yfinance names them, but nothing else says that it is the source.
+    pub may_be_adjusted: bool,
+    /// Splits are listed as Yahoo lists them, whose closes already allow for them.
+    pub lists_past_splits: bool,
     /// `--column` chose the plain close although the file has more.
     pub chosen: bool,
 }
@@ -48,7 +52,7 @@ pub fn parts(layout: &Layout, options: &ReadOptions) -> Result<Vec<Part>> {
         (0..layout.names.len()).filter(|&column| column != layout.date && Some(column) != layout.time).collect();
     if let Some(tickers) = &layout.tickers {
         let mut seen = std::collections::HashSet::new();
-        return (all.iter().map(|&column| tickers[column]).filter(|&ticker| seen.insert(ticker)))
+        return (all.iter().map(|&column| tickers[column]).filter(|&ticker| !ticker.is_empty() && seen.insert(ticker)))
             .map(|ticker| {
                 let own: Vec<_> = all.iter().copied().filter(|&column| tickers[column] == ticker).collect();
                 let columns = by_name(layout, &own, options)?.ok_or_else(|| no_price(layout))?;
@@ -59,8 +63,16 @@ pub fn parts(layout: &Layout, options: &ReadOptions) -> Result<Vec<Part>> {
     let symbol_column = symbol_column(layout, &all);
     let values: Vec<_> = all.into_iter().filter(|&column| Some(column) != symbol_column).collect();
     let numeric: Vec<_> = values.iter().copied().filter(|&column| holds_numbers(layout, column)).collect();
-    let has_fields = values.iter().any(|&column| is_bar_field(layout.names[column]));
-    let columns = match (by_name(layout, &values, options)?, numeric.as_slice()) {
+    let has_high = values.iter().any(|&column| Role::High.names(layout.names[column]));
+    // LOW and OPEN are tickers too, and Value is a portfolio.
+    let is_symbol = |name: &str| {
+        symbol_column.is_none()
+            && (matches!(name, "LOW" | "OPEN") && !has_high || plain(name) == "value" && numeric.len() > 2)
+    };
+    let has_fields =
+        values.iter().map(|&column| layout.names[column]).any(|name| is_bar_field(name) && !is_symbol(name));
+    let named = if has_fields || options.column.is_some() { by_name(layout, &values, options)? } else { None };
+    let columns = match (named, numeric.as_slice()) {
         (Some(columns), _) => columns,
         (None, _) if has_fields => return Err(no_price(layout)),
         (None, &[close]) => Columns { close, ..Columns::default() },
@@ -94,9 +106,9 @@ fn no_price(layout: &Layout) -> crate::Error {
 /// Text columns and a data frame's unnamed row numbers are no prices.
 fn holds_numbers(layout: &Layout, column: usize) -> bool {
     let cells = layout.rows.clone().map(|row| layout.table.cell(row, column));
-    let row_numbers = layout.has_header()
-        && column < layout.date
-        && matches!(&*plain(layout.names[column]), "" | "index" | "unnamed0");
+    let name = plain(layout.names[column]);
+    let row_numbers = name == "indexlevel0"
+        || layout.has_header() && column < layout.date && matches!(&*name, "" | "index" | "unnamed0");
     !row_numbers && cells.filter(|cell| !is_missing(cell)).take(50).any(is_number)
 }
 
@@ -163,23 +175,31 @@ fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Result<Op
     let has_values = |&column: &usize| layout.rows.clone().any(|row| !is_missing(layout.table.cell(row, column)));
     let (chosen, spread) = (flagged(&options.column, "--column")?, flagged(&options.spread_column, "--spread-column")?);
     let (close, adjusted) = (best(Role::Close), best(Role::AdjustedClose).filter(has_values));
+    let called = |name: &str| among.iter().copied().find(|&column| plain(layout.names[column]) == name);
+    let (dividend, split) = (best(Role::Dividend), best(Role::Split));
+    let lists_past_splits = split.is_none() || split == called("stocksplits");
     let Some(close) = close.filter(|&close| chosen.is_none_or(|chosen| chosen == close)) else {
         let close_is_adjusted = adjusted.is_some() && chosen.is_none_or(|chosen| Some(chosen) == adjusted);
-        return Ok(chosen.or(adjusted).map(|close| Columns { close, spread, close_is_adjusted, ..Columns::default() }));
+        let open = called("adjopen").or(called("adjustedopen")).filter(|_| close_is_adjusted);
+        let split =
+            split.filter(|_| chosen.is_some() && [Role::Open, Role::High, Role::Low].map(best).contains(&chosen));
+        let columns = Columns { open, split, spread, close_is_adjusted, lists_past_splits, ..Columns::default() };
+        return Ok(chosen.or(adjusted).map(|close| Columns { close, ..columns }));
     };
     if chosen.is_none() && among.iter().any(|&c| c != close && plain(layout.names[c]) == plain(layout.names[close])) {
         return Err(layout
             .table
             .error(format!("several columns are called `{}`. Give --column a column number", layout.label(close))));
     }
-    let (dividend, split) = (best(Role::Dividend), best(Role::Split));
-    let is_called = |column: Option<usize>, name| column.is_some_and(|column| plain(layout.names[column]) == name);
+    let may_be_adjusted = adjusted.is_none() && called("dividends").is_some();
     Ok(Some(Columns {
         close,
         open: best(Role::Open),
         high: best(Role::High),
         low: best(Role::Low),
-        close_is_adjusted: adjusted.is_none() && is_called(dividend, "dividends") && is_called(split, "stocksplits"),
+        close_is_adjusted: may_be_adjusted && called("stocksplits").or(called("capitalgains")).is_some(),
+        may_be_adjusted,
+        lists_past_splits,
         adjusted,
         dividend,
         split,

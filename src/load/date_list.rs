@@ -15,7 +15,7 @@ pub fn read_dates(path: &str, options: &ReadOptions) -> Result<(Vec<(NaiveDate, 
         .chain(layout.titles.clone().filter(|&row| table.cell(row, 0).starts_with(|c: char| c.is_ascii_digit())))
     {
         if let Some(stamp) = layout.stamp(row)? {
-            dates.push((stamp.local.date(), table.cell(row, named.unwrap_or(layout.date + 1)).to_owned()));
+            dates.push((stamp.trading_date(options), table.cell(row, named.unwrap_or(layout.date + 1)).to_owned()));
         }
     }
     dates.sort();

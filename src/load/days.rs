@@ -1,8 +1,8 @@
 //! Rows in any order, daily or intraday, to one row for each trading day.
 
-use super::{ReadOptions, Table, dates::Stamp};
+use super::{ReadOptions, Table, clock, dates::Stamp};
 use crate::{Result, market::Bar};
-use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike, Weekday};
+use chrono::{NaiveTime, TimeDelta};
 use rust_decimal::Decimal;
 
 /// What few files have, kept apart so that plain rows stay small.
@@ -42,10 +42,10 @@ pub fn into_days(table: &Table, mut rows: Vec<Row>, options: &ReadOptions) -> Re
     let close_together = |pair: &&[Row]| pair[1].stamp.instant() - pair[0].stamp.instant() < TimeDelta::hours(20);
     let intraday = has_times && rows.windows(2).filter(close_together).count() * 3 >= rows.len().max(2) - 1;
     if has_times {
-        if !intraday && options.tz.is_none() && options.day_ends.is_none() {
-            refuse_shifted_dates(table, &rows)?;
+        clock::assign_dates(&mut rows, options, intraday);
+        if !intraday {
+            clock::refuse_shifted_dates(table, &rows, options)?;
         }
-        assign_dates(&mut rows, options, intraday);
     }
     let distinct = rows.len();
     if intraday {
@@ -84,48 +84,6 @@ fn collapse<K: PartialEq + std::fmt::Display>(
         let (first, second) = (table.line(first as usize), table.line(second as usize));
         Err(table.error(format!("lines {first} and {second} give different prices for {date}. Delete the wrong one, or add a Symbol column if they are different symbols")))
     })
-}
-
-/// A daily bar stamped with the UTC time at which an eastern day began reads as the day before.
-fn refuse_shifted_dates(table: &Table, rows: &[Row]) -> Result<()> {
-    let on = |row: &Row, weekday| row.stamp.local.weekday() == weekday;
-    let late_sunday =
-        rows.iter().find(|row| row.stamp.offset == Some(0) && on(row, Weekday::Sun) && row.stamp.local.hour() >= 11);
-    let eastern_midnight = rows.iter().all(|row| row.stamp.offset == Some(0) && row.stamp.local.hour() >= 11);
-    match late_sunday {
-        Some(row) if !rows.iter().any(|row| on(row, Weekday::Sat)) && (eastern_midnight || row.stamp.local.hour() >= 21) => {
-            Err(table.error_at(row.index as usize, "this daily bar falls late on a Sunday in UTC, so the dates may be a day early. \
-                Give the market's zone with --tz, such as Asia/Tokyo; for currencies, --tz America/New_York --day-ends 17:00"))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn assign_dates(rows: &mut [Row], options: &ReadOptions, intraday: bool) {
-    let clock = |stamp: &Stamp| -> NaiveDateTime {
-        match options.tz.zip(stamp.offset) {
-            Some((zone, _)) => stamp.instant().and_utc().with_timezone(&zone).naive_local(),
-            None => stamp.local,
-        }
-    };
-    let rolls = |at: NaiveDateTime| options.day_ends.is_some_and(|end| end != NaiveTime::MIN && at.time() >= end);
-    let mut has_own_rows = [!intraday; 7];
-    for row in rows.iter_mut() {
-        row.stamp.local = clock(&row.stamp);
-        has_own_rows[row.stamp.local.weekday() as usize] |= !rolls(row.stamp.local);
-    }
-    let is_shut = |date: NaiveDate| {
-        matches!(date.weekday(), Weekday::Sat | Weekday::Sun) && !has_own_rows[date.weekday() as usize]
-    };
-    for row in rows {
-        let date = row.stamp.local.date();
-        // Friday's last ticks belong to Monday, not to a Saturday that never trades.
-        row.bar.date = if rolls(row.stamp.local) {
-            date.iter_days().skip(1).find(|&next| !is_shut(next)).unwrap_or(date)
-        } else {
-            date
-        };
-    }
 }
 
 fn absorb(day: &mut Row, later: &mut Row) -> bool {

@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::{Result, words};
-use calamine::{Data, DataType, Reader};
+use calamine::{Data, DataType, Dimensions, Range, Reader, Sheets};
 use std::io::Cursor;
 
 pub fn fill(table: &mut Table, bytes: &[u8], sheet: Option<&str>) -> Result<()> {
@@ -12,7 +12,11 @@ pub fn fill(table: &mut Table, bytes: &[u8], sheet: Option<&str>) -> Result<()> 
     let names = workbook.sheet_names();
     let mut filled = Vec::new();
     for name in names.iter().filter(|name| sheet.is_none_or(|wanted| name.eq_ignore_ascii_case(wanted))) {
-        let range = workbook.worksheet_range(name).map_err(unreadable)?;
+        let mut range = workbook.worksheet_range(name).map_err(unreadable)?;
+        if let Sheets::Xlsx(workbook) = &mut workbook {
+            let merged = workbook.merge_cells_by_sheet_name(name).map_err(|cause| unreadable(cause.into()))?;
+            merged.iter().for_each(|region| repeat_label(&mut range, region));
+        }
         if !range.is_empty() {
             filled.push(range);
         }
@@ -36,6 +40,15 @@ pub fn fill(table: &mut Table, bytes: &[u8], sheet: Option<&str>) -> Result<()> 
         table.push_cells(first_row + index, &row.iter().map(cell_text).collect::<Vec<_>>())?;
     }
     Ok(())
+}
+
+/// Data frames merge the cells of a label that several columns or rows share. A merged price is left as one.
+fn repeat_label(range: &mut Range<Data>, region: &Dimensions) {
+    let label = range.get_value(region.start).filter(|cell| cell.is_string() || cell.is_datetime()).cloned();
+    let (Some(label), Some(end)) = (label, range.end()) else { return };
+    for row in region.start.0..=region.end.0.min(end.0) {
+        (region.start.1..=region.end.1.min(end.1)).for_each(|column| range.set_value((row, column), label.clone()));
+    }
 }
 
 fn cell_text(cell: &Data) -> String {

@@ -3,7 +3,8 @@
 use super::{
     ReadOptions, Table,
     dates::{self, Spelling, Stamp},
-    names::{Role, is_bar_field, plain},
+    header::{fields_and_tickers, find_header, only_numbers_columns, second_header},
+    names::{Role, plain},
     numbers::{is_missing, is_number},
 };
 use crate::{Result, words};
@@ -25,6 +26,8 @@ pub struct Layout<'a> {
     pub date: usize,
     pub time: Option<usize>,
     pub spelling: Spelling,
+    /// The name of the date column says that its times are UTC.
+    utc: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -45,7 +48,11 @@ impl<'a> Layout<'a> {
             None => {
                 let first = first_dated.ok_or_else(|| no_dates(table))?;
                 // Rows just above that look the same are data with a spoilt date, and must not pass as titles.
-                let alike = |&row: &usize| table.width(row) == table.width(first) && table.cells(row).any(is_number);
+                let alike = |&row: &usize| {
+                    table.width(row) == table.width(first)
+                        && table.cells(row).any(is_number)
+                        && !only_numbers_columns(table, row)
+                };
                 let start = (0..first).rev().take_while(alike).last().unwrap_or(first);
                 (None, start..start)
             }
@@ -65,14 +72,30 @@ impl<'a> Layout<'a> {
             }
         }
         let (rows, titles) = (heading.end..table.len(), 0..heading.start);
-        let mut layout =
-            Self { table, header, names, tickers, rows, titles, date: 0, time: None, spelling: Spelling::Serial };
+        let mut layout = Self {
+            table,
+            header,
+            names,
+            tickers,
+            rows,
+            titles,
+            date: 0,
+            time: None,
+            spelling: Spelling::Serial,
+            utc: false,
+        };
         layout.choose_dates(
             options,
             custom.clone(),
             (0..table.width(first)).find(|&column| is_date(table.cell(first, column))),
         )?;
         layout.time = layout.time_column(first);
+        layout.utc = ["gmt", "utc"].iter().any(|zone| layout.label(layout.date).to_lowercase().contains(zone));
+        if let (None, Some((fields, tickers))) = (&layout.tickers, fields_and_tickers(&layout.names, layout.date))
+            && options.column.as_ref().is_none_or(|column| layout.column(column, "").is_err())
+        {
+            (layout.names, layout.tickers) = (fields, Some(tickers));
+        }
         while layout.rows.len() > 1 && layout.is_footer(layout.rows.end - 1) {
             layout.rows.end -= 1;
         }
@@ -152,7 +175,7 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn stamp(&self, row: usize) -> Result<Option<Stamp>> {
         let cell = self.table.cell(row, self.date);
-        match (self.spelling.parse(cell), self.time) {
+        let stamp = match (self.spelling.parse(cell), self.time) {
             (None, _) if self.is_aside(row) => Ok(None),
             (None, _) => Err(self.table.error_at(
                 row,
@@ -171,7 +194,8 @@ impl<'a> Layout<'a> {
                 dates::with_time(stamp.local.date(), clock).map(Some).ok_or_else(unreadable)
             }
             (stamp, None) => Ok(stamp),
-        }
+        }?;
+        Ok(stamp.map(|stamp| Stamp { offset: stamp.offset.or(self.utc.then_some(0)), ..stamp }))
     }
 
     /// The column that a flag names, by name or by number from 1.
@@ -213,48 +237,8 @@ pub fn named_column(table: &Table, names: &[&str], name: &str, flag: &str) -> Re
 }
 
 fn no_dates(table: &Table) -> crate::Error {
-    table.error("no column of dates found. Name it with --date-column, and its spelling with --date-format")
-}
-
-fn find_header(table: &Table, options: &ReadOptions, first_dated: Option<usize>, top: usize) -> Option<usize> {
-    let above = || (0..first_dated.unwrap_or(top)).rev();
-    let flagged = |name: &str| {
-        [&options.column, &options.date_column]
-            .into_iter()
-            .flatten()
-            .any(|flag| flag.eq_ignore_ascii_case(name) && !is_number(name))
-    };
-    let has = |row: usize, wanted: &dyn Fn(&str) -> bool| table.cells(row).any(wanted);
-    let fills = |row: usize| first_dated.is_none_or(|first| table.width(row) + 1 >= table.filled_width(first));
-    let wordy = |row: usize| !table.cells(row).skip(1).any(is_number) || table.cell(row, 0).is_empty();
-    (above().find(|&row| table.cells(row).skip(1).any(is_bar_field) && fills(row)))
-        .or_else(|| above().find(|&row| has(row, &|name| Role::Date.names(name) || flagged(name))))
-        .or_else(|| {
-            let row = first_dated?.checked_sub(1)?;
-            (fills(row) && wordy(row) && table.filled_width(row) > 1).then_some(row)
-        })
-}
-
-/// Data frames with a column for each field and ticker write the tickers on a header row of their
-/// own, and then perhaps the name of the index. Returns the tickers and all the header's rows.
-fn second_header(table: &Table, header: usize) -> (Option<Vec<&str>>, Range<usize>) {
-    let holds_tickers = |&row: &usize| {
-        row < table.len()
-            && matches!(&*plain(table.cell(row, 0)), "ticker" | "symbol" | "symbols" | "")
-            && table.filled_width(row) == table.filled_width(header)
-            && table
-                .cells(row)
-                .skip(1)
-                .take(table.filled_width(row) - 1)
-                .all(|cell| !cell.is_empty() && !is_missing(cell))
-            && (!table.cell(row, 0).is_empty() || !table.cells(row).any(is_number))
-    };
-    let Some(tickers) = [Some(header + 1), header.checked_sub(1)].into_iter().flatten().find(holds_tickers) else {
-        return (None, header..header + 1);
-    };
-    let mut end = tickers.max(header) + 1;
-    if end < table.len() && table.filled_width(end) == 1 && Role::Date.names(table.cell(end, 0)) {
-        end += 1;
-    }
-    (Some(table.cells(tickers).collect()), tickers.min(header)..end)
+    table.error(
+        "no column of dates found. Give each date a cell to itself, with a comma before the next. \
+        For prices, name the column with --date-column and its spelling with --date-format",
+    )
 }

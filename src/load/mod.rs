@@ -6,26 +6,30 @@
 mod adjust;
 mod bars;
 mod calls;
+mod clock;
 mod columns;
 mod date_list;
 mod dates;
 mod days;
 mod excel;
+mod header;
 mod input;
 mod layout;
 mod names;
 mod numbers;
 mod parquet;
 mod predictions;
+mod reading;
 mod table;
 mod text;
 
-pub use bars::{Loaded, Reading, read_prices};
+pub use bars::{Loaded, read_prices};
 pub use calls::{CallRow, Calls, read_calls};
 pub use date_list::read_dates;
 pub use input::{Fingerprint, Input, read_text};
 pub use numbers::Mark;
 pub use predictions::Predictions;
+pub use reading::Reading;
 use table::Table;
 
 use chrono::NaiveTime;

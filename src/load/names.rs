@@ -36,15 +36,16 @@ const NAMES: [(Role, &str); 11] = [
         "close closelast closeprice closingprice pxlast último ultimo cierre fechamento zamkniecie schluss \
                    schlusskurs zuletzt dernier clôture 收盘 收盘价 終値 settle last lastprice price value",
     ),
-    (Role::AdjustedClose, "adjclose adjustedclose closeadj adjcloseprice"),
+    (Role::AdjustedClose, "adjclose adjustedclose closeadj adjcloseprice adjusted"),
     (Role::Dividend, "dividends dividend divcash dividendamount exdividend"),
     (Role::Split, "stocksplits splitfactor splitcoefficient splitratio split splits"),
-    (Role::Other, "volume vol tickvol change bid ask 成交量"),
+    (Role::Other, "volume vol tickvol change capitalgains bid ask 成交量"),
 ];
 
-/// A name in lower case, with only its letters and digits, and without a unit in brackets.
+/// A name in lower case, with only its letters and digits, and without a unit in brackets or a leading `4.`.
 pub fn plain(name: &str) -> String {
     let name = name.split_once('(').filter(|(before, _)| !before.trim().is_empty()).map_or(name, |(before, _)| before);
+    let name = name.split_once(". ").filter(|(number, _)| number.parse::<u8>().is_ok()).map_or(name, |(_, rest)| rest);
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -1,6 +1,10 @@
 //! A table of actual values and models' predictions.
 
-use super::{Fingerprint, Input, Mark, ReadOptions, Table, layout::named_column, numbers::is_missing};
+use super::{
+    Fingerprint, Input, Mark, ReadOptions, Table,
+    layout::named_column,
+    numbers::{is_missing, is_number},
+};
 use crate::{Error, Result, words::excerpt};
 use std::ops::Range;
 
@@ -18,7 +22,10 @@ impl Predictions {
         let heads = |&row: &usize| {
             table.width(row) > 1 && table.cells(row).any(|name| name.to_lowercase() == actual.to_lowercase())
         };
-        let header = (0..table.len().min(200)).find(heads).unwrap_or(0);
+        let header = (0..table.len().min(200)).filter(|_| !is_number(actual)).find(heads).unwrap_or(0);
+        if table.cells(header).all(is_number) {
+            return Err(table.error_at(header, "these are numbers, not the names of columns. Add a header"));
+        }
         if header + 1 == table.len() {
             return Err(table.error("there is a header but no rows. Check that the export finished"));
         }
@@ -39,14 +46,22 @@ impl Predictions {
         self.table.error_at(self.header + 1 + index, message)
     }
 
-    /// A column of class labels. Data frames write the class 1 as `1.0` at times, and that is the same class.
+    /// A column of class labels.
     pub fn labels(&self, name: &str, flag: &str) -> Result<Vec<&str>> {
         let column = self.column(name, flag)?;
-        let label = |row| match self.table.cell(row, column) {
-            "" => Err(self
-                .table
-                .error_at(row, format!("`{}` is empty. Fill in the label or delete the row", excerpt(name)))),
-            cell => Ok(cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)),
+        let heading = self.table.cell(self.header, column);
+        let label = |row| {
+            let fault = match self.table.cell(row, column) {
+                "" => "is empty. Fill in the label or delete the row",
+                "NA" | "NaN" | "nan" | "null" | "NULL" | "<NA>" | "#N/A" => {
+                    "is marked as missing. Fill in the label or delete the row; if that is a class, rename it"
+                }
+                cell if cell == heading && heading != name => {
+                    "repeats the first row, which may be a case. Add a header"
+                }
+                cell => return Ok(cell),
+            };
+            Err(self.table.error_at(row, format!("`{}` {fault}", excerpt(heading))))
         };
         self.rows().map(label).collect()
     }

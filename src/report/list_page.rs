@@ -5,15 +5,15 @@ use super::{
     figures::{self, bp, fixed, interval, money, p_value, score},
     page::{Card, Cell, Page, Section, Table, Tone},
     run_page::{EFFECT, INFORMEDNESS},
-    scan_page::{ADJUSTED, unseen_verdict},
+    scan_page::ADJUSTED,
     terminal,
 };
 use crate::{
     score::Verdict,
-    study::{RunResult, ScanResult, Study, list::Listed},
+    study::{OutOfSample, RunResult, ScanResult, Study, list::Listed},
     words::{count, grouped, slug},
 };
-use std::collections::HashSet;
+use std::{cmp::Ordering, collections::HashSet};
 
 const HOLM: &str = "Holm p|the p-value allowing for every symbol tried; the verdict rests on it";
 const BH: &str = "BH p|the Benjamini-Hochberg p-value: the share of false alarms to expect among symbols this strong";
@@ -111,25 +111,9 @@ fn sections<R>(study: &Study<R>, charts: Vec<Chart>, table: Table) -> Vec<Sectio
 }
 
 pub fn summary(page: &Page) -> String {
-    let columns = [
-        "Symbol",
-        "Best rule",
-        "Trades",
-        "Net",
-        "Informedness",
-        "t",
-        "p",
-        "Adjusted p",
-        "Out of sample",
-        "Holm p",
-        "Verdict",
-    ];
-    let tables = page
-        .sections
-        .last()
-        .into_iter()
-        .flat_map(|section| &section.tables)
-        .map(|table| terminal::table(table, &columns, 15));
+    let columns = ["Symbol", "Best rule", "Trades", "Net", "Informedness", "t", "p", "Adjusted p", "Holm p", "Verdict"];
+    let tables = page.sections.iter().skip(1).flat_map(|section| &section.tables);
+    let tables = tables.enumerate().map(|(at, table)| terminal::table(table, if at == 0 { &columns } else { &[] }, 15));
     terminal::summary(page, &tables.collect::<Vec<_>>())
 }
 
@@ -214,25 +198,18 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         meaning: "Each symbol's p-value allows for its own rules, and Holm's for the list.",
     });
     let trials: Vec<_> = study.results.iter().filter_map(|result| result.out_of_sample.as_ref()).collect();
-    let unseen = !trials.is_empty();
-    if unseen {
+    if !trials.is_empty() {
         page.headline += &match trials.iter().filter(|trial| trial.pnl.trades > 0).count() {
             0 => " No rule survived to be traded out of sample; --pick N takes the best regardless.".into(),
             traded => format!(
-                " Out of sample, the picks show an edge in {} of the {} traded, each judged alone.",
+                " Out of sample, the picks show an edge in {} of the {} traded.",
                 grouped(trials.iter().filter(|trial| trial.verdict == Verdict::Edge).count()),
                 grouped(traded)
             ),
         };
     }
-    let columns = [
-        "Best rule",
-        "Net|that rule's profit after costs",
-        "t|its effect over its standard error",
-        ADJUSTED,
-        "Out of sample|the picks' net on days that they were not picked on",
-    ];
-    let table = symbols_table(study, &columns[..4 + usize::from(unseen)], |result| {
+    let columns = ["Best rule", "Net|that rule's profit after costs", "t|its effect over its standard error", ADJUSTED];
+    let table = symbols_table(study, &columns, |result| {
         let best = result.best().map(|best| {
             vec![
                 Cell::text(format!("{} {}", best.side, best.rule)),
@@ -241,9 +218,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
                 Cell::p(best.p_adjusted),
             ]
         });
-        let after =
-            result.out_of_sample.as_ref().map(|unseen| Cell::money(unseen.pnl.net).aside(unseen_verdict(unseen)));
-        (best.into_iter().flatten().chain(after).collect(), verdict(result))
+        (best.unwrap_or_default(), verdict(result))
     });
     let heat = study.list.as_ref().and_then(|list| list.heat.as_ref()).map(|heat| {
         let cells = heat.t.iter().zip(1..).flat_map(|(row, y)| row.iter().zip(1..).filter_map(move |(t, x)| Some(((f64::from(x), f64::from(y)), f64::from((*t)?)))));
@@ -251,5 +226,32 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         let chart = Chart::new("rules-by-symbol", "t of being long, by rule and symbol", note, Axis::named("Symbol", heat.symbols.clone()), Axis::named("Rule", heat.rules.clone()).downwards());
         Chart { large: true, ..chart.with_heat(cells, 4.0, |t| format!("t = {}", figures::fixed(t, 0))) }
     });
-    Page { sections: sections(study, heat.into_iter().collect(), table), ..page }
+    let mut sections = sections(study, heat.into_iter().collect(), table);
+    sections.push(Section::new("Out of sample", "", vec![], vec![trials_table(study)]));
+    Page { sections, ..page }
+}
+
+fn trials_table(study: &Study<ScanResult>) -> Table {
+    let trials = study.results.iter().filter_map(|result| Some((&result.symbol, result.out_of_sample.as_ref()?)));
+    let mut traded: Vec<_> = trials.filter(|(_, trial)| trial.pnl.trades > 0).collect();
+    traded
+        .sort_by(|a, b| b.1.significance.returns.t.partial_cmp(&a.1.significance.returns.t).unwrap_or(Ordering::Equal));
+    let row = |(symbol, trial): (&String, &OutOfSample)| {
+        let test = trial.significance.returns;
+        let figures = [
+            Cell::count(trial.pnl.trades),
+            Cell::money(trial.pnl.net),
+            Cell::t(test.t),
+            Cell::p(test.p),
+            Cell::p(trial.p_holm),
+        ];
+        [Cell::text(symbol)].into_iter().chain(figures).chain([Cell::verdict(trial.verdict)]).collect()
+    };
+    let columns = ["Out of sample", "Trades", "Net", "t", "p", "Holm p", "Verdict"];
+    Table::new(
+        "Each symbol's picks, traded together on days that they were not picked on",
+        &columns,
+        traded.into_iter().map(row),
+    )
+    .interactive()
 }

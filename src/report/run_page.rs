@@ -15,16 +15,21 @@ use crate::{
 /// The p-value from which the two halves are said to differ.
 const CHANGE: f64 = 0.05;
 
-pub const EFFECT: &str = "Effect|how much more a called day earned than the other days, with its 95% interval";
+pub const EFFECT: &str = "Effect|how much more a called day earned than the other days, after any clipping of extreme returns, with its 95% interval";
 pub const INFORMEDNESS: &str =
     "Informedness|winnings at fair odds for each day that moved; 0 is guessing and 1 is always knowing";
 
+fn outcome(pnl: &Pnl) -> String {
+    if pnl.net < Money::ZERO {
+        format!("lost {}", money(pnl.net).replace('-', ""))
+    } else {
+        format!("made {}", money(pnl.net))
+    }
+}
+
 /// The verdict in a sentence. `p` is the p-value that decided it, with its name.
 pub fn sentence(verdict: Verdict, pnl: &Pnl, p: &str) -> String {
-    let outcome = match pnl.net.cmp(&Money::ZERO) {
-        std::cmp::Ordering::Less => format!("lost {}", money(pnl.net).replace('-', "")),
-        _ => format!("made {}", money(pnl.net)),
-    };
+    let outcome = outcome(pnl);
     let reason = match verdict {
         Verdict::TooFewTrades => format!("{} cannot show an edge; it takes at least 10", count(pnl.trades, "trade")),
         Verdict::NoEvidence => format!(
@@ -89,7 +94,13 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
     Page {
         title: format!("{}: {}", result.symbol, result.strategy),
         subtitle: format!("{} scored, {}", count(result.scored.days, "day"), figures::span(result.scored)),
-        headline: sentence(result.verdict, pnl, &p),
+        headline: match (result.verdict, returns.effect) {
+            (Verdict::NoEvidence, None) if pnl.time_in_market == 1.0 => format!(
+                "No evidence: every day has the same call, so the test has no other days to compare with. The trades {} after costs.",
+                outcome(pnl)
+            ),
+            _ => sentence(result.verdict, pnl, &p),
+        },
         tone: result.verdict.into(),
         cards,
         warnings: [page.warnings.clone(), result.warnings.clone()].concat(),
@@ -114,7 +125,7 @@ pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
     };
     let rows = [row("Strategy", &result.pnl)]
         .into_iter()
-        .chain(result.buy_and_hold.as_ref().map(|held| row("Buy and hold", held)));
+        .chain(result.buy_and_hold.as_ref().map(|held| row("Buy and hold, compound rates", held)));
     let accounts =
         Table::new("", &["", "Trades", "Net", "A year", "Sharpe", "Drawdown", "Hit rate", "Break-even"], rows);
     let mut calls = calls_table(result);

@@ -35,7 +35,13 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
             |p| format!("p = {} across the list", p_value(p)),
         );
         let paying = if result.rules.first().is_some_and(|first| first.rule != best.rule) { " that pays" } else { "" };
-        format!(" The best{paying} is {} {}: {} ({p}).", best.side, best.rule, best.verdict)
+        match by_informedness(study) && best.p_across_list.is_none() {
+            true => format!(
+                " The best{paying} is {} {} ({p}); by the test of returns, which decides: {}.",
+                best.side, best.rule, best.verdict
+            ),
+            false => format!(" The best{paying} is {} {}: {} ({p}).", best.side, best.rule, best.verdict),
+        }
     });
     let afterwards = result.out_of_sample.as_ref().filter(|unseen| has_picks(unseen));
     let afterwards =
@@ -100,12 +106,13 @@ fn has_picks(unseen: &OutOfSample) -> bool {
     unseen.steps.iter().any(|step| !step.picks.is_empty())
 }
 
-pub fn unseen_verdict(unseen: &OutOfSample) -> String {
-    if has_picks(unseen) {
-        format!("{}, p = {}", unseen.verdict, p_value(unseen.significance.returns.p))
-    } else {
-        "nothing picked".into()
-    }
+fn unseen_verdict(unseen: &OutOfSample) -> String {
+    if has_picks(unseen) { format!("{}, {}", unseen.verdict, unseen_p(unseen)) } else { "nothing picked".into() }
+}
+
+fn unseen_p(unseen: &OutOfSample) -> String {
+    let across = if unseen.p_holm.is_some() { " across the list" } else { "" };
+    format!("p = {}{across}", p_value(unseen.p_holm.or(unseen.significance.returns.p)))
 }
 
 fn unseen_sentence(unseen: &OutOfSample) -> String {
@@ -115,10 +122,7 @@ fn unseen_sentence(unseen: &OutOfSample) -> String {
             "No rule survived to be picked, so nothing was traded from {period}. That is a fair outcome; --pick N takes the best regardless."
         );
     }
-    format!(
-        "The picks, traded from {period}. {}",
-        run_page::sentence(unseen.verdict, &unseen.pnl, &format!("p = {}", p_value(unseen.significance.returns.p)))
-    )
+    format!("The picks, traded from {period}. {}", run_page::sentence(unseen.verdict, &unseen.pnl, &unseen_p(unseen)))
 }
 
 pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {

@@ -93,7 +93,7 @@ pub fn run_row(result: &RunResult) -> Value {
 }
 
 pub fn scan_row(result: &ScanResult) -> Value {
-    let (best, unseen) = (result.best(), result.out_of_sample.as_ref());
+    let (best, unseen) = (result.best(), result.out_of_sample.as_ref().filter(|unseen| unseen.pnl.trades > 0));
     json!({
         "verdict": result.verdict(), "days": result.scored.days, "rules_tried": result.rules_tried, "survivors": result.survivors,
         "rule": best.map(|best| &best.rule), "side": best.map(|best| best.side), "net": best.map(|best| best.net),

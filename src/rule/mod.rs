@@ -87,9 +87,9 @@ impl Rule {
     /// Whether the rule speaks of single days, which weekly or monthly bars do not have.
     pub fn needs_daily_bars(&self) -> bool {
         match self {
-            Self::Always
-            | Self::Dated(..)
-            | Self::Within(Field::Month | Field::Year | Field::YearModulo(_) | Field::MonthAndDay, _) => false,
+            Self::Always | Self::Dated(..) | Self::Within(Field::Month | Field::Year | Field::YearModulo(_), _) => {
+                false
+            }
             Self::Not(rule) => rule.needs_daily_bars(),
             Self::And(rules) | Self::Or(rules) => rules.iter().any(Self::needs_daily_bars),
             _ => true,

@@ -63,6 +63,8 @@ impl Tested {
         let outcome = |test: &Permuted, divisor| test.contrasts[0].significance(Some(test.p[0]), divisor);
         let informedness =
             if payoffs.moves > 0 { outcome(&by_direction, payoffs.moves as f64) } else { Significance::default() };
+        let possible = |(low, high): (f64, f64)| (low.max(-1.0), high.min(1.0));
+        let informedness = Significance { interval: informedness.interval.map(possible), ..informedness };
         Ok(Self {
             bookmaker,
             evidence: Evidence { returns: outcome(&permuted, permuted.contrasts[0].weight), informedness },

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Result,
     calendar::Calendar,
-    engine::{Hold, Sizing, Tape},
+    engine::{Hold, Tape},
     load::Loaded,
     progress::Progress,
     rule::Rule,
@@ -45,7 +45,7 @@ pub struct Job {
     pub task: Task,
     pub setup: Setup,
     pub in_list: bool,
-    /// Whether charts and tables will be wanted.
+    /// Whether a report will be wanted.
     pub detailed: bool,
 }
 
@@ -62,12 +62,17 @@ pub struct Finished {
 }
 
 impl Job {
+    /// A lone symbol's result always holds its charts, so that any saved copy can be drawn.
+    pub fn has_charts(&self) -> bool {
+        self.detailed || !self.in_list
+    }
+
     pub fn evaluate(&self, loaded: &Loaded, factory: Option<Factory>, progress: &Progress) -> Result<Finished> {
         progress.check()?;
         let series = &loaded.series;
-        if series.from_returns && matches!(self.setup.terms.sizing, Sizing::Units(_)) {
+        if series.from_returns && self.setup.terms.counts_units() {
             return Err(bad_usage!(
-                "a file of returns has no price for a unit. Size trades with --stake or --compound"
+                "a file of returns has no price for a unit. Size trades with --stake or --compound, and give costs in bp"
             ));
         }
         let calendar = Calendar::of_file(&series.dates(), &self.setup.schedule);
@@ -103,7 +108,7 @@ fn data_warnings(tape: &Tape) -> Vec<String> {
     warnings
 }
 
-/// Warns of events that the rules use but whose list stops well short of the scored days.
+/// Warns of events that the rules use but whose list stops well short of the scored days, or has closed days in it.
 pub fn event_warnings<'a>(tape: &Tape, rules: impl Iterator<Item = &'a Rule>) -> Vec<String> {
     let span = super::Span::whole(tape);
     let used: std::collections::HashSet<&Rule> =
@@ -113,7 +118,14 @@ pub fn event_warnings<'a>(tape: &Tape, rules: impl Iterator<Item = &'a Rule>) ->
         (used.contains(&Rule::Event(name.clone())) && (first - span.first).max(span.last - last).num_days() > 366)
             .then(|| format!("The dates of event:{name} run from {first} to {last}, so days outside that count as having none. Match them with --from and --to."))
     };
-    tape.calendar.schedule.events.iter().filter_map(short).collect()
+    let closed = |(name, dates): (&String, &Vec<NaiveDate>)| {
+        let is_open = |date| tape.calendar.index(date).is_some_and(|day| tape.calendar.trades(day));
+        let closed: Vec<_> =
+            dates.iter().filter(|&&date| (span.first..=span.last).contains(&date) && !is_open(date)).collect();
+        (used.contains(&Rule::Event(name.clone())) && !closed.is_empty())
+            .then(|| format!("event:{name} has {} on which the market was closed: {}. Those match only through an offset, such as @1.", count(closed.len(), "date"), some_of(closed, 3)))
+    };
+    tape.calendar.schedule.events.iter().flat_map(|event| [short(event), closed(event)]).flatten().collect()
 }
 
 /// What a result takes for granted about the calendar.

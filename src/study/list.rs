@@ -1,8 +1,8 @@
 //! What depends on a whole list of symbols: corrected p-values, verdicts and totals.
 
 use super::{
-    AcrossList, RunResult, ScanResult, ScannedRule, Span, Study, basket::BasketResult, job::SymbolResult, setup::Tests,
-    store::Tables,
+    AcrossList, OutOfSample, RunResult, ScanResult, ScannedRule, Span, Study, basket::BasketResult, job::SymbolResult,
+    setup::Tests, store::Tables,
 };
 use crate::{
     Result,
@@ -44,6 +44,9 @@ pub trait Listed: Sized + Clone + Send + Sync {
     fn net(&self) -> Option<Money>;
     /// Takes on the list's correction, and the verdicts that follow.
     fn correct(&mut self, across: AcrossList, alpha: f64);
+    fn out_of_sample(&mut self) -> Option<&mut OutOfSample> {
+        None
+    }
     /// Takes the chart data of a fuller copy, or with none drops its own.
     fn take_detail(&mut self, from: Option<Self>);
 }
@@ -109,6 +112,10 @@ impl Listed for RunResult {
 impl Listed for ScanResult {
     listed_fields!(Scan);
 
+    fn out_of_sample(&mut self) -> Option<&mut OutOfSample> {
+        self.out_of_sample.as_mut()
+    }
+
     fn net(&self) -> Option<Money> {
         None
     }
@@ -153,6 +160,7 @@ pub fn summarise<R: Listed>(
     for (at, result) in study.results.iter_mut().enumerate() {
         result.correct(AcrossList { symbols: p.len(), p_holm: holm[at], p_bh: bh[at], ..own[at] }, tests.alpha);
     }
+    correct_trials(&mut study.results, tests.alpha);
     let nets: Option<Vec<Money>> = study.results.iter().map(Listed::net).collect();
     let heat = if nets.is_none() { heat(study, &p)? } else { None };
     study.list = Some(ListSummary { price_files, total_net: nets.map(Money::total).transpose()?, basket, heat });
@@ -160,6 +168,15 @@ pub fn summarise<R: Listed>(
     Ok((floor > tests.alpha).then(|| {
         format!("With {} symbols no corrected p-value can fall below {floor:.3}. Raise --max-permutations.", p.len())
     }))
+}
+
+fn correct_trials<R: Listed>(results: &mut [R], alpha: f64) {
+    let traded: Vec<_> = results.iter_mut().filter_map(R::out_of_sample).filter(|trial| trial.pnl.trades > 0).collect();
+    let own: Vec<f64> = traded.iter().map(|trial| trial.significance.returns.p.unwrap_or(1.0)).collect();
+    for (trial, p) in traded.into_iter().zip(multiple::holm(&own)) {
+        let t = trial.significance.returns.t.unwrap_or(0.0);
+        (trial.p_holm, trial.verdict) = (Some(p), Verdict::of(trial.pnl.trades, t, p, alpha, trial.pnl.net));
+    }
 }
 
 fn heat<R: Listed>(study: &Study<R>, p: &[f64]) -> Result<Option<Heat>> {

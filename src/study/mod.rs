@@ -13,11 +13,13 @@
 mod assess;
 pub(crate) mod basket;
 pub(crate) mod batch;
+mod caveats;
 mod checks;
 pub(crate) mod curve;
 pub(crate) mod dates;
 pub(crate) mod inspect;
 pub(crate) mod job;
+mod labels;
 pub(crate) mod leaderboard;
 pub(crate) mod list;
 pub(crate) mod models;

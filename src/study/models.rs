@@ -2,6 +2,7 @@
 
 use super::{
     ScoreResult, Settings, Study,
+    labels::Classes,
     request::Request,
     scorecard::{Joint, Scoring},
     setup::read_options,
@@ -12,10 +13,6 @@ use crate::{
     score::{Confusion, Hull, multiple},
     words::{excerpt, some_of},
 };
-use std::collections::HashMap;
-
-const USUAL_POSITIVES: [[&str; 2]; 6] =
-    [["1", "0"], ["1", "-1"], ["true", "false"], ["yes", "no"], ["up", "down"], ["positive", "negative"]];
 
 pub fn score(request: &Request) -> Result<Study<ScoreResult>> {
     let settings = &request.settings;
@@ -85,6 +82,9 @@ fn from_file(file: &Predictions, actual: &str, request: &Request, scoring: &Scor
             .iter()
             .map(|name| classes.number(file, name, "--predicted"))
             .collect::<Result<_>>()?;
+        for (name, calls) in settings.list("predicted").iter().zip(&calls).filter(|_| !settings.given("labels")) {
+            classes.check_spelling(file, name, calls, &outcomes)?;
+        }
         let positive = classes.positive(settings)?;
         let (labels, places) = classes.ordered(positive, given_labels(settings)?)?;
         for (name, calls) in settings.list("predicted").iter().zip(calls) {
@@ -129,92 +129,4 @@ fn from_file(file: &Predictions, actual: &str, request: &Request, scoring: &Scor
         Joint { models: settings.list("probability").to_vec(), hull, best }
     });
     Ok(study)
-}
-
-/// The labels met so far, numbered in order of appearance.
-#[derive(Default)]
-struct Classes<'a> {
-    labels: Vec<&'a str>,
-    numbers: HashMap<&'a str, usize>,
-}
-
-impl<'a> Classes<'a> {
-    fn number(&mut self, file: &'a Predictions, column: &str, flag: &str) -> Result<Vec<usize>> {
-        let number = |(case, label): (usize, &'a str)| {
-            // Comparing with a few labels is quicker than hashing.
-            if let Some(number) = self
-                .labels
-                .iter()
-                .take(4)
-                .position(|known| *known == label)
-                .or_else(|| self.numbers.get(label).copied())
-            {
-                return Ok(number);
-            }
-            if self.labels.len() == Confusion::MAX_CLASSES {
-                return Err(file.error_at(case, format!("`{}` brings the classes past 1,000, so it is probably numeric. Score numbers with --probability or --forecast", excerpt(column))));
-            }
-            if let Some(twin) = self.labels.iter().find(|known| known.len() > 1 && known.eq_ignore_ascii_case(label)) {
-                return Err(file.error_at(
-                    case,
-                    format!(
-                        "the labels `{}` and `{}` differ only in case. Spell a class one way, or tell two apart",
-                        excerpt(label),
-                        excerpt(twin)
-                    ),
-                ));
-            }
-            self.numbers.insert(label, self.labels.len());
-            self.labels.push(label);
-            Ok(self.labels.len() - 1)
-        };
-        file.labels(column, flag)?.into_iter().enumerate().map(number).collect()
-    }
-
-    fn positive<'s>(&self, settings: &'s Settings) -> Result<Option<&'s str>>
-    where
-        'a: 's,
-    {
-        let known = |name: &str| self.labels.iter().copied().find(|label| label.eq_ignore_ascii_case(name));
-        match settings.text("positive") {
-            Some(label) if self.labels.contains(&label) => Ok(Some(label)),
-            Some(label) => match known(label.trim_end_matches(".0")) {
-                // With one class only, the positive one may simply not occur.
-                None if self.labels.len() > 1 => Err(bad_usage!(
-                    "--positive is `{}`, but the classes are {}. Name one of them",
-                    excerpt(label),
-                    some_of(&self.labels, 10)
-                )),
-                found => Ok(found.or(Some(label))),
-            },
-            None => {
-                let fits = |pair: &[&str; 2]| {
-                    self.labels.iter().all(|label| pair.iter().any(|usual| label.eq_ignore_ascii_case(usual)))
-                };
-                Ok(USUAL_POSITIVES.into_iter().find(fits).map(|[positive, _]| known(positive).unwrap_or(positive)))
-            }
-        }
-    }
-
-    /// The labels as the table lists them, and each class's place there. Unless an order is
-    /// `given`, the positive class is first, and the rest follow by number or name.
-    fn ordered(&self, positive: Option<&str>, given: Option<Vec<String>>) -> Result<(Vec<String>, Vec<usize>)> {
-        let labels = given.unwrap_or_else(|| {
-            let mut labels = self.labels.clone();
-            labels.sort_by_key(|&label| (Some(label) != positive, label.parse::<i64>().ok(), label));
-            labels.into_iter().map(str::to_owned).collect()
-        });
-        let place = |label: &&str| {
-            labels
-                .iter()
-                .position(|known| known == label)
-                .ok_or_else(|| bad_usage!("the class `{}` is not in --labels. Add it", excerpt(label)))
-        };
-        let places = self.labels.iter().map(place).collect::<Result<_>>()?;
-        if labels.len() > Confusion::MAX_CLASSES {
-            Err(bad_usage!("--labels names more than 1,000 classes. Merge some"))
-        } else {
-            Ok((labels, places))
-        }
-    }
 }

@@ -3,7 +3,8 @@
 use super::{
     AcrossList, Data, Evidence, ScoreResult, Settings, Span,
     assess::{Assessment, Called},
-    job::{self, Factory, Finished, Job, SymbolResult},
+    caveats::{clipping_note, notes, plan_warnings, trading_warnings},
+    job::{Factory, Finished, Job, SymbolResult},
     run_detail::RunDetail,
     scorecard::Scoring,
     store::Tables,
@@ -13,10 +14,9 @@ use crate::{
     engine::{Hold, Ledger, Record, Sizing, Tape, Terms, Window, replay},
     load::Fingerprint,
     progress::Progress,
-    rule::{Matcher, Rule},
-    score::{Bookmaker, CallCounts, Confusion, MoveCounts, Pnl, Verdict, significance::LONG_TRADE},
+    rule::Rule,
+    score::{Bookmaker, CallCounts, Confusion, MoveCounts, Pnl, Verdict},
     strategy::{self, Call, Plan},
-    words::{count, some_of},
 };
 use serde::{Deserialize, Serialize};
 
@@ -133,8 +133,10 @@ pub fn evaluate(
         Window { hold: Hold::Close, from: Some(Span::whole(tape).first), ..tape.window },
     )
     .ok();
-    let held =
-        held.and_then(|held| Some((Ledger::new(&held, &setup.terms, &vec![1; held.scored().len()]).ok()?, held)));
+    // Holding is one trade, which compounding would only cut short.
+    let sizing = Some(setup.terms.sizing).filter(|sizing| *sizing != Sizing::Compound);
+    let holding = Terms { sizing: sizing.unwrap_or(Sizing::Stake(setup.terms.capital.to_decimal())), ..setup.terms };
+    let held = held.and_then(|held| Some((Ledger::new(&held, &holding, &vec![1; held.scored().len()]).ok()?, held)));
     let refine = || {
         scores.tested.permuted.refined(
             &scores.tested.sample,
@@ -149,7 +151,10 @@ pub fn evaluate(
         strategy: calling.name.clone(),
         verdict: scores.verdict,
         warnings,
-        notes: notes(calling, tape),
+        notes: clipping_note(tape, &record.sides, &scores.tested.evidence, tests)
+            .into_iter()
+            .chain(notes(calling, tape))
+            .collect(),
         data: Data::of(tape.series),
         scored: Span::whole(tape),
         calls: scores.calls,
@@ -159,9 +164,9 @@ pub fn evaluate(
         significance: scores.tested.evidence,
         across_list: job.in_list.then(refine).transpose()?.map(|(p, shuffles)| AcrossList::alone(p[0], shuffles)),
         three_class: three_class(&scores.calls)?,
-        forecasts: forecasts(tape, &record, job.detailed)?,
+        forecasts: forecasts(tape, &record, job.has_charts())?,
         detail: job
-            .detailed
+            .has_charts()
             .then(|| RunDetail::new(tape, &record.sides, &scores, held.as_ref(), calling.plan.as_ref(), setup))
             .transpose()?,
     };
@@ -172,88 +177,12 @@ pub fn evaluate(
 
 /// A position that is never closed grows with the price, so its rates are taken over the equity
 /// of the day. Over the starting capital, a century of shares would show 400% a year.
+/// Once the equity has been below zero there are no such rates.
 fn held_pnl(ledger: &Ledger, tape: &Tape, terms: &Terms) -> Option<Pnl> {
     let solvent = ledger.marks.iter().all(|mark| mark.net.to_f64() > -terms.capital.to_f64());
-    Pnl::of(
-        ledger,
-        &Terms { sizing: if solvent { Sizing::Compound } else { terms.sizing }, ..*terms },
-        tape.days_a_year(),
-    )
-    .ok()
-}
-
-fn notes(calling: &Calling, tape: &Tape) -> Vec<String> {
-    let chosen =
-        "The p-value holds only for a rule chosen before looking at these prices; to search, use `fairodds scan`.";
-    let conditional = [
-        (
-            calling.same_close,
-            "With --same-close the strategy saw the close at which it traded, which a real order cannot quite do.",
-        ),
-        (
-            !calling.plan.as_ref().is_some_and(Plan::is_fixed),
-            "The test holds the calls fixed; for calls that depend on prices that is an approximation.",
-        ),
-        (
-            matches!(calling.plan, Some(Plan::Calls(_))),
-            "A row's date is the day whose move it earns, so the call must have been made before that move began.",
-        ),
-    ];
-    [chosen.to_owned(), job::schedule_note(tape)]
-        .into_iter()
-        .chain(conditional.into_iter().filter(|note| note.0).map(|note| note.1.to_owned()))
-        .collect()
-}
-
-fn plan_warnings(plan: &Plan, tape: &Tape) -> Result<Vec<String>> {
-    let mut warnings = job::event_warnings(tape, plan.rules().into_iter());
-    let mut matcher = Matcher::new(tape.calendar);
-    let mut matched = Vec::new();
-    for rule in plan.rules() {
-        let days = tape.select(&matcher.days(rule)?);
-        if days.count() == 0 {
-            let hint = if matches!(rule, Rule::Holiday(_)) {
-                "A holiday is closed: the day before it is holiday@-1."
-            } else {
-                "Check it with `fairodds dates`."
-            };
-            warnings.push(format!(
-                "The rule `{}` matches no day that is scored. {hint}",
-                crate::words::excerpt(&rule.to_string())
-            ));
-        }
-        matched.push(days);
-    }
-    match (plan, &matched[..]) {
-        (Plan::Rules { .. }, [long, short]) if long.shared(short) > 0 => {
-            warnings.push(format!(
-                "{} matched both the long and the short rule, and got no call. Add `and not` to one of them.",
-                count(long.shared(short), "day")
-            ));
-        }
-        (Plan::Calls(calls), _) => {
-            let span =
-                tape.window.from.unwrap_or(chrono::NaiveDate::MIN)..=tape.window.to.unwrap_or(chrono::NaiveDate::MAX);
-            let used: std::collections::HashSet<_> = tape.scored().iter().map(|found| tape.day(found).date()).collect();
-            let unused: Vec<_> = calls.range(span).map(|(date, _)| date).filter(|date| !used.contains(date)).collect();
-            if !unused.is_empty() {
-                let (rows, dates) = (count(unused.len(), "call"), some_of(&unused, 3));
-                warnings.push(format!("{rows} matched no bar with a move, and went unused: {dates}. Date each call by the day whose move it earns."));
-            }
-        }
-        _ => {}
-    }
-    Ok(warnings)
-}
-
-pub fn trading_warnings(ledger: &Ledger, days: usize) -> Vec<String> {
-    let held: usize = ledger.trades.iter().map(|trade| trade.days.len()).sum();
-    let ruin = ledger.ruin.map(|date| format!("Ruin: the equity ran out on {date}, and trading stopped. Later calls are still scored; size with --stake to trade them."));
-    let always_one_way = ledger.trades.len() == 1 && held == days;
-    let long = (held > LONG_TRADE * ledger.trades.len() && !always_one_way).then(|| {
-        format!("The average trade lasts {} days. Past {LONG_TRADE} the test raises false alarms more often than it should; ask for a smaller p-value.", held / ledger.trades.len())
-    });
-    ruin.into_iter().chain(long).collect()
+    let terms = Terms { sizing: if solvent { Sizing::Compound } else { Sizing::Units(1.into()) }, ..*terms };
+    let pnl = Pnl::of(ledger, &terms, tape.days_a_year()).ok()?;
+    Some(if solvent { pnl } else { Pnl { yearly_return: None, volatility: None, sharpe: None, sortino: None, ..pnl } })
 }
 
 fn three_class(calls: &CallCounts) -> Result<ScoreResult> {

@@ -212,7 +212,7 @@ pub fn evaluate(
         out_of_sample,
         rules: board.rows.iter().take(top).cloned().collect(),
         groups: board.groups(top),
-        detail: job.detailed.then(|| ScanDetail::new(&tape, &board, &setup.tests)),
+        detail: job.has_charts().then(|| ScanDetail::new(&tape, &board, &setup.tests)),
     };
     tables.rules = board.rows;
     Ok(Finished {

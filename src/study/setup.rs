@@ -151,12 +151,12 @@ pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<S
     Ok(schedule)
 }
 
-/// Reads a file of dates or calls. The input flags describe the prices, so they apply to this
-/// file only if it cannot be read without them.
+/// Reads a file of dates or calls. The market's clock applies to it. The flags for spelling describe
+/// the prices, so they apply only if it cannot be read without them.
 pub fn beside_prices<T>(settings: &Settings, read: impl Fn(&ReadOptions) -> Result<T>) -> Result<T> {
-    let ReadOptions { date_format, encoding, decimal, .. } = read_options(settings)?;
-    read(&ReadOptions::default())
-        .or_else(|_| read(&ReadOptions { date_format, encoding, decimal, ..ReadOptions::default() }))
+    let ReadOptions { date_format, encoding, decimal, tz, day_ends, .. } = read_options(settings)?;
+    let clock = ReadOptions { tz, day_ends, ..ReadOptions::default() };
+    read(&clock).or_else(|_| read(&ReadOptions { date_format, encoding, decimal, ..clock }))
 }
 
 pub fn read_options(settings: &Settings) -> Result<ReadOptions> {

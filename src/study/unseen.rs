@@ -44,6 +44,9 @@ pub struct OutOfSample {
     pub bookmaker: Bookmaker,
     /// Its tests, which need no correction for the search.
     pub significance: Evidence,
+    /// In a list, the returns test's p-value by Holm's method across the symbols that were traded.
+    /// The verdict then rests on it.
+    pub p_holm: Option<f64>,
     /// Each time that rules were picked: once for a holdout, and yearly for a walk forward.
     pub steps: Vec<Step>,
     pub(crate) net: Curve,
@@ -253,6 +256,7 @@ fn trade(
         pnl: scores.pnl.clone(),
         bookmaker: scores.tested.bookmaker,
         significance: scores.tested.evidence,
+        p_holm: None,
         steps: steps.iter().map(step).collect::<Result<_>>()?,
         net: equity(&tape, &scores.ledger, |mark| mark.net.to_f64()),
     };

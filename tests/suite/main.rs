@@ -7,6 +7,7 @@ mod support;
 mod markets;
 
 mod calendars;
+mod caveats;
 mod corpus;
 mod docs;
 mod dollars;

@@ -193,3 +193,28 @@ fn the_best_of_several_models_pays_for_the_others() {
     assert_near!(desk.result(both)["p_adjusted"], 2.0 * 0.043920, 2e-6);
     assert_has!(desk.ends(0, both).0, "No evidence of skill: the best model, a,", "across 2 models");
 }
+
+#[test]
+fn one_class_in_two_spellings_is_one_class_or_a_refusal() {
+    let desk = Desk::new();
+    for (yes, no) in [("True", "False"), ("1.0000", "-0.0"), ("1.000e+00", "0.000e+00"), ("\"1,0\"", "0")] {
+        desk.write("y.csv", format!("y,c\n1,{yes}\n0,{no}\n1,{yes}\n0,{yes}\n"));
+        for flags in ["--actual y --predicted c", "--actual c --predicted y"] {
+            assert_near!(desk.result(&format!("score y.csv {flags}"))["accuracy"], 0.75);
+        }
+    }
+    for (text, actual, message) in [
+        ("y,c\n1,1\n-1,0\n", "y", "calls `0`, which never occurs, and never calls `-1`"),
+        ("y,c\nY,y\nN,n\n", "y", "Spell the classes alike"),
+        ("y,c\n1,1\nNA,0\n", "y", "line 3: `y` is marked as missing"),
+        ("0,1\n1,1\n", "1", "Add a header"),
+        ("cat,cat\ndog,cat\ncat,dog\n", "1", "Add a header"),
+    ] {
+        assert_has!(
+            desk.write("y.csv", text).ends(1, &format!("score y.csv --actual {actual} --predicted 2")).1,
+            message
+        );
+    }
+    desk.write("y.csv", "y,c\n1,1\n-1,0\n");
+    assert_near!(desk.result("score y.csv --actual y --predicted c --labels 1,0,-1")["accuracy"], 0.5);
+}

@@ -128,7 +128,8 @@ proptest! {
         let settings = settings(&[("long", "mon..wed"), setting, ("no-report", "false")]);
         match study::run(&[Input::bytes("x", text)], &settings) {
             Ok(study) => prop_assert!(serde_json::from_str::<study::Study<RunResult>>(&study.to_json().unwrap()).is_ok()),
-            Err(error) => prop_assert!(["x, ", "x: "].iter().any(|place| error.to_string().contains(place)), "{}", error),
+            // The place is the file or one of its symbols, and the remedy is a sentence of its own.
+            Err(error) => prop_assert!(error.to_string().split_once(": ").is_some_and(|(_, rest)| rest.contains(". ")), "{}", error),
         }
     }
 

@@ -32,6 +32,10 @@ fn untidy_files_read_as_the_clean_one() {
         "日期,收盘\n2020年1月13日,1234.5\n2020年1月14日,1240.25\n2020年1月15日,999\n",
         ",date,close\n0,13-JAN-2020,1234.5\n1,14-JAN-2020,1240.25\n2,14-JAN-2020,1240.25\n3,15-JAN-2020,999\n",
         "Price,Close,Open\nTicker,X,X\nDate,,\n2020-01-13,1234.5,1\n2020-01-14,1240.25,1\n2020-01-15,999,1\n",
+        "date,1. open,4. close\n2020-01-13,1,1234.5\n2020-01-14,1,1240.25\n2020-01-15,1,999\n",
+        "Price,Close,Open\nTicker,LOW,LOW\nDate,,\n2020-01-13,1234.5,1\n2020-01-14,1240.25,1\n2020-01-15,999,1\n",
+        "date,X,__index_level_0__\n2020-01-13,1234.5,7\n2020-01-14,1240.25,8\n2020-01-15,999,9\n",
+        "0,1\n1578873600000,1234.5\n1578960000000,1240.25\n1579046400000,999\n",
         "date,close\n,USD\n1/13/20,1234.5\n1/14/20,1240.25\ndate,close\n1/15/20,9.99e2\n",
         "Date,Open,High,Low,Close,Volume\n2020-01-13,999,1250,990,1234.5,7\n2020-01-14,999,1250,990,1240.25\n2020-01-15,999,1250,990,999,7\n",
     ] {
@@ -89,6 +93,10 @@ fn long_wide_and_two_header_tables_give_the_same_symbols() {
     for text in [
         "symbol,date,close\nA,2020-01-13,1\nB,2020-01-14,20\nA,2020-01-14,2\n",
         "date,A,B\n2020-01-13,1,\n2020-01-14,2,20\n",
+        "date,A,B,LOW,Value\n2020-01-13,1,,5,5\n2020-01-14,2,20,5,5\n",
+        "Index,A.Close,A.Volume,B.Close\n2020-01-13,1,5,\n2020-01-14,2,5,20\n",
+        "Date,Close_A,Close_B,Adj Close_A,Open_B\n2020-01-13,1,,1,\n2020-01-14,2,20,2,5\n",
+        "\"('Close', 'A')\",\"('Close', 'B')\",\"('Volume', 'A')\",Date\n1,,5,2020-01-13\n2,20,5,2020-01-14\n",
         "Price,Close,Close,Volume,Volume\nTicker,A,B,A,B\nDate,,,,\n2020-01-13,1,,5,\n2020-01-14,2,20,5,5\n",
     ] {
         let desk = Desk::with(text);
@@ -198,4 +206,78 @@ fn an_export_reads_back_to_the_same_result() {
     desk.ends(0, "inspect p.csv --export e.csv");
     assert_eq!(desk.result("run e.csv --long always")["pnl"], desk.run("--long always")["pnl"]);
     assert_has!(desk.ends(1, "inspect e.csv --export p.csv").1, "will not be replaced");
+}
+
+#[test]
+fn a_workbooks_merged_header_names_each_of_its_columns() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write(0, 0, "Price").unwrap().merge_range(0, 1, 0, 2, "Close", &Format::new()).unwrap();
+    sheet.write_row(1, 0, ["Ticker", "A", "B"]).unwrap().write(2, 0, "Date").unwrap();
+    sheet.write(3, 0, "2020-01-13").unwrap().write_row(3, 1, [1, 20]).unwrap();
+    let read = Desk::with(book.save_to_buffer().unwrap()).json("inspect p.csv");
+    assert_eq!([&read["results"][1]["symbol"], &read["results"][1]["data"]["last_close"]], ["B", "20"]);
+}
+
+#[test]
+fn daily_bars_stamped_the_evening_before_are_refused_until_a_flag_settles_it() {
+    for (stamp, flags) in [
+        ("T17:00:00-05:00", "--day-ends 17:00"),
+        (" 16:00:00", "--day-ends 16:00"),
+        ("T22:00:00Z", "--tz Asia/Jerusalem"),
+    ] {
+        let text = format!("date,close\n2020-01-12{stamp},1234.5\n2020-01-13{stamp},1240.25\n2020-01-14{stamp},999\n");
+        assert_has!(Desk::with(&text).ends(1, "inspect p.csv").1, "line 2", "a day early");
+        assert_eq!(days(&text, flags), CLEAN);
+        assert_eq!(days(&text, "--day-ends 24:00")[0], "2020-01-12 1234.5");
+    }
+    let closes = Desk::with("date,close\n2020-01-10 16:00,1\n2020-01-13 16:00,2\n");
+    assert_has!(closes.ends(1, "inspect p.csv --day-ends 16:00").1, "Friday to a Saturday");
+}
+
+#[test]
+fn ticks_after_the_days_end_make_no_day_of_a_holiday() {
+    let text = "time,close\n2019-07-03 10:00,1\n2019-07-03 15:00,2\n2019-07-03 17:00,3\n2019-07-05 10:00,4\n2019-07-05 15:00,5\n";
+    assert_eq!(days(text, "--day-ends 16:00"), ["2019-07-03 2", "2019-07-05 5"]);
+}
+
+#[test]
+fn calls_and_events_go_by_the_markets_clock() {
+    let desk = Desk::with("date,close\n2020-01-13,1\n2020-01-14,2\n2020-01-15,3\n");
+    desk.write("c.csv", "date,signal,side\n2020-01-14T16:00:00Z,0,long\n");
+    assert_has!(desk.ends(1, "run p.csv --calls c.csv").1, "line 2", "--tz");
+    for flags in ["--calls c.csv", "--long event:x --events x=c.csv"] {
+        assert_eq!(desk.long_days(&format!("{flags} --tz Asia/Hong_Kong")), ["2020-01-15"]);
+    }
+}
+
+#[test]
+fn a_listed_split_applies_only_if_the_closes_lack_it() {
+    for (header, before, after, flags, gross) in [
+        ("close,adj close,stock splits", "8,8,0", "5,5,0.5", "", -3750.0),
+        ("close,adj close,dividends", "100,100,0", "97,97,1", "", -300.0),
+        ("close,stock splits", "100,0", "95,1.05", "", -500.0),
+        ("close,splitFactor", "100,1", "98,1.05", "", 290.0),
+        ("close,splitFactor", "100,1", "101.5,1.02", "", 353.0),
+        ("close,adjClose,splitFactor", "1,2,1", "1.3,1.3,0.5", "--price-only", -3500.0),
+        ("close,dividends,capital gains", "100,0,0", "97,1,0", "", -300.0),
+        ("open,close,splitFactor", "400,1,1", "101,1,4", "--column open", 100.0),
+    ] {
+        let desk = Desk::with(format!("date,{header}\n2020-01-13,{before}\n2020-01-14,{after}\n"));
+        assert_near!(desk.run(&format!("--long always {flags}"))["pnl"]["gross"], gross);
+    }
+}
+
+#[test]
+fn a_guess_about_splits_or_dividends_is_a_warning() {
+    let desk = Desk::with("date,close,adj close\n2020-01-13,100,80\n2020-01-14,80,80\n");
+    assert_has!(desk.run("--long always --price-only")["warnings"], "implies a split on 2020-01-14");
+    let desk = Desk::with("date,close,dividends\n2020-01-13,100,0\n2020-01-14,99,1\n");
+    assert_has!(desk.run("--long always")["warnings"], "Dividends were added");
+}
+
+#[test]
+fn two_digit_years_that_straddle_a_century_are_refused() {
+    let desk = Desk::with("date,close\n12/30/27,1\n12/31/59,2\n01/14/00,3\n");
+    assert_has!(desk.ends(1, "inspect p.csv --date-format %m/%d/%y").1, "four-digit years");
 }
