@@ -12,11 +12,9 @@ impl Bits {
     }
 
     pub fn from_fn(len: usize, mut holds: impl FnMut(usize) -> bool) -> Self {
-        let mut bits = Self::empty(len);
-        for index in 0..len {
-            bits.words[index / 64] |= u64::from(holds(index)) << (index % 64);
-        }
-        bits
+        let word =
+            |start: usize| (start..len.min(start + 64)).fold(0, |word, at| word | u64::from(holds(at)) << (at % 64));
+        Self { words: (0..len).step_by(64).map(word).collect(), len }
     }
 
     pub(crate) fn len(&self) -> usize {

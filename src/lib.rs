@@ -46,3 +46,9 @@ pub use chrono::{NaiveDate, Weekday};
 pub use error::{Error, ErrorKind, Result};
 pub use market::Money;
 pub use strategy::{Call, History, Outcome, PastBar, Side, Strategy};
+
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
-from timing import Timing, long_table, ours, random_walk, saved, theirs
+from timing import Timing, in_turns, long_table, minute_bars, ours, random_walk, saved, theirs
 
 Row = tuple[str, str, Timing, Timing]
 
@@ -16,8 +17,7 @@ def engine() -> Iterator[Row]:
     from backtesting import Backtest, Strategy
 
     close = random_walk(70_000)
-    own = ours("engine", saved(close, "engine.csv"), "short=mon", "units=1", "spread=0", "commission=1bp", repeats=50)
-    expected = [own.answer[0], float(own.answer[1])]
+    replay = partial(ours, "engine", saved(close, "engine.csv"), "short=mon", "units=1", "spread=0", "commission=1bp")
     monday = (close.index.dayofweek == 0) & (np.arange(len(close)) > 0)
     eve = np.append(monday[1:], False)
 
@@ -42,8 +42,9 @@ def engine() -> Iterator[Row]:
         figures = Backtest(bars, ShortMondays, cash=1e6, commission=1e-4, trade_on_close=True).run()
         return [figures["# Trades"], figures["Equity Final [$]"] - 1e6]
 
-    for name, peer in [("vectorbt, Rust engine", theirs(vectorised, 20)), ("backtesting.py", theirs(by_events, 1))]:
-        assert_allclose(peer.answer, expected, rtol=1e-6)
+    own, *peers = in_turns(lambda: replay(repeats=20), lambda: theirs(vectorised, 20), lambda: theirs(by_events, 1))
+    for name, peer in zip(["vectorbt, Rust engine", "backtesting.py"], peers, strict=True):
+        assert_allclose(peer.answer, [own.answer[0], float(own.answer[1])], rtol=1e-6)
         yield "Short Mondays on 70,000 bars", name, own, peer
 
 
@@ -80,7 +81,10 @@ def scan() -> Iterator[Row]:
     signals = np.zeros((500, len(returns)))
     for signal, days in zip(signals, ours("days:500", file).answer, strict=True):
         signal[days] = 1
-    own, peer = ours("kernel:500", file, "no-clip=true"), theirs(lambda: blocked_test(signals, returns, 9_999), 2)
+    own, peer = in_turns(
+        lambda: ours("kernel:500", file, "no-clip=true"),
+        lambda: theirs(lambda: blocked_test(signals, returns, 9_999), 1),
+    )
     t, adjusted = np.array(own.answer).T
     assert_allclose(peer.answer[0], np.abs(t), atol=1e-3)
     # The two sides draw different shuffles: this is four standard errors of their difference.
@@ -97,10 +101,18 @@ def scan() -> Iterator[Row]:
 
 
 def load() -> Iterator[Row]:
-    file = long_table(1_000_000)
-    own, peer = ours("load", file), theirs(lambda: pd.read_csv(file, parse_dates=["date"]), 5)
-    assert own.answer == (peer.answer["symbol"] == "S0").sum()
-    yield "Load 1,000,000 rows", "pandas.read_csv", own, peer
+    for rows, file in [("daily bars of 100 symbols", long_table(10**6)), ("minute bars", minute_bars(10**6))]:
+        read = partial(pd.read_csv, file, parse_dates=["date"])
+        own, threaded, peer = in_turns(
+            partial(ours, "load", file), partial(ours, "load", file, threads=2), partial(theirs, read, 5)
+        )
+        assert own.answer == threaded.answer == peer.answer["date"].dt.normalize().nunique()
+        yield f"Load 1,000,000 {rows}", "pandas.read_csv", own, peer
+        yield (
+            "The same by the clock, on two cores",
+            "pandas.read_csv",
+            *(Timing(side.wall, side.wall) for side in (threaded, peer)),
+        )
 
 
 def score() -> Iterator[Row]:

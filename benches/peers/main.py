@@ -17,21 +17,26 @@ def seconds(value: float) -> str:
     return f"{value * 1e3:.3g} ms" if value < 1 else f"{value:.3g} s"
 
 
+def ratio(value: float) -> str:
+    return f"{value:#.3g}" if value < 99.9 else f"{value:,.0f}"
+
+
 def both(timing: Timing) -> str:
     return f"{seconds(timing.wall)}, {timing.megabytes:.0f} MB"
 
 
 def main(wanted: list[str]) -> None:
-    print("| job | peer | fairodds, CPU | peer, CPU | times faster |\n|---|---|---|---|---|")
+    print("| job | peer | our time | its time | times faster |\n|---|---|---|---|---|")
     for part in COMPARISONS:
         for job, name, own, peer in part() if not wanted or part.__name__ in wanted else []:
             print(
-                f"| {job} | {name} | {seconds(own.cpu)} | {seconds(peer.cpu)} | {peer.cpu / own.cpu:,.1f} |", flush=True
+                f"| {job} | {name} | {seconds(own.cpu)} | {seconds(peer.cpu)} | {ratio(peer.cpu / own.cpu)} |",
+                flush=True,
             )
     print("\n| change | before | after | ratio of time |\n|---|---|---|---|")
     for part in SCALING:
         for change, before, after in part() if not wanted or part.__name__ in wanted else []:
-            print(f"| {change} | {both(before)} | {both(after)} | {after.wall / before.wall:.2f} |", flush=True)
+            print(f"| {change} | {both(before)} | {both(after)} | {ratio(after.wall / before.wall)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,20 +2,25 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from timing import Timing, long_table, ours, process, random_walk, saved
+from timing import Timing, in_turns, long_table, ours, process, random_walk, saved
 
 Row = tuple[str, Timing, Timing]
 
 
 def kernel() -> Iterator[Row]:
     file = saved(random_walk(5_031), "short.csv")
-    base = ours("kernel:500", file)
-    yield "500 rules to 5,000", base, ours("kernel:5000", file, repeats=2)
-    yield "5,030 days to 50,300", base, ours("kernel:500", saved(random_walk(50_301), "longer.csv"), repeats=2)
-    yield "9,999 permutations to 99,999", base, ours("kernel:500", file, "permutations=99999", repeats=2)
-    yield "One thread to two", base, ours("kernel:500", file, threads=2, repeats=10)
+    changes = {
+        "500 rules to 5,000": partial(ours, "kernel:5000", file, repeats=1),
+        "5,030 days to 50,300": partial(ours, "kernel:500", saved(random_walk(50_301), "longer.csv"), repeats=1),
+        "9,999 permutations to 99,999": partial(ours, "kernel:500", file, "permutations=99999", repeats=1),
+        "One thread to two": partial(ours, "kernel:500", file, threads=2),
+    }
+    base, *changed = in_turns(partial(ours, "kernel:500", file), *changes.values(), rounds=10)
+    for change, timing in zip(changes, changed, strict=True):
+        yield change, base, timing
 
 
 def wide() -> Iterator[Row]:
@@ -25,11 +30,8 @@ def wide() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    yield (
-        "1,000,000 rows to 10,000,000",
-        ours("load", long_table(10**6), repeats=2),
-        ours("load", long_table(10**7), repeats=2),
-    )
+    before, after = in_turns(*(partial(ours, "load", long_table(size), repeats=2) for size in (10**6, 10**7)))
+    yield "1,000,000 rows to 10,000,000", before, after
 
 
 def symbols() -> Iterator[Row]:

@@ -61,6 +61,12 @@ def theirs(work: Callable[[], Any], repeats: int = 3) -> Timing:
     return best
 
 
+def in_turns(*measures: Callable[[], Timing], rounds: int = 5) -> list[Timing]:
+    """The best of each. They take turns, so that a busy spell on the machine does not fall on one side."""
+    timings = [[measure() for measure in measures] for _ in range(rounds)]
+    return [min(own, key=lambda timing: timing.wall) for own in zip(*timings, strict=True)]
+
+
 def random_walk(days: int, seed: int = 1) -> pd.Series:
     """Closes on weekdays, with a fall on Mondays for a test to find."""
     dates = pd.bdate_range("1750-01-05" if days > 20_000 else "1999-01-04", periods=days, name="date")
@@ -77,12 +83,20 @@ def saved(table: pd.Series | pd.DataFrame, name: str) -> Path:
 
 def long_table(rows: int) -> Path:
     """Open, high, low and close on 10,000 days, for as many symbols as it takes."""
-    close = random_walk(10_000)
-    bars = pd.DataFrame({"open": close * 0.999, "high": close * 1.01, "low": close * 0.99, "close": close}).round(4)
-    lines = bars.to_csv(header=False).splitlines(keepends=True)
+    lines = bars_around(random_walk(10_000)).to_csv(header=False).splitlines(keepends=True)
     path = Path(os.environ["TMPDIR"], f"long-{rows}.csv")
     with path.open("w") as file:
         file.write("symbol,date,open,high,low,close\n")
         for symbol in range(rows // len(lines)):
             file.writelines(f"S{symbol},{line}" for line in lines)
     return path
+
+
+def minute_bars(rows: int) -> Path:
+    steps = np.random.default_rng(1).normal(0, 0.0003, rows)
+    close = pd.Series(100 * np.exp(steps.cumsum()), pd.date_range("2020-01-01", periods=rows, freq="min", name="date"))
+    return saved(bars_around(close), "minutes.csv")
+
+
+def bars_around(close: pd.Series) -> pd.DataFrame:
+    return pd.DataFrame({"open": close * 0.999, "high": close * 1.01, "low": close * 0.99, "close": close}).round(4)

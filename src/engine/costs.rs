@@ -2,14 +2,12 @@
 
 use crate::{
     Error, Result,
-    market::{Money, PriceSeries, Quote, overflow, rounded, to_f64},
+    market::{Money, PriceSeries, Quote, half, overflow, rounded, to_f64},
     words::excerpt,
 };
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
-
-const HALF: Decimal = Decimal::from_parts(5, 0, 0, false, 1);
 
 /// An amount with its unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +53,7 @@ pub fn share(text: &str) -> Result<Decimal> {
 
 impl Charge {
     /// What the charge comes to on an order of this `value` and this many `units`.
-    #[inline]
+    #[inline(always)]
     fn on(self, value: Money, units: impl FnOnce() -> Result<Decimal>) -> Result<Money> {
         match self {
             Self::Share(share) if share.is_zero() => Ok(Money::ZERO),
@@ -65,11 +63,12 @@ impl Charge {
         }
     }
 
+    #[inline(always)]
     fn halved(self) -> Self {
         match self {
-            Self::Share(share) => Self::Share(share * HALF),
-            Self::PerUnit(amount) => Self::PerUnit(amount * HALF),
-            Self::PerOrder(amount) => Self::PerOrder(amount * HALF),
+            Self::Share(share) => Self::Share(half(share)),
+            Self::PerUnit(amount) => Self::PerUnit(half(amount)),
+            Self::PerOrder(amount) => Self::PerOrder(half(amount)),
         }
     }
 }
@@ -111,6 +110,7 @@ impl Terms {
     }
 
     /// The money gained per point of price: the units traded, times the multiplier.
+    #[inline(always)]
     pub(super) fn exposure(&self, price: Decimal, equity: Money) -> Result<Decimal> {
         match self.sizing {
             Sizing::Stake(stake) => rounded(to_f64(stake) / to_f64(price).abs()),
@@ -129,6 +129,7 @@ impl Terms {
 
     /// The value and the cost of one order. Spread and slippage move the price, so the multiplier
     /// scales them; a commission is by the contract.
+    #[inline(always)]
     pub(super) fn order(&self, series: &PriceSeries, exposure: Decimal, quote: &Quote) -> Result<(Money, Money)> {
         let value = Money::product(exposure, quote.traded.abs())?;
         let spread = self.spread(series, quote.bar).halved().on(value, || Ok(exposure))?;

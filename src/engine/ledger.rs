@@ -3,7 +3,7 @@
 use super::{Hold, Sizing, Tape, Terms};
 use crate::{
     Result,
-    market::{Money, Quote, rounded, to_f64},
+    market::{Money, Quote, difference, rounded, to_f64},
     strategy::Side,
 };
 use chrono::NaiveDate;
@@ -88,11 +88,8 @@ impl Ledger {
 
     fn trade(&mut self, tape: &Tape, terms: &Terms, side: Side, mut days: Range<usize>, marked: bool) -> Result<()> {
         let series = tape.series;
-        let quotes = |day: usize| {
-            tape.quotes(tape.scored()[day].bar as usize).ok_or_else(|| bad_data!("a scored day has no prices"))
-        };
         let date = |quote: &Quote| series.bars[quote.bar].date;
-        let (entry, mut exit) = quotes(days.start)?;
+        let (entry, mut exit) = tape.scored_quotes(days.start)?;
         let equity = terms.capital.plus(self.net)?;
         let exposure = terms.exposure(entry.traded, equity)?;
         let scaled = |ratio: f64| if ratio == 1.0 { Ok(exposure) } else { rounded(to_f64(exposure) * ratio) };
@@ -108,13 +105,13 @@ impl Ledger {
         let mut gross = Money::ZERO;
         for day in if marked || compounds || borrows { days.clone() } else { days.end - 1..days.end } {
             let held_from;
-            (held_from, exit) = quotes(day)?;
+            (held_from, exit) = tape.scored_quotes(day)?;
             if borrows {
                 let years = (date(&exit) - date(&held_from)).num_days() as f64 / 365.0;
                 let value = Money::product(scaled(held_from.units / entry.units)?, held_from.traded.abs())?;
                 costs = costs.plus(value.times(rounded(to_f64(terms.costs.borrow) * years)?)?)?;
             }
-            gross = Money::product(gain_a_point, exit.adjusted - entry.adjusted)?;
+            gross = Money::product(gain_a_point, difference(exit.adjusted, entry.adjusted))?;
             if day + 1 == days.end || compounds && equity.plus(gross)? <= costs {
                 days.end = day + 1;
                 break;

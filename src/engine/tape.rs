@@ -4,7 +4,7 @@ use crate::{
     Result,
     bits::Bits,
     calendar::{Calendar, Status, TradingDay},
-    market::{PriceSeries, Quote, to_f64},
+    market::{PriceSeries, Quote, difference, to_f64},
 };
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -92,19 +92,19 @@ impl<'a> Tape<'a> {
         };
         let (entry, exit) = self.quotes(bar)?;
         let base = to_f64(entry.adjusted).abs();
-        let total_return = (base != 0.0).then(|| to_f64(exit.adjusted - entry.adjusted) / base)?;
+        let total_return = (base != 0.0).then(|| to_f64(difference(exit.adjusted, entry.adjusted)) / base)?;
         // The margin keeps a move of exactly the band flat, whichever way its float was rounded.
-        let moved = total_return.abs() > self.window.flat_band * (1.0 + 1e-12);
+        let band = self.window.flat_band * (1.0 + 1e-12);
         Some(Move {
             bar: bar as u32,
             day: day as u32,
             total_return,
-            direction: if moved { total_return.signum() as i8 } else { 0 },
+            direction: i8::from(total_return > band) - i8::from(total_return < -band),
         })
     }
 
     /// The prices at which the bar's move starts and ends.
-    #[inline]
+    #[inline(always)]
     pub fn quotes(&self, bar: usize) -> Option<(Quote, Quote)> {
         let series = self.series;
         let as_traded = |quote: Quote| Quote { adjusted: quote.traded, ..quote };
@@ -113,6 +113,11 @@ impl<'a> Tape<'a> {
             Hold::Day => (as_traded(series.open(bar)?), as_traded(series.close(bar))),
             Hold::Night => (series.close(bar - 1), series.open(bar)?),
         })
+    }
+
+    #[inline(always)]
+    pub fn scored_quotes(&self, day: usize) -> Result<(Quote, Quote)> {
+        self.quotes(self.scored()[day].bar as usize).ok_or_else(|| bad_data!("a scored day has no prices"))
     }
 
     pub fn scored(&self) -> &[Move] {

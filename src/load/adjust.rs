@@ -164,7 +164,7 @@ pub fn compound_returns(table: &Table, rows: &mut [Row], unit: Decimal) -> Resul
         if !(1e-10..1e15).contains(&to_f64(level)) {
             return Err(table.error_at(row.index as usize, "the returns compound out of range. Check that --returns names their unit, and that they are not prices"));
         }
-        (row.bar.close, row.bar.open, row.bar.high, row.bar.low) = (level, None, None, None);
+        (row.bar.close, row.bar.open, row.extremes) = (level, None, Default::default());
     }
     Ok(())
 }

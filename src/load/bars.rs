@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result,
-    market::{Bar, PriceSeries, Spreads, to_f64},
+    market::{Bar, Extremes, PriceSeries, Spreads, to_f64},
     words::excerpt,
 };
 use chrono::{Datelike, NaiveDate, Utc};
@@ -31,7 +31,8 @@ pub fn read_prices(
     options: &ReadOptions,
     wanted: &(dyn Fn(&str) -> bool + Sync),
 ) -> Result<Vec<(String, Result<Loaded>)>> {
-    let (table, source) = input.table(options)?;
+    let bytes = input.read()?;
+    let (table, source) = input.table(&bytes, options)?;
     let layout = Layout::find(&table, options, true)?;
     let parts = columns::parts(&layout, options)?;
     let mut used: Vec<_> = parts.iter().flat_map(|part| part.columns.roles().map(|(_, column)| column)).collect();
@@ -78,10 +79,11 @@ impl Reader<'_> {
     fn series(&self, rows: Option<&[u32]>) -> Result<(PriceSeries, Reading)> {
         let table = self.layout.table;
         let mut gaps = Gaps::default();
-        let mut priced = Vec::with_capacity(rows.map_or(self.layout.rows.len(), <[u32]>::len));
-        for at in 0..priced.capacity().min(rows.map_or(self.layout.rows.len(), <[u32]>::len)) {
+        let count = rows.map_or(self.layout.rows.len(), <[u32]>::len);
+        let mut priced = Vec::with_capacity(count);
+        for at in 0..count {
             let index = rows.map_or(self.layout.rows.start + at, |rows| rows[at] as usize);
-            priced.extend(self.row(index, &mut gaps)?);
+            self.row(index, &mut priced, &mut gaps)?;
         }
         if priced.is_empty() {
             return Err(table.error(format!(
@@ -103,36 +105,32 @@ impl Reader<'_> {
         };
         let reading = self.reading(&days, &gaps, &adjustment);
         let spreads = self.spreads(&days.rows)?;
-        let bars = days.rows.into_iter().map(|row| row.bar).collect();
-        Ok((
-            PriceSeries { bars, adjusted: adjustment.bars, spreads, from_returns: self.options.returns.is_some() },
-            reading,
-        ))
+        let bars = days.rows.iter().map(|row| row.bar).collect();
+        let extremes = days.rows.iter().take_while(|_| self.options.keep_extremes).map(|row| row.extremes).collect();
+        let from_returns = self.options.returns.is_some();
+        Ok((PriceSeries { bars, adjusted: adjustment.bars, extremes, spreads, from_returns }, reading))
     }
 
-    fn row(&self, index: usize, gaps: &mut Gaps) -> Result<Option<Row>> {
+    fn row(&self, index: usize, priced: &mut Vec<Row>, gaps: &mut Gaps) -> Result<()> {
         let (table, columns) = (self.layout.table, self.columns);
         let Some(stamp) = self.layout.stamp(index)? else {
             gaps.asides.push(table.line(index));
-            return Ok(None);
+            return Ok(());
         };
         let date = stamp.local.date();
-        let cells = if table.filled_width(index) > 1 && !self.lacks_only_unused_cells(index) {
-            table.check_width(index, self.layout.names.len())
-        } else {
-            Ok(())
+        let [close, open, high, low] = match self.usual_prices(index) {
+            Some(prices) => prices,
+            None => {
+                let prices = self.prices(index);
+                if !matches!(prices, Ok([Some(_), ..]))
+                    && let Some(action) = table.cells(index).find_map(|cell| self.action(cell))
+                {
+                    gaps.actions.push((date, action));
+                    return Ok(());
+                }
+                prices?
+            }
         };
-        let prices = cells.and_then(|()| {
-            let price = |column: Option<usize>| column.map_or(Ok(None), |column| self.number(index, column));
-            Ok([self.number(index, columns.close)?, price(columns.open)?, price(columns.high)?, price(columns.low)?])
-        });
-        if !matches!(prices, Ok([Some(_), ..]))
-            && let Some(action) = table.cells(index).find_map(|cell| self.action(cell))
-        {
-            gaps.actions.push((date, action));
-            return Ok(None);
-        }
-        let [close, open, high, low] = prices?;
         let extras = self.extras(index)?;
         let complete = columns.adjusted.is_none() || extras.as_ref().is_some_and(|extras| extras.adjusted.is_some());
         // Ken French's files mark a missing return this way.
@@ -146,11 +144,34 @@ impl Reader<'_> {
                     .filter(|extras| !extras.dividend.is_zero() || extras.split.is_some())
                     .map(|extras| (date, *extras)),
             );
-            return Ok(None);
+            return Ok(());
         };
         // Vendors write a zero for an open that they do not have.
-        let bar = Bar { date, open: open.filter(|open| !open.is_zero()), high, low, close };
-        Ok(Some(Row { index: index as u32, stamp, bar, extras }))
+        let bar = Bar { date, open: open.filter(|open| !open.is_zero()), close };
+        priced.push(Row { index: index as u32, stamp, bar, extremes: Extremes { high, low }, extras });
+        Ok(())
+    }
+
+    /// The close, open, high and low.
+    fn prices(&self, row: usize) -> Result<[Option<Decimal>; 4]> {
+        let (table, columns) = (self.layout.table, self.columns);
+        if table.filled_width(row) > 1 && !self.lacks_only_unused_cells(row) {
+            table.check_width(row, self.layout.names.len())?;
+        }
+        let price = |column: Option<usize>| column.map_or(Ok(None), |column| self.number(row, column));
+        Ok([price(Some(columns.close))?, price(columns.open)?, price(columns.high)?, price(columns.low)?])
+    }
+
+    /// The same, quickly, for a whole row of plain numbers.
+    #[inline(always)]
+    fn usual_prices(&self, row: usize) -> Option<[Option<Decimal>; 4]> {
+        let (cell, columns) = (self.layout.table.raw_cells(row, self.layout.names.len())?, self.columns);
+        let close = self.mark.parse_usual(cell(columns.close).trim_ascii_end())?;
+        let (Some(open), Some(high), Some(low)) = (columns.open, columns.high, columns.low) else {
+            return columns.open.or(columns.high).or(columns.low).is_none().then_some([Some(close), None, None, None]);
+        };
+        let (open, high) = (self.mark.parse_usual(cell(open))?, self.mark.parse_usual(cell(high))?);
+        Some([Some(close), Some(open), Some(high), Some(self.mark.parse_usual(cell(low))?)])
     }
 
     /// Some vendors end a row early where they have no volume. If instead a price were lost or cut
@@ -167,7 +188,6 @@ impl Reader<'_> {
             && is_a_bar() == Some(true)
     }
 
-    #[inline]
     fn number(&self, row: usize, column: usize) -> Result<Option<Decimal>> {
         let cell = self.layout.table.cell(row, column);
         let in_percent = || cell.strip_suffix('%').filter(|_| self.options.returns == Some(Decimal::new(1, 2)));
@@ -193,6 +213,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline]
     fn extras(&self, row: usize) -> Result<Option<Box<Extras>>> {
         let Columns { adjusted, dividend, split, spread, .. } = *self.columns;
         if adjusted.or(dividend).or(split).or(spread).is_none() {
@@ -234,7 +255,7 @@ impl Reader<'_> {
     fn check_meaning(&self, rows: &[Row]) -> Result<()> {
         let table = self.layout.table;
         let outside = |row: &&Row| {
-            row.bar.high.zip(row.bar.low).is_some_and(|(high, low)| !(low..=high).contains(&row.bar.close))
+            row.extremes.high.zip(row.extremes.low).is_some_and(|(high, low)| !(low..=high).contains(&row.bar.close))
         };
         if !self.layout.has_header() && rows.iter().filter(outside).count() * 10 > rows.len() {
             return Err(table.error("there is no header, and the columns are not open, high, low, close. Give the close's number with --column"));

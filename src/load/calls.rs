@@ -24,7 +24,8 @@ pub struct CallRow {
 pub type Calls = BTreeMap<String, BTreeMap<NaiveDate, CallRow>>;
 
 pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Fingerprint)> {
-    let (table, source) = input.table(options)?;
+    let bytes = input.read()?;
+    let (table, source) = input.table(&bytes, options)?;
     let layout = Layout::find(&table, options, false)?;
     let column =
         |known: &[&str]| known.iter().find_map(|known| layout.names.iter().position(|name| plain(name) == *known));

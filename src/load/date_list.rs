@@ -6,7 +6,9 @@ use chrono::NaiveDate;
 
 /// Each row's date, with the text of a name column or of the cell after the date.
 pub fn read_dates(path: &str, options: &ReadOptions) -> Result<(Vec<(NaiveDate, String)>, Fingerprint)> {
-    let (table, source) = Input::path(path).table(options)?;
+    let input = Input::path(path);
+    let bytes = input.read()?;
+    let (table, source) = input.table(&bytes, options)?;
     let layout = Layout::find(&table, options, false)?;
     let named = layout.names.iter().position(|name| matches!(&*plain(name), "name" | "holiday"));
     let mut dates = Vec::new();

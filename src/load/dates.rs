@@ -115,14 +115,18 @@ impl Spelling {
         matches!(self, Self::Pattern(pattern, _) if pattern.starts_with("%d."))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn parse(&self, cell: &str) -> Option<Stamp> {
         let stamp = match self {
             Self::Pattern(pattern, _)
                 if pattern == ISO
                     && let Some(date) = padded_iso(cell) =>
             {
-                with_time(date, &cell[10..])
+                if cell.len() == 10 {
+                    Some(Stamp { local: date.into(), offset: None })
+                } else {
+                    with_time(date, &cell[10..])
+                }
             }
             Self::Pattern(pattern, items) => by_pattern(pattern, items, cell),
             Self::Epoch(ticks_a_second) => from_epoch(cell, *ticks_a_second),
@@ -147,9 +151,15 @@ impl std::fmt::Display for Spelling {
 }
 
 /// The usual spelling, read several times faster than by pattern.
+#[inline(always)]
 fn padded_iso(cell: &str) -> Option<NaiveDate> {
-    let [_, _, _, _, b'-', _, _, b'-', _, _, ..] = cell.as_bytes() else { return None };
-    NaiveDate::from_ymd_opt(cell.get(..4)?.parse().ok()?, cell.get(5..7)?.parse().ok()?, cell.get(8..10)?.parse().ok()?)
+    let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2, ..] = cell.as_bytes() else { return None };
+    NaiveDate::from_ymd_opt((pair(c1, c2)? * 100 + pair(y1, y2)?) as i32, pair(m1, m2)?, pair(d1, d2)?)
+}
+
+#[inline(always)]
+fn pair(tens: u8, ones: u8) -> Option<u32> {
+    Some(char::from(tens).to_digit(10)? * 10 + char::from(ones).to_digit(10)?)
 }
 
 fn by_pattern(pattern: &str, items: &[Item<'static>], cell: &str) -> Option<Stamp> {
@@ -207,22 +217,24 @@ pub fn with_time(date: NaiveDate, text: &str) -> Option<Stamp> {
             .iter()
             .find_map(|pattern| NaiveTime::parse_and_remainder(text, pattern).ok())
     })?;
-    let zone = zone.trim();
-    let offset = match zone.trim_start_matches("GMT").trim_start_matches("UTC") {
-        _ if zone.is_empty() => None,
+    let offset = if zone.trim_start().is_empty() { None } else { Some(offset(zone.trim())?) };
+    Some(Stamp { local: date.and_time(time), offset })
+}
+
+fn offset(zone: &str) -> Option<i32> {
+    match zone.strip_prefix("GMT").or(zone.strip_prefix("UTC")).unwrap_or(zone) {
         "" | "Z" => Some(0),
         offset => {
             let mut parsed = Parsed::new();
             chrono::format::parse(&mut parsed, offset, StrftimeItems::new("%#z")).ok()?;
             parsed.offset()
         }
-    };
-    Some(Stamp { local: date.and_time(time), offset })
+    }
 }
 
 /// `093000`, `0930` and the usual `09:30:00`, which is worth reading without a pattern.
 fn undelimited_time(text: &str) -> Option<(NaiveTime, &str)> {
-    let pair = |at: usize| text.get(at..at + 2)?.parse().ok();
+    let pair = |at: usize| pair(*text.as_bytes().get(at)?, *text.as_bytes().get(at + 1)?);
     match text.as_bytes() {
         [_, _, b':', _, _, b':', _, _] | [_, _, b':', _, _, b':', _, _, b'+' | b'-' | b'Z', ..] => {
             Some((NaiveTime::from_hms_opt(pair(0)?, pair(3)?, pair(6)?)?, text.get(8..)?))

@@ -1,7 +1,10 @@
 //! Rows in any order, daily or intraday, to one row for each trading day.
 
 use super::{ReadOptions, Table, clock, dates::Stamp};
-use crate::{Result, market::Bar};
+use crate::{
+    Result,
+    market::{Bar, Extremes},
+};
 use chrono::{NaiveTime, TimeDelta};
 use rust_decimal::Decimal;
 
@@ -19,6 +22,7 @@ pub struct Row {
     pub index: u32,
     pub stamp: Stamp,
     pub bar: Bar,
+    pub extremes: Extremes,
     pub extras: Option<Box<Extras>>,
 }
 
@@ -49,7 +53,7 @@ pub fn into_days(table: &Table, mut rows: Vec<Row>, options: &ReadOptions) -> Re
     }
     let distinct = rows.len();
     if intraday {
-        rows.dedup_by(|later, day| later.bar.date == day.bar.date && absorb(day, later));
+        rows.dedup_by(|later, day| later.bar.date == day.bar.date && absorb(day, later, options));
     } else {
         collapse(table, &mut rows, |row| row.bar.date)?;
     }
@@ -75,7 +79,10 @@ fn collapse<K: PartialEq + std::fmt::Display>(
     let mut conflict = None;
     rows.dedup_by(|later, earlier| {
         let repeats = key(later) == key(earlier);
-        if repeats && conflict.is_none() && (later.bar != earlier.bar || later.extras != earlier.extras) {
+        if repeats
+            && conflict.is_none()
+            && (later.bar, later.extremes, &later.extras) != (earlier.bar, earlier.extremes, &earlier.extras)
+        {
             conflict = Some((earlier.index.min(later.index), earlier.index.max(later.index), later.bar.date));
         }
         repeats
@@ -86,9 +93,11 @@ fn collapse<K: PartialEq + std::fmt::Display>(
     })
 }
 
-fn absorb(day: &mut Row, later: &mut Row) -> bool {
-    day.bar.high = day.bar.high.max(later.bar.high);
-    day.bar.low = day.bar.low.into_iter().chain(later.bar.low).min();
+fn absorb(day: &mut Row, later: &mut Row, options: &ReadOptions) -> bool {
+    if options.keep_extremes {
+        day.extremes.high = day.extremes.high.max(later.extremes.high);
+        day.extremes.low = day.extremes.low.into_iter().chain(later.extremes.low).min();
+    }
     day.bar.close = later.bar.close;
     if let (Some(earlier), Some(later)) = (&day.extras, &mut later.extras) {
         later.dividend = later.dividend.max(earlier.dividend);

@@ -30,7 +30,7 @@ pub fn find_header(table: &Table, options: &ReadOptions, first_dated: Option<usi
 
 /// Data frames with a column for each field and ticker write the tickers on a header row of their
 /// own, and then perhaps the name of the index. Returns the tickers and all the header's rows.
-pub fn second_header(table: &Table, header: usize) -> (Option<Vec<&str>>, Range<usize>) {
+pub fn second_header<'a>(table: &'a Table, header: usize) -> (Option<Vec<&'a str>>, Range<usize>) {
     let holds_tickers = |&row: &usize| {
         row < table.len()
             && matches!(&*plain(table.cell(row, 0)), "ticker" | "symbol" | "symbols" | "")

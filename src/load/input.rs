@@ -100,7 +100,7 @@ impl Input {
         (fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone()), contents)
     }
 
-    fn read(&self) -> Result<Arc<Vec<u8>>> {
+    pub(super) fn read(&self) -> Result<Arc<Vec<u8>>> {
         if let Some(contents) = &self.contents {
             return Ok(contents.clone());
         }
@@ -123,20 +123,22 @@ impl Input {
         Ok(Arc::new(bytes))
     }
 
-    pub(super) fn table(&self, options: &ReadOptions) -> Result<(Table, Fingerprint)> {
-        let bytes = self.read()?;
+    /// The cells in the bytes that were [read](Self::read).
+    pub(super) fn table<'a>(&self, bytes: &'a [u8], options: &ReadOptions) -> Result<(Table<'a>, Fingerprint)> {
         let mut table = Table::new(self.name());
-        match bytes.as_slice() {
-            [b'P', b'A', b'R', b'1', ..] => parquet::fill(&mut table, &bytes)?,
+        let fill = || match bytes {
+            [b'P', b'A', b'R', b'1', ..] => parquet::fill(&mut table, bytes),
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-                excel::fill(&mut table, &bytes, options.sheet.as_deref())?
+                excel::fill(&mut table, bytes, options.sheet.as_deref())
             }
-            _ => text::fill(&mut table, &text::decode(&self.name(), &bytes, options.encoding)?)?,
-        }
+            _ => text::fill(&mut table, text::decode(&self.name(), bytes, options.encoding)?),
+        };
+        let (filled, source) = rayon::join(fill, || Fingerprint::of(self.name(), bytes));
+        filled?;
         if table.len() == 0 {
             return Err(bad_data!("{}: the file is empty. Check that the download or export finished", self.name()));
         }
-        Ok((table, Fingerprint::of(self.name(), &bytes)))
+        Ok((table, source))
     }
 }
 

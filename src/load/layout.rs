@@ -13,7 +13,7 @@ use std::ops::Range;
 const MAX_TITLE_LINES: usize = 200;
 
 pub struct Layout<'a> {
-    pub table: &'a Table,
+    pub table: &'a Table<'a>,
     header: Option<usize>,
     /// Each column's name; empty without a header.
     pub names: Vec<&'a str>,
@@ -172,7 +172,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The row's moment, or none for an aside.
-    #[inline]
+    #[inline(always)]
     pub fn stamp(&self, row: usize) -> Result<Option<Stamp>> {
         let cell = self.table.cell(row, self.date);
         let stamp = match (self.spelling.parse(cell), self.time) {

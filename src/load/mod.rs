@@ -63,4 +63,5 @@ pub struct ReadOptions {
     pub price_only: bool,
     pub spread_column: Option<String>,
     pub spread_unit: Option<SpreadUnit>,
+    pub keep_extremes: bool,
 }

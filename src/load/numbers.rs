@@ -1,7 +1,7 @@
 //! Numbers as people and vendors write them.
 
 use super::Table;
-use crate::{Result, words::excerpt};
+use crate::{Result, market::narrow, words::excerpt};
 use rust_decimal::Decimal;
 use std::ops::Range;
 
@@ -31,15 +31,27 @@ impl Mark {
         }
     }
 
-    #[inline]
     pub fn parse(self, cell: &str) -> Option<Decimal> {
-        if self == Self::Point
-            && !cell.contains('_')
-            && let Ok(number) = cell.parse()
-        {
-            return Some(number);
-        }
-        self.plain(cell).and_then(|plain| decimal(&plain))
+        let direct = || cell.parse().ok().filter(|_| self == Self::Point && !cell.contains('_'));
+        self.parse_usual(cell.as_bytes()).or_else(direct).or_else(|| decimal(&self.plain(cell)?))
+    }
+
+    /// Only digits and perhaps the mark, and too few to pass any limit. Nearly every price is so.
+    #[inline(always)]
+    pub fn parse_usual(self, cell: &[u8]) -> Option<Decimal> {
+        let (mut digits, mut rest) = (0_u64, cell);
+        let mut read = |rest: &mut &[u8]| {
+            while let [digit @ b'0'..=b'9', after @ ..] = *rest {
+                (digits, *rest) = (digits.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), after);
+            }
+        };
+        read(&mut rest);
+        let whole = cell.len() - rest.len();
+        rest = rest.strip_prefix(&[self.chars().0 as u8]).unwrap_or(rest);
+        let scale = rest.len();
+        read(&mut rest);
+        (rest.is_empty() && (1..=15).contains(&whole) && whole + scale <= 19)
+            .then(|| narrow(digits, false, scale as u32))
     }
 
     pub fn parse_float(self, cell: &str) -> Option<f64> {
@@ -114,6 +126,17 @@ fn decimal(plain: &str) -> Option<Decimal> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(2_000))]
+
+        #[test]
+        fn usual_numbers_read_as_decimal_reads_them(cell in "[0-9]{1,17}(\\.[0-9]{0,9})?") {
+            let expected = cell.parse::<Decimal>().unwrap().to_string();
+            assert_eq!(Mark::Point.parse(&cell).unwrap().to_string(), expected);
+            assert_eq!(Mark::Comma.parse(&cell.replace('.', ",")).unwrap().to_string(), expected);
+        }
+    }
 
     #[test]
     fn spellings() {

@@ -9,7 +9,7 @@ use crate::{Error, Result, words::excerpt};
 use std::ops::Range;
 
 pub struct Predictions {
-    table: Table,
+    table: Table<'static>,
     header: usize,
     decimal: Option<Mark>,
     pub source: Fingerprint,
@@ -18,7 +18,8 @@ pub struct Predictions {
 impl Predictions {
     /// The header is the first row that has the column `actual`.
     pub fn read(input: &Input, options: &ReadOptions, actual: &str) -> Result<Self> {
-        let (table, source) = input.table(options)?;
+        let bytes = input.read()?;
+        let (table, source) = input.table(&bytes, options)?;
         let heads = |&row: &usize| {
             table.width(row) > 1 && table.cells(row).any(|name| name.to_lowercase() == actual.to_lowercase())
         };
@@ -30,7 +31,7 @@ impl Predictions {
             return Err(table.error("there is a header but no rows. Check that the export finished"));
         }
         (header + 1..table.len()).try_for_each(|row| table.check_width(row, table.filled_width(header)))?;
-        Ok(Self { table, header, decimal: options.decimal, source })
+        Ok(Self { table: table.into_owned(), header, decimal: options.decimal, source })
     }
 
     fn rows(&self) -> Range<usize> {

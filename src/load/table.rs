@@ -1,45 +1,82 @@
 //! Rows of text cells, packed into one string so that ten million rows stay small.
 
 use crate::{Error, Result, words::count};
-use std::fmt::Display;
+use std::{borrow::Cow, fmt::Display};
 
 pub const MAX_ROWS: usize = 100_000_000;
 
 /// The rows of a file that are not blank.
-pub struct Table {
+pub struct Table<'a> {
     pub name: String,
     /// What parts the cells of a text file. Parquet and Excel have none.
     pub separator: Option<u8>,
     /// The file stores numbers as numbers, so they are written here with a decimal point.
     pub typed_numbers: bool,
-    text: String,
-    /// Cell `n` is the text between `bounds[n]` and `bounds[n + 1]`.
+    text: Cow<'a, str>,
+    /// Cell `n` is the text between `bounds[n]` and `bounds[n + 1]`, less `gap` bytes at its end.
     bounds: Vec<u32>,
-    /// Row `n` is the cells between `row_starts[n]` and `row_starts[n + 1]`.
-    row_starts: Vec<u32>,
-    lines: Vec<u32>,
+    gap: u32,
+    rows: Vec<Place>,
 }
 
-impl Table {
+#[derive(Clone, Copy)]
+struct Place {
+    first_cell: u32,
+    width: u32,
+    line: u32,
+}
+
+impl<'a> Table<'a> {
     pub fn new(name: String) -> Self {
-        let (bounds, row_starts) = (vec![0], vec![0]);
-        Self { name, separator: None, typed_numbers: false, text: String::new(), bounds, row_starts, lines: vec![] }
+        Self { name, separator: None, typed_numbers: false, text: "".into(), bounds: vec![0], gap: 0, rows: vec![] }
+    }
+
+    /// Takes all its rows from text in which every `separator` ends a cell and every line feed a row.
+    pub fn split(&mut self, text: Cow<'a, str>, separator: u8) -> Result<()> {
+        let length = u32::try_from(text.len() + 1).map_err(|_| self.too_large())? - 1;
+        let (mut first_cell, mut line) = (0, 0);
+        for start in (0..=length).step_by(64) {
+            let rest = &text.as_bytes()[start as usize..];
+            let line_ends = places(rest, b'\n') | 1_u64.unbounded_shl(length - start);
+            let mut ends = places(rest, separator) | line_ends;
+            while ends != 0 {
+                let at = ends.trailing_zeros();
+                ends &= ends - 1;
+                self.bounds.push(start + at + 1);
+                if line_ends >> at & 1 == 1 {
+                    let row = &text[self.bounds[first_cell] as usize..(start + at) as usize];
+                    line += 1;
+                    if row.contains(|c: char| c != char::from(separator) && !c.is_whitespace()) {
+                        self.end_row(first_cell, line)?;
+                    }
+                    first_cell = self.bounds.len() - 1;
+                }
+            }
+        }
+        (self.text, self.gap) = (text, 1);
+        Ok(())
+    }
+
+    #[inline]
+    fn end_row(&mut self, first_cell: usize, line: usize) -> Result<()> {
+        if self.rows.len() >= MAX_ROWS || self.text.len().max(self.bounds.len()) > u32::MAX as usize {
+            return Err(self.too_large());
+        }
+        let width = (self.bounds.len() - 1 - first_cell) as u32;
+        self.rows.push(Place { first_cell: first_cell as u32, width, line: line as u32 });
+        Ok(())
     }
 
     /// Adds the row whose cells lie end to end in `text` and finish at `ends`.
+    #[inline]
     pub fn push(&mut self, line: usize, text: &str, ends: impl Iterator<Item = usize>) -> Result<()> {
         if text.trim_start().is_empty() {
             return Ok(());
         }
-        let start = self.text.len();
-        self.text.push_str(text);
+        let (start, first_cell) = (self.text.len(), self.bounds.len() - 1);
+        self.text.to_mut().push_str(text);
         self.bounds.extend(ends.map(|end| (start + end) as u32));
-        if self.lines.len() >= MAX_ROWS || self.text.len().max(self.bounds.len()) > u32::MAX as usize {
-            return Err(self.too_large());
-        }
-        self.row_starts.push(self.bounds.len() as u32 - 1);
-        self.lines.push(line as u32);
-        Ok(())
+        self.end_row(first_cell, line)
     }
 
     pub fn push_cells(&mut self, line: usize, cells: &[String]) -> Result<()> {
@@ -50,16 +87,21 @@ impl Table {
         self.push(line, &cells.concat(), ends)
     }
 
+    pub fn into_owned(self) -> Table<'static> {
+        let Self { name, separator, typed_numbers, text, bounds, gap, rows } = self;
+        Table { name, separator, typed_numbers, text: text.into_owned().into(), bounds, gap, rows }
+    }
+
     pub fn too_large(&self) -> Error {
         self.error("larger than the limit of 100 million rows and 4 GB of cells. Split it by symbol")
     }
 
     pub fn len(&self) -> usize {
-        self.lines.len()
+        self.rows.len()
     }
 
     pub fn width(&self, row: usize) -> usize {
-        (self.row_starts[row + 1] - self.row_starts[row]) as usize
+        self.rows[row].width as usize
     }
 
     /// The width without empty cells at the end.
@@ -68,17 +110,28 @@ impl Table {
     }
 
     /// A cell without its padding; empty past the end of the row.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, row: usize, column: usize) -> &str {
         if column >= self.width(row) {
             return "";
         }
-        let index = self.row_starts[row] as usize + column;
-        let cell = &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize];
+        let index = self.rows[row].first_cell as usize + column;
+        let cell = &self.text[self.bounds[index] as usize..(self.bounds[index + 1] - self.gap) as usize];
         match cell.as_bytes() {
-            [b'0'..=b'9', .., b'0'..=b'9'] => cell,
-            _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')),
+            [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+            _ => unpadded(cell),
         }
+    }
+
+    /// The bytes of a row's cells with their padding, if it has exactly `width` of them.
+    #[inline(always)]
+    pub fn raw_cells<'s>(&'s self, row: usize, width: usize) -> Option<impl Fn(usize) -> &'s [u8]> {
+        let place = Some(self.rows[row]).filter(|place| place.width as usize == width)?;
+        let (text, bounds, gap) = (self.text.as_bytes(), &self.bounds[place.first_cell as usize..], self.gap);
+        Some(
+            #[inline(always)]
+            move |column: usize| &text[bounds[column] as usize..(bounds[column + 1] - gap) as usize],
+        )
     }
 
     pub fn cells(&self, row: usize) -> impl Iterator<Item = &str> + Clone {
@@ -86,7 +139,7 @@ impl Table {
     }
 
     pub fn line(&self, row: usize) -> u32 {
-        self.lines[row]
+        self.rows[row].line
     }
 
     /// Refuses a row whose cells may have slid into the wrong columns.
@@ -112,4 +165,19 @@ impl Table {
         let unit = if self.separator.is_some() { "line" } else { "row" };
         bad_data!("{}, {unit} {}: {message}", self.name, self.line(row))
     }
+}
+
+#[inline(never)]
+fn unpadded(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'))
+}
+
+/// A bit for each of the first 64 bytes, set where it is `wanted`. Written so that it compiles to vector code.
+#[inline(always)]
+fn places(bytes: &[u8], wanted: u8) -> u64 {
+    let mut found = [0_u8; 64];
+    found.iter_mut().zip(bytes).for_each(|(found, &byte)| *found = u8::from(byte == wanted));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gathered = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    found.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | gathered(bytes))
 }

@@ -11,7 +11,7 @@ const SAMPLE_ROWS: usize = 200;
 
 pub fn decode<'a>(name: &str, bytes: &'a [u8], encoding: Option<&'static Encoding>) -> Result<Cow<'a, str>> {
     let (text, used, malformed) = encoding.unwrap_or(UTF_8).decode(bytes);
-    match text.find(if malformed { '\u{fffd}' } else { '\0' }) {
+    match if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) } {
         Some(place) => Err(bad_data!(
             "{name}, line {}: this is not {} text. Save the file as UTF-8 or, for a table, name its encoding: \
              --encoding windows-1252, gbk, shift_jis or utf-16le, say",
@@ -35,9 +35,18 @@ fn separator(text: &str) -> u8 {
     SEPARATORS.into_iter().zip(rows_split).find(|&(_, rows)| rows * 2 > most).map_or(b',', |(separator, _)| separator)
 }
 
-pub fn fill(table: &mut Table, text: &str) -> Result<()> {
-    let separator = separator(text);
+pub fn fill<'a>(table: &mut Table<'a>, text: Cow<'a, str>) -> Result<()> {
+    let separator = separator(&text);
     table.separator = Some(separator);
+    // Without quotes there is nothing to parse, and finding the cells in place is several times faster.
+    if memchr::memchr2_iter(b'"', b'\r', text.as_bytes()).any(|at| !text[at..].starts_with("\r\n")) {
+        parse(table, &text, separator)
+    } else {
+        table.split(text, separator)
+    }
+}
+
+fn parse(table: &mut Table, text: &str, separator: u8) -> Result<()> {
     let mut reader = reader(text, separator);
     let mut record = csv::StringRecord::new();
     let mut line = 0;
@@ -67,4 +76,24 @@ fn swallows_rows(record: &csv::StringRecord, raw: &[u8], separator: u8) -> bool 
     later_lines.any(|line| {
         unbalanced() || (line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(separator as char))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(2_000))]
+
+        #[test]
+        fn text_without_quotes_splits_as_it_parses(text in "([1.aé \t\u{a0}]{1,9}|[,;]|\r?\n){0,80}") {
+            let rows = |fill: fn(&mut Table, &str, u8) -> Result<()>| {
+                let mut table = Table::new(String::new());
+                fill(&mut table, &text, b',').unwrap();
+                let row = |row| (table.line(row), table.cells(row).map(str::to_owned).collect::<Vec<_>>());
+                (0..table.len()).map(row).collect::<Vec<_>>()
+            };
+            assert_eq!(rows(|table, text, separator| table.split(text.to_owned().into(), separator)), rows(parse));
+        }
+    }
 }

@@ -16,6 +16,10 @@ const POWERS_OF_TEN: [i128; 39] = {
     }
     powers
 };
+const FLOAT_POWERS_OF_TEN: [f64; 29] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+    1e21, 1e22, 1e23, 1e24, 1e25, 1e26, 1e27, 1e28,
+];
 
 /// An exact decimal amount in the currency of the prices. In JSON it is a string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,15 +49,20 @@ impl Money {
     }
 
     /// `a` times `b`, rounded half away from zero so that long and short mirror each other.
+    #[inline(always)]
     pub(crate) fn product(a: Decimal, b: Decimal) -> Result<Self> {
-        match (a.mantissa().checked_mul(b.mantissa()), a.scale() + b.scale()) {
+        match (multiplied(a.mantissa(), b.mantissa()), a.scale() + b.scale()) {
             (Some(digits), scale @ ..=50) => Self::scaled(digits, scale),
             _ => Self::new(a.checked_mul(b).ok_or_else(overflow)?),
         }
     }
 
+    #[inline]
     pub(crate) fn times(self, factor: Decimal) -> Result<Self> {
-        Self::product(Decimal::from_i128_with_scale(self.0, PLACES), factor)
+        match multiplied(self.0, factor.mantissa()) {
+            Some(digits) => Self::scaled(digits, PLACES + factor.scale()),
+            None => Self::product(Decimal::from_i128_with_scale(self.0, PLACES), factor),
+        }
     }
 
     pub(crate) fn plus(self, other: Self) -> Result<Self> {
@@ -68,10 +77,11 @@ impl Money {
         amounts.into_iter().try_fold(Self::ZERO, Self::plus)
     }
 
+    #[inline(always)]
     fn scaled(digits: i128, scale: u32) -> Result<Self> {
         let power = POWERS_OF_TEN[scale.abs_diff(PLACES) as usize];
         if scale <= PLACES {
-            return Self::within_limit(digits.checked_mul(power).ok_or_else(overflow)?);
+            return Self::within_limit(multiplied(digits, power).ok_or_else(overflow)?);
         }
         let size = (digits.unsigned_abs() + power as u128 / 2) / power as u128;
         Self::within_limit(size as i128 * digits.signum())
@@ -111,7 +121,17 @@ pub(crate) fn overflow() -> Error {
     )
 }
 
+/// Narrow factors cannot overflow, which spares the check.
+#[inline(always)]
+fn multiplied(a: i128, b: i128) -> Option<i128> {
+    match (i64::try_from(a), i64::try_from(b)) {
+        (Ok(a), Ok(b)) => Some(i128::from(a) * i128::from(b)),
+        _ => a.checked_mul(b),
+    }
+}
+
 /// Wide integers convert slowly, and most amounts are narrow.
+#[inline]
 fn float(digits: i128) -> f64 {
     #[inline(never)]
     fn wide(digits: i128) -> f64 {
@@ -120,8 +140,37 @@ fn float(digits: i128) -> f64 {
     i64::try_from(digits).map_or_else(|_| wide(digits), |narrow| narrow as f64)
 }
 
+#[inline]
 pub(crate) fn to_f64(value: Decimal) -> f64 {
-    float(value.mantissa()) / float(POWERS_OF_TEN[value.scale() as usize])
+    float(value.mantissa()) / FLOAT_POWERS_OF_TEN[value.scale() as usize]
+}
+
+/// `a - b`. Prices have few digits, and in one word they subtract several times faster.
+#[inline(always)]
+pub(crate) fn difference(a: Decimal, b: Decimal) -> Decimal {
+    let scale = a.scale().max(b.scale());
+    let digits = |value: Decimal| {
+        let power = i64::try_from(POWERS_OF_TEN[(scale - value.scale()) as usize]).ok()?;
+        i64::try_from(value.mantissa()).ok()?.checked_mul(power)
+    };
+    match digits(a).zip(digits(b)).and_then(|(a, b)| a.checked_sub(b)) {
+        Some(digits) => narrow(digits.unsigned_abs(), digits < 0, scale),
+        None => a - b,
+    }
+}
+
+#[inline(always)]
+pub(crate) fn half(value: Decimal) -> Decimal {
+    match u32::try_from(value.mantissa()) {
+        Ok(digits) if value.scale() < Decimal::MAX_SCALE => narrow(u64::from(digits) * 5, false, value.scale() + 1),
+        _ => value * Decimal::new(5, 1),
+    }
+}
+
+/// `Decimal::new`, in a form that stays in registers.
+#[inline(always)]
+pub(crate) fn narrow(digits: u64, negative: bool, scale: u32) -> Decimal {
+    Decimal::from_parts(digits as u32, (digits >> 32) as u32, 0, negative, scale)
 }
 
 /// A ratio as a decimal of about 14 significant digits: short enough to multiply quickly.
@@ -131,7 +180,7 @@ pub(crate) fn rounded(value: f64) -> Result<Decimal> {
     }
     let binary_exponent = (value.abs().to_bits() >> 52) as i32 - 1023;
     let scale = (13 - (binary_exponent * 30_103).div_euclid(100_000)).clamp(0, 28);
-    let digits = value * float(POWERS_OF_TEN[scale as usize]);
+    let digits = value * FLOAT_POWERS_OF_TEN[scale as usize];
     Ok(Decimal::new((digits + 0.5_f64.copysign(digits)) as i64, scale as u32))
 }
 
@@ -151,6 +200,17 @@ mod tests {
         assert_eq!(product("-0.000001", "0.0000015"), "-0.000000000002");
         assert_eq!(product("2.0000000000000000000000000", "3.0000000000000000000000000"), "6");
     }
+
+    proptest::proptest! {
+           #![proptest_config(crate::seeded(2_000))]
+
+           #[test]
+           fn the_short_cuts_agree_with_decimal(a: i64, b: i64, shifts in [0..64, 0..64], scales in [0..=28_u32, 0..=28_u32]) {
+               let (a, b) = (Decimal::new(a >> shifts[0], scales[0]), Decimal::new(b >> shifts[1], scales[1]));
+               assert_eq!(difference(a, b), a - b);
+    assert_eq!(half(a), a * decimal("0.5"));
+           }
+       }
 
     #[test]
     fn too_much_money_is_an_error() {

@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 pub struct Bar {
     pub date: NaiveDate,
     pub open: Option<Decimal>,
+    pub close: Decimal,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extremes {
     pub high: Option<Decimal>,
     pub low: Option<Decimal>,
-    pub close: Decimal,
 }
 
 /// A bar on a scale whose ratios are total returns.
@@ -43,6 +47,8 @@ pub struct Quote {
 pub struct PriceSeries {
     pub bars: Vec<Bar>,
     pub adjusted: Option<Vec<Adjusted>>,
+    /// Empty unless the bars are to be exported, which alone needs them.
+    pub extremes: Vec<Extremes>,
     pub spreads: Option<Spreads>,
     /// The closes are an index compounded from returns, so a unit of it means nothing.
     pub from_returns: bool,
@@ -50,7 +56,7 @@ pub struct PriceSeries {
 
 impl PriceSeries {
     pub fn unadjusted(bars: Vec<Bar>) -> Self {
-        Self { bars, adjusted: None, spreads: None, from_returns: false }
+        Self { bars, adjusted: None, extremes: vec![], spreads: None, from_returns: false }
     }
 
     pub fn first(&self) -> &Bar {
@@ -65,16 +71,19 @@ impl PriceSeries {
         self.bars.iter().map(|bar| bar.date).collect()
     }
 
+    #[inline]
     pub fn close(&self, bar: usize) -> Quote {
         let (traded, adjusted) = (self.bars[bar].close, self.adjusted_bar(bar));
         Quote { bar, traded, adjusted: adjusted.close, units: adjusted.units }
     }
 
+    #[inline]
     pub fn open(&self, bar: usize) -> Option<Quote> {
         let (traded, adjusted) = (self.bars[bar].open?, self.adjusted_bar(bar));
         Some(Quote { bar, traded, adjusted: adjusted.open?, units: adjusted.units })
     }
 
+    #[inline]
     fn adjusted_bar(&self, bar: usize) -> Adjusted {
         match &self.adjusted {
             Some(adjusted) => adjusted[bar],

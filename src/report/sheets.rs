@@ -195,11 +195,11 @@ impl Export {
 
     pub fn add(&mut self, symbol: &str, series: &PriceSeries) -> Result<()> {
         let (symbol, plain) = (inert(symbol), |price: Option<Decimal>| price.map(|price| price.normalize()));
-        let rows = series.bars.iter().enumerate().map(|(at, bar)| {
+        let rows = series.bars.iter().zip(&series.extremes).enumerate().map(|(at, (bar, extremes))| {
             (
                 &symbol,
                 bar.date,
-                [bar.open, bar.high, bar.low, Some(series.close(at).adjusted), Some(bar.close)].map(plain),
+                [bar.open, extremes.high, extremes.low, Some(series.close(at).adjusted), Some(bar.close)].map(plain),
             )
         });
         rows.into_iter()

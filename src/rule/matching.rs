@@ -91,8 +91,7 @@ impl<'a> Matcher<'a> {
         if self.months_and_days.is_empty() {
             self.months_and_days = self.calendar.days.iter().map(|day| month_and_day(day.date()) as i16).collect();
         }
-        let inside: Vec<bool> =
-            (0..=1231).map(|day| spans.iter().any(|&span| within(span, Some(day), None) == Some(true))).collect();
+        let inside = inside(spans, 1231);
         Truth::certain(Bits::from_fn(self.open.len(), |at| inside[self.months_and_days[at] as usize]))
     }
 
@@ -104,6 +103,12 @@ impl<'a> Matcher<'a> {
             Truth::certain(bits)
         };
         Ok(match rule {
+            Rule::Within(Field::Weekday, spans) => {
+                let inside = inside(spans, 7);
+                Truth::certain(Bits::from_fn(len, |at| {
+                    inside[calendar.days[at].weekday().number_from_monday() as usize]
+                }))
+            }
             Rule::Within(field, spans) => Truth::from_fn(len, |at| match (field, calendar.status[at]) {
                 (Field::TradingDayOf(_), Status::Closed | Status::Holiday) => Some(false),
                 _ => {
@@ -165,6 +170,11 @@ impl<'a> Matcher<'a> {
         }
         Truth::from_fn(status.len(), |at| values[at].filter(|_| status[at] != Status::Unknown))
     }
+}
+
+/// Whether each number up to `last` lies in a span.
+fn inside(spans: &Spans, last: i32) -> Vec<bool> {
+    (0..=last).map(|number| spans.iter().any(|&span| within(span, Some(number), None) == Some(true))).collect()
 }
 
 fn either(a: Option<bool>, b: Option<bool>) -> Option<bool> {

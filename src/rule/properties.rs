@@ -48,7 +48,7 @@ const TOKENS: &str = "(mon|fri|jan|dom|tdom|year|holiday|event|not| and | or |al
     2147483648|12-24|2020-02-30|é|İ|\\PC){0,14}";
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2_000, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded(2_000))]
 
     #[test]
     fn printing_and_parsing_gives_the_rule_back(rule in rule()) {

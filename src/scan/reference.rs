@@ -84,7 +84,7 @@ fn agree(seed: u64, days: usize, rules: usize, count: usize) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded(48))]
 
     #[test]
     fn the_kernel_agrees_with_the_reference(seed: u64, days in 21..400_usize, rules in 1..24_usize, count in 1..70_usize) {

@@ -54,7 +54,7 @@ impl Basket {
         // Each day gets a bar that opens at 1, so that no index has to be compounded.
         let bar = |(&date, &(sum, count)): (&NaiveDate, &(f64, f64))| {
             let close = rounded(1.0 + if count > 0.0 { sum / count } else { 0.0 })?;
-            Ok(Bar { date, open: (count > 0.0).then_some(1.into()), high: None, low: None, close })
+            Ok(Bar { date, open: (count > 0.0).then_some(1.into()), close })
         };
         let series = PriceSeries::unadjusted(self.0.iter().map(bar).collect::<Result<_>>()?);
         let calendar = Calendar::of_file(&series.dates(), &job.setup.schedule);

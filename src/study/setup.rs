@@ -174,6 +174,7 @@ pub fn read_options(settings: &Settings) -> Result<ReadOptions> {
         ("points", SpreadUnit::Points),
     ];
     Ok(ReadOptions {
+        keep_extremes: settings.given("export"),
         column: text("column"),
         date_column: text("date-column"),
         date_format: text("date-format"),
