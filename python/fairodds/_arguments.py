@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ._errors import DataError
+from ._errors import DataError, UsageError
 
 Source = str | tuple[str, bytes]
 
@@ -41,29 +41,64 @@ def source(name: str | None, member: Any) -> Source:
         raise DataError(f"cannot read {member}: {cause.strerror}. Check the path and its permissions") from cause
 
 
-def csv_of(frame: Any) -> bytes:
+def csv_of(frame: Any, unnamed: str = "close") -> bytes:
     """Frames go through the same reader as files. A timestamp is written with its offset, so it keeps its date."""
     library = library_of(frame)
     if library == "pandas" and hasattr(frame, "to_csv"):
         has_row_numbers = frame.index.name is None and frame.index.dtype.kind in "iu"
         if frame.ndim == 1:
-            frame = frame.to_frame(frame.name if isinstance(frame.name, str) else "close")
+            frame = frame.to_frame(frame.name if isinstance(frame.name, str) else unnamed)
+        if frame.index.nlevels == 2:
+            frame = frame.rename_axis(index=_level_names(frame.index))
         return str(frame.to_csv(index=not has_row_numbers)).encode()
     if library == "polars" and hasattr(frame, "lazy"):
         return str(frame.lazy().collect().write_csv()).encode()
     raise TypeError(f"cannot read a {type(frame).__name__}. Give a path, a pandas or polars frame, or a dict of them")
 
 
-def flags(settings: Mapping[str, Any]) -> list[tuple[str, list[str]]]:
-    """A trailing underscore is dropped, because `from` is a keyword. None leaves a setting out."""
-    return [(name.removesuffix("_"), _texts(name, value)) for name, value in settings.items() if value is not None]
+def _level_names(index: Any) -> list[Any]:
+    """`pd.concat` of a dict leaves the level of symbols unnamed."""
+    dated = [level.inferred_type in ("date", "datetime", "datetime64", "period") for level in index.levels]
+    return [
+        "symbol" if level.name is None and level.inferred_type != "time" and any(dated) and not own else level.name
+        for level, own in zip(index.levels, dated, strict=True)
+    ]
+
+
+def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dict[str, bytes]]:
+    """The flags, and the contents of what was given in place of a file. None leaves a setting out."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    attached: dict[str, bytes] = {}
+
+    def file(name: str, value: Any) -> Any:
+        if isinstance(value, str | os.PathLike):
+            return value
+        is_table = name == "calls" or hasattr(value, "columns")
+        attached[f"<{name}>"] = (
+            csv_of(value, "side") if is_table else "\n".join(["date", *_texts(name, value)]).encode()
+        )
+        return f"<{name}>"
+
+    given |= {name: file(name, given[name]) for name in ("calls", "holidays") if name in given}
+    if isinstance(given.get("events"), Mapping):
+        given["events"] = {name: file(f"event {name}", dates) for name, dates in given["events"].items()}
+    # `from` is a keyword, so it comes with an underscore.
+    return [(name.removesuffix("_"), _texts(name, value)) for name, value in given.items()], attached
 
 
 def _texts(name: str, value: Any) -> list[str]:
+    if hasattr(value, "columns"):
+        raise UsageError(
+            f"`{name}` cannot be a frame. Give a list or, for a table, rows of calls with the positive first"
+        )
+    if getattr(getattr(value, "dtype", None), "kind", None) == "M" and not library_of(value):
+        value = value.astype("datetime64[D]")
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, bool):
         return [str(value).lower()]
+    if isinstance(value, float) and value.is_integer():
+        return [str(int(value))]
     if isinstance(value, datetime.date):
         return [f"{value:%Y-%m-%d}"]
     if isinstance(value, Mapping):

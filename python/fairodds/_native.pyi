@@ -69,6 +69,7 @@ def perform(
     command: str,
     sources: Sequence[str | tuple[str, bytes]],
     flags: Sequence[tuple[str, list[str]]],
+    attached: dict[str, bytes],
     own: tuple[str, Callable[[], object]] | None,
     cluster: tuple[object, int] | None,
 ) -> Study: ...

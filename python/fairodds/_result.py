@@ -12,7 +12,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from . import _native
 from ._errors import UsageError
@@ -23,9 +23,10 @@ def _text(cell: str) -> str:
     return re.sub(r"^'(?=\s*[-+=@]|[\t\r])", "", cell)
 
 
+_DATES = ["date", "entry_date", "exit_date"]
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys("gross costs net out_of_sample_net entry_price exit_price quantity".split(), Decimal),
-    **dict.fromkeys("date entry_date exit_date".split(), datetime.date.fromisoformat),
+    **dict.fromkeys(_DATES, datetime.date.fromisoformat),
     **dict.fromkeys("symbol side call move rule like verdict model class measure".split(), _text),
 }
 
@@ -49,6 +50,9 @@ class Result(Mapping[str, Any]):
 
     def __repr__(self) -> str:
         return self._study.summary()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a result cannot be pickled or copied. Keep dict(result) and its tables, or save(folder)")
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook.
@@ -87,8 +91,10 @@ class Result(Mapping[str, Any]):
             column: [_READERS.get(column, json.loads)(row[at]) if row[at] else None for row in rows]
             for at, column in enumerate(header)
         }
-        options = {"strict": False} if self._library == "polars" else {}
-        return importlib.import_module(self._library).DataFrame(columns, **options)
+        library = importlib.import_module(self._library)
+        if self._library == "polars":
+            return library.DataFrame(columns, strict=False)
+        return library.DataFrame(columns).astype({column: "datetime64[s]" for column in _DATES if column in columns})
 
     def _place(self, symbol: str | None) -> int:
         symbols = [result.get("symbol") for result in self.results]

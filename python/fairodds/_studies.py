@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-import tempfile
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from . import _arguments, _native
@@ -48,12 +46,7 @@ def run(
         )
     factory = strategy if callable(strategy) else None
     settings["strategy"] = None if factory else strategy
-    if not _arguments.library_of(calls):
-        return _perform("run", prices, {**settings, "calls": calls}, factory, client)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "calls.csv")
-        path.write_bytes(_arguments.csv_of(calls))
-        return _perform("run", prices, {**settings, "calls": path}, factory, client)
+    return _perform("run", prices, {**settings, "calls": calls}, factory, client)
 
 
 def scan(prices: Any = None, *, client: Client | None = None, **settings: Any) -> Result:
@@ -75,7 +68,7 @@ def _perform(
     study = _native.perform(
         command,
         [_arguments.source(name, member) for name, member in members],
-        _arguments.flags(settings),
+        *_arguments.flags(settings),
         own,
         None if client is None else (cluster, cluster.width()),
     )

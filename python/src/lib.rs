@@ -8,15 +8,15 @@ use fairodds::{
     study::{Input, Settings},
     unstable::{self, AnyStudy, Cluster},
 };
-use pyo3::prelude::*;
-use std::{ffi::OsString, path::PathBuf, sync::Arc};
+use pyo3::{prelude::*, pybacked::PyBackedBytes};
+use std::{collections::HashMap, ffi::OsString, path::PathBuf, sync::Arc};
 use watch::{Watch, raised};
 
 /// A path, or a name with a file's contents.
 #[derive(FromPyObject)]
 enum Source {
     Path(PathBuf),
-    Contents(String, pyo3::pybacked::PyBackedBytes),
+    Contents(String, PyBackedBytes),
 }
 
 /// A finished study.
@@ -57,10 +57,12 @@ fn perform(
     command: String,
     sources: Vec<Source>,
     flags: Vec<(String, Vec<String>)>,
+    attached: HashMap<String, PyBackedBytes>,
     own: Option<(String, Py<PyAny>)>,
     cluster: Option<(Py<PyAny>, usize)>,
 ) -> PyResult<Study> {
     let mut settings = Settings::new();
+    attached.into_iter().for_each(|(name, contents)| unstable::attach(&mut settings, name, &contents));
     for (name, values) in flags {
         let values = if unstable::repeats(&name) { values } else { vec![values.join(",")] };
         settings = values.iter().try_fold(settings, |settings, value| settings.with(&name, value)).map_err(raised)?;

@@ -1,9 +1,11 @@
 import datetime
+import pickle
 import re
 from decimal import Decimal
 from pathlib import Path
 
 import fairodds
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -60,7 +62,7 @@ def test_tables_are_frames_with_exact_money_and_plain_text():
     assert list(result.table("symbols")["symbol"]) == ["000858", "=X", "NA"]
     trades = result.table("trades", "=X")
     assert trades["net"].sum() == Decimal(result.results[1]["pnl"]["net"])
-    assert trades["exit_date"][0] == datetime.date(1999, 1, 11)
+    assert trades["exit_date"][0] == pd.Timestamp("1999-01-11")
     with pytest.raises(fairodds.UsageError, match="which symbol"):
         result.table("trades")
     rules = fairodds.scan(pl.read_csv(USD), rule="{mon..fri}").table("rules")
@@ -70,9 +72,35 @@ def test_tables_are_frames_with_exact_money_and_plain_text():
 def test_frames_of_predictions_and_calls():
     scored = fairodds.score(pd.DataFrame({"y": [1, 0, 1, 0], "p": [0.9, 0.6, 0.6, 0.1]}), actual="y", probability="p")
     assert scored.table("scores").query("measure == 'auc'")["value"].item() == 0.875
-    calls = pd.DataFrame({"side": ["short"]}, pd.to_datetime(["1999-01-06"]))
+    calls = pd.Series(["short"], pd.to_datetime(["1999-01-06"]))
+    result = fairodds.run(USD, calls=calls, units=1, quiet=True)
+    assert result == fairodds.run(USD, calls=calls.to_frame("side"), units=1, quiet=True)
     # The rate fell from 1.179 to 1.1743 that day.
-    assert fairodds.run(USD, calls=calls, units=1).results[0]["pnl"]["gross"] == "0.0047"
+    assert result.results[0]["pnl"]["gross"] == "0.0047"
+
+
+def test_symbols_come_from_a_series_name_or_an_index_level():
+    close = pd.read_csv(USD, index_col=0, parse_dates=True)["close"].head(30)
+    for prices in ([close.rename("A"), close.rename("B")], pd.concat({"A": close, "B": close})):
+        assert [result["symbol"] for result in fairodds.run(prices, short="mon").results] == ["A", "B"]
+    calls = pd.Series(1, pd.MultiIndex.from_arrays([close.index[[2, 4, 6]], ["A", "B", "B"]]))
+    assert [result["pnl"]["trades"] for result in fairodds.run(prices, calls=calls, quiet=True).results] == [1, 2]
+
+
+@pytest.mark.parametrize("kind", [list, pd.DatetimeIndex, lambda days: np.array(days, "datetime64[ns]"), pl.Series])
+def test_events_may_be_dates(kind):
+    result = fairodds.run(USD, long="event:x", events={"x": kind(["2001-03-07", "2002-03-07"])}, quiet=True)
+    assert list(result.table("trades")["exit_date"].dt.year) == [2001, 2002]
+
+
+def test_numpy_values_are_settings_and_a_frame_is_not():
+    assert fairodds.score(table=np.array([[56.0, 20], [12, 12]])) == fairodds.score(table="56,20;12,12")
+    result = fairodds.run(USD, short="mon", from_=np.datetime64("2016-01-05", "ns"))
+    assert result.results[0]["scored"]["first"] == "2016-01-05"
+    with pytest.raises(fairodds.UsageError, match="positive first"):
+        fairodds.score(table=pd.crosstab([0, 1], [0, 1]))
+    with pytest.raises(TypeError, match=r"dict\(result\)"):
+        pickle.dumps(result)
 
 
 def test_a_notebook_shows_the_report():

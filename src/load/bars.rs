@@ -6,6 +6,7 @@ use super::{
     columns::{self, Columns, Part},
     days::{self, Extras, Row},
     layout::Layout,
+    names::is_bar_field,
     numbers::{is_missing, is_number},
 };
 use crate::{
@@ -41,7 +42,9 @@ pub fn read_prices(
     let mark = options
         .decimal
         .map_or_else(|| Mark::survey(&table, layout.rows.clone(), &used, layout.spelling.is_dotted()), Ok)?;
-    let (lone, stem) = (parts.len() == 1, input.stem());
+    let heading = parts.first().map(|part| layout.names[part.columns.close]);
+    let heading = heading.filter(|name| input.is_nameless() && !name.is_empty() && !is_bar_field(name));
+    let (lone, stem) = (parts.len() == 1, heading.map_or_else(|| input.stem(), str::to_owned));
     let read = |part: Part| {
         let own = part.symbol.clone().filter(|_| !(lone && input.is_named())).unwrap_or_else(|| stem.clone());
         let symbol = [&own, &stem].into_iter().take(1 + usize::from(lone)).find(|name| wanted(name))?.clone();

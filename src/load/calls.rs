@@ -1,15 +1,15 @@
 //! An outside model's dated calls.
 
 use super::{
-    Fingerprint, Input, Mark, ReadOptions,
+    Fingerprint, Input, Mark, ReadOptions, clock,
     layout::Layout,
     names::{Role, plain},
-    numbers::is_missing,
+    numbers::{is_missing, is_number},
 };
 use crate::{Result, words::excerpt};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// What the model said about one day.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,8 +20,11 @@ pub struct CallRow {
     pub expected_return: Option<f64>,
 }
 
-/// Calls by symbol and date. A file without a symbol column has one list, under the empty name.
-pub type Calls = BTreeMap<String, BTreeMap<NaiveDate, CallRow>>;
+pub struct Calls {
+    /// A file without a symbol column has one list, under the empty name.
+    pub by_symbol: BTreeMap<String, BTreeMap<NaiveDate, CallRow>>,
+    pub doubt: Option<String>,
+}
 
 pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Fingerprint)> {
     let bytes = input.read()?;
@@ -40,7 +43,7 @@ pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Finger
     }
     let numeric: Vec<_> = probability.into_iter().chain(expected).collect();
     let mark = Mark::survey(&table, layout.rows.clone(), &numeric, layout.spelling.is_dotted())?;
-    let mut calls = Calls::new();
+    let (mut calls, date_of) = (BTreeMap::<_, BTreeMap<_, _>>::new(), clock::dating(&layout, options));
     for row in layout.rows.start..table.len() {
         let Some(stamp) = layout.stamp(row)? else { continue };
         table.check_width(row, layout.names.len())?;
@@ -72,13 +75,30 @@ pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Finger
         if stamp.may_be_tomorrow(options) {
             return Err(refuse(layout.date, "the same day in every market. Give --tz, or write plain dates"));
         }
-        let date = stamp.trading_date(options);
+        let date = date_of(stamp);
         if calls.entry(name.to_lowercase()).or_default().insert(date, call).is_some_and(|earlier| earlier != call) {
             return Err(table
                 .error_at(row, format!("a second, different call for {date}. Keep one call a day for each symbol")));
         }
     }
-    Ok((calls, source))
+    let used = [Some(layout.date), layout.time, side, probability, expected];
+    let suspect = (0..layout.names.len())
+        .find(|&column| symbol.is_none() && !used.contains(&Some(column)) && may_hold_symbols(&layout, column));
+    let doubt = suspect.map(|column| {
+        format!(
+            "The calls apply to every symbol, and `{}` was not read. If it holds their symbols, call it `symbol`.",
+            excerpt(&layout.label(column))
+        )
+    });
+    Ok((Calls { by_symbol: calls, doubt }, source))
+}
+
+/// Symbols are words or whole numbers, and unlike row numbers they repeat.
+fn may_hold_symbols(layout: &Layout, column: usize) -> bool {
+    let cells: Vec<_> = layout.rows.clone().map(|row| layout.table.cell(row, column)).collect();
+    let distinct: HashSet<_> = cells.iter().filter(|cell| !is_missing(cell)).collect();
+    let has_words = distinct.iter().any(|cell| !is_number(cell));
+    has_words || (1..cells.len()).contains(&distinct.len()) && distinct.iter().all(|cell| cell.parse::<u64>().is_ok())
 }
 
 fn parse_side(cell: &str) -> Option<i8> {

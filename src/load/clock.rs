@@ -1,6 +1,6 @@
 //! Which trading day a timestamp belongs to.
 
-use super::{ReadOptions, Table, dates::Stamp, days::Row};
+use super::{ReadOptions, Table, dates::Stamp, days::Row, layout::Layout};
 use crate::Result;
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Weekday};
 
@@ -25,11 +25,20 @@ impl Stamp {
         zoned.map_or(self.local, |(zone, _)| self.instant().and_utc().with_timezone(&zone).naive_local())
     }
 
-    /// The day of a call or an event, found as a daily bar's is.
-    pub fn trading_date(&self, options: &ReadOptions) -> NaiveDate {
+    pub fn has_time(&self) -> bool {
+        self.local.time() != NaiveTime::MIN
+    }
+
+    fn trading_date(&self, options: &ReadOptions) -> NaiveDate {
         let local = self.on_market_clock(options);
         local.date().succ_opt().filter(|_| opens_next_day(local, options)).unwrap_or(local.date())
     }
+}
+
+/// Dates calls or events as daily bars are dated. Stamps that are all at midnight are dates, on any clock.
+pub fn dating<'a>(layout: &Layout, options: &'a ReadOptions) -> impl Fn(Stamp) -> NaiveDate + use<'a> {
+    let has_times = layout.rows.clone().filter_map(|row| layout.stamp(row).ok()?).any(|stamp| stamp.has_time());
+    move |stamp| if has_times { stamp.trading_date(options) } else { stamp.local.date() }
 }
 
 fn opens_next_day(local: NaiveDateTime, options: &ReadOptions) -> bool {

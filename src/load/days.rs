@@ -5,7 +5,7 @@ use crate::{
     Result,
     market::{Bar, Extremes},
 };
-use chrono::{NaiveTime, TimeDelta};
+use chrono::TimeDelta;
 use rust_decimal::Decimal;
 
 /// What few files have, kept apart so that plain rows stay small.
@@ -42,7 +42,7 @@ pub fn into_days(table: &Table, mut rows: Vec<Row>, options: &ReadOptions) -> Re
         rows.sort_by_key(|row| row.stamp.instant());
     }
     collapse(table, &mut rows, |row| row.stamp.instant())?;
-    let has_times = rows.iter().any(|row| row.stamp.local.time() != NaiveTime::MIN);
+    let has_times = rows.iter().any(|row| row.stamp.has_time());
     let close_together = |pair: &&[Row]| pair[1].stamp.instant() - pair[0].stamp.instant() < TimeDelta::hours(20);
     let intraday = has_times && rows.windows(2).filter(close_together).count() * 3 >= rows.len().max(2) - 1;
     if has_times {

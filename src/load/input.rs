@@ -58,6 +58,11 @@ impl Input {
         self.named
     }
 
+    /// Contents in memory without a name.
+    pub(super) fn is_nameless(&self) -> bool {
+        self.contents.is_some() && !self.named
+    }
+
     /// The symbol of a file that does not name one.
     pub(crate) fn stem(&self) -> String {
         match self.path.file_stem() {

@@ -24,7 +24,10 @@ const NAMES: [(Role, &str); 11] = [
                   timeopen opentime gmttime utctime localtime timestamp time day unix 时间",
     ),
     (Role::Time, "time hora zeit czas 时间"),
-    (Role::Symbol, "symbol ticker stocksymbol tscode tic code ric instrument permno 股票代码 代码 stock asset name"),
+    (
+        Role::Symbol,
+        "symbol ticker stocksymbol tscode tic code ric instrument permno sid 股票代码 代码 stock asset name",
+    ),
     (
         Role::Open,
         "open openprice pxopen opening apertura abertura otwarcie eröffnung erster ouverture ouv 开盘 开盘价 始値",

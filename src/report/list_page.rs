@@ -222,7 +222,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
     });
     let heat = study.list.as_ref().and_then(|list| list.heat.as_ref()).map(|heat| {
         let cells = heat.t.iter().zip(1..).flat_map(|(row, y)| row.iter().zip(1..).filter_map(move |(t, x)| Some(((f64::from(x), f64::from(y)), f64::from((*t)?)))));
-        let note = "The strongest rules and symbols. Blue favours long and orange short; a row of one colour is an effect that the symbols share.";
+        let note = "The strongest rules and symbols. Blue favours long and orange short; symbols that move together share their luck as well as their effects.";
         let chart = Chart::new("rules-by-symbol", "t of being long, by rule and symbol", note, Axis::named("Symbol", heat.symbols.clone()), Axis::named("Rule", heat.rules.clone()).downwards());
         Chart { large: true, ..chart.with_heat(cells, 4.0, |t| format!("t = {}", figures::fixed(t, 0))) }
     });

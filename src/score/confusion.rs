@@ -90,8 +90,8 @@ impl Confusion {
 
     /// What a unit bet on `call` pays at fair odds when `outcome` comes about.
     pub fn payoff(&self, call: usize, outcome: usize) -> Option<f64> {
-        let prevalence = self.outcomes.get(call)? / self.total;
-        if call == outcome { ratio(1.0, prevalence) } else { ratio(-1.0, 1.0 - prevalence) }
+        let cases = *self.outcomes.get(call)?;
+        if call == outcome { ratio(self.total, cases) } else { ratio(-self.total, self.total - cases) }
     }
 
     /// One class against the rest, with `weight` (0 to 1) on precision in the means.

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    load::{Calls, Fingerprint, Input, Loaded, read_calls},
+    load::{Calls, Fingerprint, Loaded, read_calls},
     progress::Progress,
     strategy::Plan,
     words::{count, some_of},
@@ -121,7 +121,7 @@ impl<'a> Batch<'a> {
         let by_symbol = request.by_symbol.iter().map(own_setup).collect::<Result<_>>()?;
         let calls = settings
             .text("calls")
-            .map(|path| beside_prices(settings, |options| read_calls(&Input::path(path), options)))
+            .map(|path| beside_prices(settings, |options| read_calls(&settings.file(path), options)))
             .transpose()?;
         let (calls, source) = calls.unzip();
         sources.extend(source);
@@ -138,11 +138,11 @@ impl<'a> Batch<'a> {
     fn symbol<R: Listed>(&self, symbol: &str, loaded: &Loaded, in_list: bool) -> Result<Done<R>> {
         let mut job = self.job(symbol, in_list);
         if let (Task::Run(calling), Some(calls)) = (&mut job.task, &self.calls) {
-            let own = calls.get(&symbol.to_lowercase()).or(calls.get(""));
+            let own = calls.by_symbol.get(&symbol.to_lowercase()).or(calls.by_symbol.get(""));
             let own = own.ok_or_else(|| {
                 bad_data!(
                     "the calls file has no rows for this symbol, only for {}. Add them, or choose with --symbols",
-                    some_of(calls.keys(), 5)
+                    some_of(calls.by_symbol.keys(), 5)
                 )
             })?;
             calling.plan = Some(Plan::Calls(own.clone()));
@@ -180,7 +180,7 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// Warns of symbols that the study file or the calls name, but that were not studied.
+    /// Warns of symbols that the study file or the calls name, but that were not studied, and of columns that were not read.
     fn unused<R: Listed>(&self, done: &[Done<R>]) -> Vec<String> {
         let studied: std::collections::HashSet<_> = done.iter().map(|one| one.result.symbol().to_lowercase()).collect();
         let unused = |file: &str, names: Vec<&String>| {
@@ -198,7 +198,8 @@ impl<'a> Batch<'a> {
         };
         [
             unused("study", self.request.by_symbol.keys().collect()),
-            unused("calls", self.calls.iter().flat_map(Calls::keys).collect()),
+            unused("calls", self.calls.iter().flat_map(|calls| calls.by_symbol.keys()).collect()),
+            self.calls.as_ref().and_then(|calls| calls.doubt.clone()),
         ]
         .into_iter()
         .flatten()

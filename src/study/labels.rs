@@ -121,7 +121,14 @@ impl<'a> Classes<'a> {
     /// The labels as the table lists them, and each class's place there. Unless an order is
     /// `given`, the positive class is first, and the rest follow by number or name.
     pub fn ordered(&self, positive: Option<&str>, given: Option<Vec<String>>) -> Result<(Vec<String>, Vec<usize>)> {
-        let labels = given.unwrap_or_else(|| {
+        let as_spelt = |name: String| {
+            self.labels
+                .iter()
+                .find(|label| label.len() > 1 && label.eq_ignore_ascii_case(&name))
+                .cloned()
+                .unwrap_or(name)
+        };
+        let labels = given.map(|given| given.into_iter().map(as_spelt).collect()).unwrap_or_else(|| {
             let mut labels = self.labels.clone();
             labels.sort_by_cached_key(|label| {
                 (Some(label.as_str()) != positive, label.parse::<i64>().ok(), label.clone())

@@ -1,10 +1,10 @@
 //! The settings that were given, and their values as types.
 
 use super::options::{self, ALTERNATIVES, Command, Kind, OUTPUT};
-use crate::{Result, words};
+use crate::{Result, load::Input, words};
 use serde::de::{DeserializeOwned, IntoDeserializer, value::Error as ChoiceError};
 use serde_json::{Map, Value};
-use std::{collections::BTreeMap, ops::RangeBounds, str::FromStr};
+use std::{collections::BTreeMap, ops::RangeBounds, str::FromStr, sync::Arc};
 
 /// A study's settings, named as the command line's flags are. What is not set has its default.
 ///
@@ -16,7 +16,11 @@ use std::{collections::BTreeMap, ops::RangeBounds, str::FromStr};
 /// # Ok::<(), fairodds::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Settings(BTreeMap<&'static str, Vec<String>>);
+pub struct Settings {
+    values: BTreeMap<&'static str, Vec<String>>,
+    /// Contents that stand in for the files of these names.
+    attached: BTreeMap<String, Arc<[u8]>>,
+}
 
 impl Settings {
     /// No settings.
@@ -37,7 +41,7 @@ impl Settings {
             Kind::Whole if value.parse::<u64>().is_err() => "a whole number of zero or more",
             Kind::Real if !value.parse().is_ok_and(f64::is_finite) => "a number",
             kind => {
-                let values = self.0.entry(setting.name).or_default();
+                let values = self.values.entry(setting.name).or_default();
                 values.truncate(if kind == Kind::List { usize::MAX } else { 0 });
                 values.push(value);
                 return Ok(self);
@@ -46,32 +50,42 @@ impl Settings {
         Err(invalid(&name, &value, expected))
     }
 
+    pub(crate) fn attach(&mut self, name: String, contents: &[u8]) {
+        self.attached.insert(name, contents.into());
+    }
+
+    /// The file that a setting names.
+    pub(crate) fn file(&self, path: &str) -> Input {
+        self.attached.get(path).map_or_else(|| Input::path(path), |contents| Input::bytes(path, &**contents))
+    }
+
     /// These settings, with those of `lower` that they neither set nor rule out.
     pub(crate) fn over(&self, lower: &Self) -> Self {
         let ruled_out = |name: &str| {
             let mut sets = ALTERNATIVES.iter().filter(|ways| ways.iter().any(|way| way.contains(&name)));
             sets.any(|ways| ways.iter().any(|way| !way.contains(&name) && way.iter().any(|other| self.given(other))))
         };
-        Self(
-            lower
-                .0
+        Self {
+            values: lower
+                .values
                 .iter()
                 .filter(|(name, _)| !ruled_out(name))
-                .chain(&self.0)
+                .chain(&self.values)
                 .map(|(name, values)| (*name, values.clone()))
                 .collect(),
-        )
+            attached: self.attached.clone(),
+        }
     }
 
     /// Without the settings that `command` does not take.
     pub(crate) fn only_for(mut self, command: Command) -> Self {
-        self.0.retain(|name, _| applies(name, command));
+        self.values.retain(|name, _| applies(name, command));
         self
     }
 
     /// Refuses settings that `command` does not take, or that contradict each other.
     pub(crate) fn check(&self, command: Command) -> Result<()> {
-        if let Some(name) = self.0.keys().find(|name| !applies(name, command)) {
+        if let Some(name) = self.values.keys().find(|name| !applies(name, command)) {
             return Err(bad_usage!("--{name} does not apply to `{command}`. Leave it out"));
         }
         for ways in ALTERNATIVES {
@@ -105,7 +119,7 @@ impl Settings {
 
     pub(crate) fn list(&self, name: &str) -> &[String] {
         debug_assert!(options::named(name).is_some(), "no setting is called {name}");
-        self.0.get(name).map_or(&[], Vec::as_slice)
+        self.values.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The value that was given, or else the default.
@@ -144,9 +158,12 @@ impl Settings {
 
     /// The settings that bear on the result of `command`, defaults included.
     pub(crate) fn effective(&self, command: Command) -> Map<String, Value> {
-        let defaults = Self(
-            options::all().filter_map(|(_, setting)| Some((setting.name, vec![setting.default?.to_owned()]))).collect(),
-        );
+        let defaults = Self {
+            values: options::all()
+                .filter_map(|(_, setting)| Some((setting.name, vec![setting.default?.to_owned()])))
+                .collect(),
+            ..Self::new()
+        };
         let all = self.over(&defaults);
         let value = |setting: &options::Setting, values: &Vec<String>| match setting.kind {
             Kind::List => Value::from(values.clone()),
@@ -156,7 +173,9 @@ impl Settings {
             Kind::Real => Value::from(values[0].parse::<f64>().ok()),
         };
         let bearing = options::all().filter(|(group, setting)| *group != OUTPUT && setting.commands.contains(&command));
-        bearing.filter_map(|(_, setting)| Some((setting.key(), value(setting, all.0.get(setting.name)?)))).collect()
+        bearing
+            .filter_map(|(_, setting)| Some((setting.key(), value(setting, all.values.get(setting.name)?))))
+            .collect()
     }
 
     /// The given settings that bear on the result, as command-line arguments.

@@ -129,7 +129,7 @@ pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<S
     let mut schedule =
         Schedule { exchange: exchange.map(|exchange| exchange.codes[0].to_owned()), ..Schedule::default() };
     let mut read = |path: &str| {
-        let (dates, source) = beside_prices(settings, |options| read_dates(path, options))?;
+        let (dates, source) = beside_prices(settings, |options| read_dates(&settings.file(path), options))?;
         sources.push(source);
         Ok::<_, crate::Error>(dates)
     };

@@ -52,6 +52,11 @@ pub fn perform(
     Ok(study)
 }
 
+/// Lets `calls`, `holidays` and `events` name these contents as they would a file.
+pub fn attach(settings: &mut Settings, name: String, contents: &[u8]) {
+    settings.attach(name, contents);
+}
+
 /// Whether the setting takes each of several values by itself, and not joined by commas.
 pub fn repeats(setting: &str) -> bool {
     options::named(&setting.replace('_', "-")).is_some_and(|setting| setting.kind == Kind::List)

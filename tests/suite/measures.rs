@@ -217,4 +217,6 @@ fn one_class_in_two_spellings_is_one_class_or_a_refusal() {
     }
     desk.write("y.csv", "y,c\n1,1\n-1,0\n");
     assert_near!(desk.result("score y.csv --actual y --predicted c --labels 1,0,-1")["accuracy"], 0.5);
+    desk.write("y.csv", "y,c\nTrue,1.0\nFalse,0.0\n");
+    assert_near!(desk.result("score y.csv --actual y --predicted c --labels true,false")["accuracy"], 1.0);
 }

@@ -76,6 +76,27 @@ fn outside_calls_name_the_day_whose_move_they_earn() {
     }
 }
 
+#[test]
+fn calls_and_events_stamped_at_midnight_keep_their_dates_as_prices_do() {
+    let desk = Desk::with(closes(&[100.0, 101.0, 103.0, 107.0]));
+    for (time, day) in [("00:00", "1999-01-07"), ("01:00", "1999-01-06")] {
+        desk.write("c.csv", format!("date,side\n1999-01-07T{time}:00.000Z,long\n"));
+        for calls in ["--calls c.csv", "--long event:x --events x=c.csv"] {
+            assert_eq!(desk.long_days(&format!("{calls} --tz America/New_York")), [day], "{calls}");
+        }
+    }
+}
+
+#[test]
+fn a_column_of_calls_that_may_hold_symbols_draws_a_warning() {
+    let desk = Desk::with(closes(&[100.0, 101.0, 103.0, 107.0]));
+    for (cells, warned) in [(["P", "Q"], true), (["7", "7"], true), (["0", "1"], false), (["0.5", "0.5"], false)] {
+        desk.write("c.csv", format!("date,pick,side\n1999-01-05,{},1\n1999-01-06,{},1\n", cells[0], cells[1]));
+        let warnings = desk.json("run p.csv --calls c.csv")["warnings"].to_string();
+        assert_eq!(warnings.contains("`pick` was not read"), warned, "{cells:?}");
+    }
+}
+
 /// For each call: the last close shown, and the last day learnt.
 type Seen = Arc<Mutex<Vec<(Option<f64>, Option<NaiveDate>)>>>;
 
