@@ -5,35 +5,38 @@
 //! either running sum, so it is skipped.
 
 use super::{
+    lanes::{LANES, LaneBuffer, Lanes},
     plan::{FIRST_SUM, Group, TILE_BLOCKS, TILE_DAYS},
-    shuffle::{LANES, Lanes},
 };
 use crate::score::significance::BLOCK;
 use bytemuck::{cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
 
+/// So many days stay in a core's own cache. Longer histories are fetched a tile ahead.
+const CACHED_ROWS: usize = 8_192;
+
 /// One thread's working memory. Its size does not depend on the number of shuffles.
 pub struct Kernel {
     arch: Arch,
-    slots: Vec<Lanes>,
+    slots: LaneBuffer,
     /// Each signal's two running sums.
-    sums: Vec<[Lanes; 2]>,
-    t: Vec<Lanes>,
+    sums: LaneBuffer,
+    t: LaneBuffer,
 }
 
 impl Kernel {
     pub fn new(groups: &[Group], arch: Arch) -> Self {
         let slots = groups.iter().map(Group::slots).max().unwrap_or(0).next_power_of_two();
-        Self { arch, slots: vec![Lanes::default(); slots], sums: vec![], t: vec![] }
+        let signals = groups.iter().map(|group| group.scales.len()).max().unwrap_or(0);
+        let [slots, sums, t] = [slots, 2 * signals, signals].map(LaneBuffer::zeroed);
+        Self { arch, slots, sums, t }
     }
 
     /// Each signal's t when the days take the values `rows` in this `order`.
     pub fn t(&mut self, group: &Group, rows: &[Lanes], order: &[u32]) -> &[Lanes] {
-        self.sums.clear();
-        self.sums.resize(group.scales.len(), Default::default());
-        self.t.resize(group.scales.len(), Lanes::default());
+        self.sums.fill(Lanes::default());
         self.arch.dispatch(Pass { kernel: self, group, rows, order });
-        &self.t
+        &self.t[..group.scales.len()]
     }
 }
 
@@ -63,13 +66,15 @@ impl WithSimd for Pass<'_> {
         let Self { kernel, group, rows, order } = self;
         // The length is a power of two, so masking an index spares the bounds check.
         let mask = kernel.slots.len() - 1;
-        let (slots, sums) = (&mut kernel.slots[..=mask], &mut kernel.sums[..group.scales.len()]);
+        let (slots, sums) = (&mut kernel.slots[..=mask], &mut kernel.sums.as_chunks_mut::<2>().0[..group.scales.len()]);
         let mut all_squares = Lanes::default();
+        let mut ahead = order.chunks(TILE_DAYS).skip(if rows.len() > CACHED_ROWS { 1 } else { usize::MAX });
         for (tile, days) in group.tiles.iter().zip(order.chunks(TILE_DAYS)) {
             for (slot, &day) in slots[1..FIRST_SUM].iter_mut().zip(days) {
                 *slot = rows[day as usize];
             }
             slots[1 + days.len()..FIRST_SUM].fill(Lanes::default());
+            ahead.next().into_iter().flatten().for_each(|&day| rows[day as usize].prefetch());
             let mut blocks = [Lanes::default(); TILE_BLOCKS];
             for (total, block) in blocks.iter_mut().zip(slots[1..FIRST_SUM].chunks_exact(BLOCK)) {
                 for day in block {

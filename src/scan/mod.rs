@@ -2,6 +2,7 @@
 
 mod candidates;
 mod kernel;
+mod lanes;
 mod permutation;
 mod plan;
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use super::{
     kernel::Kernel,
+    lanes::{LANES, LaneBuffer, Lanes},
     plan::{GROUP, Group},
-    shuffle::{self, LANES, Lanes},
+    shuffle,
 };
 use crate::{
     Result,
@@ -97,7 +98,7 @@ struct Test {
     groups: Vec<Group>,
     /// The |t| that a shuffle must reach, for each signal from the weakest.
     bars: Vec<f32>,
-    rows: Vec<Lanes>,
+    rows: LaneBuffer,
     shuffles: Shuffles,
     arch: Arch,
 }

@@ -2,8 +2,9 @@
 
 use super::{
     Shuffles,
+    lanes::LANES,
     permutation::permute_with,
-    shuffle::{LANES, batch_order, lane_order},
+    shuffle::{batch_order, lane_order},
 };
 use crate::{
     bits::Bits,

@@ -5,16 +5,9 @@
 //! of batch 0 is the observed order. The cells of this grid are pairwise independent and
 //! exchangeable with the observed one, so p-values stay exact and as precise as from separate shuffles.
 
-use bytemuck::{Pod, Zeroable};
+use super::lanes::{LANES, LaneBuffer};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-
-pub const LANES: usize = 16;
-
-/// One value from each of sixteen shuffles.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Lanes(pub [f32; LANES]);
 
 /// Fills `order` with the days as shuffled by one stream of the seed. Stream 0 leaves them be.
 fn shuffle(order: &mut [u32], seed: u64, stream: u64) {
@@ -39,8 +32,8 @@ pub fn batch_order(order: &mut [u32], seed: u64, batch: usize) {
 }
 
 /// The values divided by `spread`, in each lane's own order.
-pub fn rows(values: &[f64], spread: f64, seed: u64) -> Vec<Lanes> {
-    let (mut rows, mut order) = (vec![Lanes::default(); values.len()], vec![0; values.len()]);
+pub fn rows(values: &[f64], spread: f64, seed: u64) -> LaneBuffer {
+    let (mut rows, mut order) = (LaneBuffer::zeroed(values.len()), vec![0; values.len()]);
     for lane in 0..LANES {
         lane_order(&mut order, seed, lane);
         rows.iter_mut().zip(&order).for_each(|(row, &day)| row.0[lane] = (values[day as usize] / spread) as f32);

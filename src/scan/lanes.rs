@@ -1,0 +1,46 @@
+//! Values from sixteen shuffles side by side, as vector instructions want them.
+
+use bytemuck::{Pod, Zeroable, pod_align_to, pod_align_to_mut};
+use std::ops::{Deref, DerefMut};
+
+pub const LANES: usize = 16;
+
+/// One value from each of sixteen shuffles.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    /// Asks the processor to bring these into its cache, where it can be asked.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(self.0.as_ptr().cast());
+        }
+    }
+}
+
+/// A slice of lanes, aligned by hand. glibc seldom reuses an aligned block once it is freed, so
+/// with a `Vec<Lanes>` memory would grow with each symbol of a list.
+pub struct LaneBuffer(Vec<f32>);
+
+impl LaneBuffer {
+    pub fn zeroed(len: usize) -> Self {
+        Self(vec![0.0; len * LANES + LANES - 1])
+    }
+}
+
+impl Deref for LaneBuffer {
+    type Target = [Lanes];
+
+    fn deref(&self) -> &[Lanes] {
+        pod_align_to(&self.0).1
+    }
+}
+
+impl DerefMut for LaneBuffer {
+    fn deref_mut(&mut self) -> &mut [Lanes] {
+        pod_align_to_mut(&mut self.0).1
+    }
+}
