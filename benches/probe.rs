@@ -12,6 +12,10 @@ use fairodds::{
 use serde_json::{Value, json};
 use std::{hint::black_box, time::Instant};
 
+// As in the command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The least CPU and wall seconds of the repeats, with the last answer.
 fn timed(repeats: usize, work: impl Fn() -> Result<Value>) -> Result<Value> {
     let (mut cpu, mut wall, mut answer) = (f64::MAX, f64::MAX, Value::Null);

@@ -3,6 +3,10 @@
 use fairodds::unstable::{Progress, command_line, hush_caught_panics};
 use std::{process::ExitCode, sync::LazyLock};
 
+// It takes memory in huge pages, which spares a large file most of its page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 static PROGRESS: LazyLock<Progress> = LazyLock::new(Progress::default);
 
 fn main() -> ExitCode {

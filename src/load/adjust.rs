@@ -1,6 +1,6 @@
 //! Splits, dividends and returns to a scale whose ratios are total returns.
 
-use super::{Table, columns::Columns, days::Row};
+use super::{Table, columns::Columns, rows::Row};
 use crate::{
     Result,
     market::{Adjusted, overflow, rounded, to_f64},

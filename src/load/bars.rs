@@ -4,10 +4,11 @@ use super::{
     Fingerprint, Input, Mark, ReadOptions, Reading, SpreadUnit,
     adjust::{self, Adjustment},
     columns::{self, Columns, Part},
-    days::{self, Extras, Row},
+    days,
     layout::Layout,
     names::is_bar_field,
     numbers::{is_missing, is_number},
+    rows::{Extras, Row, Rows},
 };
 use crate::{
     Result,
@@ -81,14 +82,12 @@ pub(super) struct Gaps {
 impl Reader<'_> {
     fn series(&self, rows: Option<&[u32]>) -> Result<(PriceSeries, Reading)> {
         let table = self.layout.table;
-        let mut gaps = Gaps::default();
-        let count = rows.map_or(self.layout.rows.len(), <[u32]>::len);
-        let mut priced = Vec::with_capacity(count);
-        for at in 0..count {
-            let index = rows.map_or(self.layout.rows.start + at, |rows| rows[at] as usize);
-            self.row(index, &mut priced, &mut gaps)?;
+        // Without a header, every row's high and low are needed to tell what the columns are.
+        let (mut priced, mut gaps) = self.rows(rows, self.layout.has_header())?;
+        if priced.needs_every_row() {
+            (priced, gaps) = self.rows(rows, false)?;
         }
-        if priced.is_empty() {
+        if priced.len() == 0 {
             return Err(table.error(format!(
                 "`{}` holds no prices. Choose another column with --column",
                 self.layout.label(self.columns.close)
@@ -114,7 +113,17 @@ impl Reader<'_> {
         Ok((PriceSeries { bars, adjusted: adjustment.bars, extremes, spreads, from_returns }, reading))
     }
 
-    fn row(&self, index: usize, priced: &mut Vec<Row>, gaps: &mut Gaps) -> Result<()> {
+    fn rows(&self, rows: Option<&[u32]>, thinning: bool) -> Result<(Rows, Gaps)> {
+        let count = rows.map_or(self.layout.rows.len(), <[u32]>::len);
+        let (mut priced, mut gaps) = (Rows::new(count, thinning), Gaps::default());
+        for at in 0..count {
+            let index = rows.map_or(self.layout.rows.start + at, |rows| rows[at] as usize);
+            self.row(index, &mut priced, &mut gaps)?;
+        }
+        Ok((priced, gaps))
+    }
+
+    fn row(&self, index: usize, priced: &mut Rows, gaps: &mut Gaps) -> Result<()> {
         let (table, columns) = (self.layout.table, self.columns);
         let Some(stamp) = self.layout.stamp(index)? else {
             gaps.asides.push(table.line(index));
@@ -151,7 +160,7 @@ impl Reader<'_> {
         };
         // Vendors write a zero for an open that they do not have.
         let bar = Bar { date, open: open.filter(|open| !open.is_zero()), close };
-        priced.push(Row { index: index as u32, stamp, bar, extremes: Extremes { high, low }, extras });
+        priced.push(Row { index: index as u32, stamp, bar, extremes: Extremes { high, low }, extras }, self.options);
         Ok(())
     }
 
@@ -255,19 +264,15 @@ impl Reader<'_> {
     }
 
     /// Refuses columns that read well but are not what they were taken for.
-    fn check_meaning(&self, rows: &[Row]) -> Result<()> {
+    fn check_meaning(&self, rows: &Rows) -> Result<()> {
         let table = self.layout.table;
         let outside = |row: &&Row| {
             row.extremes.high.zip(row.extremes.low).is_some_and(|(high, low)| !(low..=high).contains(&row.bar.close))
         };
-        if !self.layout.has_header() && rows.iter().filter(outside).count() * 10 > rows.len() {
+        if !self.layout.has_header() && rows.kept.iter().filter(outside).count() * 10 > rows.len() {
             return Err(table.error("there is no header, and the columns are not open, high, low, close. Give the close's number with --column"));
         }
-        let flips = rows
-            .windows(2)
-            .filter(|pair| pair[0].bar.close.is_sign_negative() != pair[1].bar.close.is_sign_negative())
-            .count();
-        if self.options.returns.is_none() && flips >= 4 && flips * 4 > rows.len() {
+        if self.options.returns.is_none() && rows.flips >= 4 && rows.flips * 4 > rows.len() {
             return Err(table.error(format!(
                 "`{}` keeps changing sign, as returns do and prices do not. Give --returns percent or --returns fraction, or another --column",
                 excerpt(&self.layout.label(self.columns.close))

@@ -1,6 +1,6 @@
 //! Which trading day a timestamp belongs to.
 
-use super::{ReadOptions, Table, dates::Stamp, days::Row, layout::Layout};
+use super::{ReadOptions, Table, dates::Stamp, layout::Layout, rows::Row};
 use crate::Result;
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Weekday};
 
@@ -20,13 +20,25 @@ impl Stamp {
         !settled && self.offset == Some(0) && self.is_late() && self.local.minute() != 59
     }
 
+    #[inline(always)]
     fn on_market_clock(&self, options: &ReadOptions) -> NaiveDateTime {
-        let zoned = options.tz.zip(self.offset);
-        zoned.map_or(self.local, |(zone, _)| self.instant().and_utc().with_timezone(&zone).naive_local())
+        match (options.tz, self.offset) {
+            (Some(zone), Some(_)) => self.instant().and_utc().with_timezone(&zone).naive_local(),
+            _ => self.local,
+        }
     }
 
     pub fn has_time(&self) -> bool {
         self.local.time() != NaiveTime::MIN
+    }
+
+    /// Whether both fall on one date of the market, and on the same side of the day's end.
+    #[inline(always)]
+    pub fn shares_session(&self, other: &Self, options: &ReadOptions) -> bool {
+        let (own, others) = (self.on_market_clock(options), other.on_market_clock(options));
+        own.date() == others.date()
+            && self.offset == other.offset
+            && opens_next_day(own, options) == opens_next_day(others, options)
     }
 
     fn trading_date(&self, options: &ReadOptions) -> NaiveDate {

@@ -28,6 +28,7 @@ pub struct Stamp {
 
 impl Stamp {
     /// A value that orders stamps, also across a change of offset.
+    #[inline(always)]
     pub fn instant(&self) -> NaiveDateTime {
         match self.offset {
             None | Some(0) => self.local,
@@ -117,17 +118,28 @@ impl Spelling {
 
     #[inline(always)]
     pub fn parse(&self, cell: &str) -> Option<Stamp> {
-        let stamp = match self {
+        match self {
             Self::Pattern(pattern, _)
                 if pattern == ISO
                     && let Some(date) = padded_iso(cell) =>
             {
-                if cell.len() == 10 {
-                    Some(Stamp { local: date.into(), offset: None })
-                } else {
-                    with_time(date, &cell[10..])
-                }
+                let time = match cell.as_bytes()[10..] {
+                    [] => NaiveTime::MIN,
+                    [b' ' | b'T', h1, h2, b':', m1, m2, b':', s1, s2]
+                        if let Some(time) = padded_time([h1, h2, m1, m2, s1, s2]) =>
+                    {
+                        time
+                    }
+                    _ => return with_time(date, &cell[10..]),
+                };
+                Some(Stamp { local: date.and_time(time), offset: None })
             }
+            _ => self.parse_unusual(cell),
+        }
+    }
+
+    fn parse_unusual(&self, cell: &str) -> Option<Stamp> {
+        let stamp = match self {
             Self::Pattern(pattern, items) => by_pattern(pattern, items, cell),
             Self::Epoch(ticks_a_second) => from_epoch(cell, *ticks_a_second),
             Self::Serial => {
@@ -154,7 +166,13 @@ impl std::fmt::Display for Spelling {
 #[inline(always)]
 fn padded_iso(cell: &str) -> Option<NaiveDate> {
     let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2, ..] = cell.as_bytes() else { return None };
-    NaiveDate::from_ymd_opt((pair(c1, c2)? * 100 + pair(y1, y2)?) as i32, pair(m1, m2)?, pair(d1, d2)?)
+    let year = Some((pair(c1, c2)? * 100 + pair(y1, y2)?) as i32).filter(|year| YEARS.contains(year))?;
+    NaiveDate::from_ymd_opt(year, pair(m1, m2)?, pair(d1, d2)?)
+}
+
+#[inline(always)]
+fn padded_time([h1, h2, m1, m2, s1, s2]: [u8; 6]) -> Option<NaiveTime> {
+    NaiveTime::from_hms_opt(pair(h1, h2)?, pair(m1, m2)?, pair(s1, s2)?)
 }
 
 #[inline(always)]
@@ -234,16 +252,13 @@ fn offset(zone: &str) -> Option<i32> {
 
 /// `093000`, `0930` and the usual `09:30:00`, which is worth reading without a pattern.
 fn undelimited_time(text: &str) -> Option<(NaiveTime, &str)> {
-    let pair = |at: usize| pair(*text.as_bytes().get(at)?, *text.as_bytes().get(at + 1)?);
-    match text.as_bytes() {
-        [_, _, b':', _, _, b':', _, _] | [_, _, b':', _, _, b':', _, _, b'+' | b'-' | b'Z', ..] => {
-            Some((NaiveTime::from_hms_opt(pair(0)?, pair(3)?, pair(6)?)?, text.get(8..)?))
+    match *text.as_bytes() {
+        [h1, h2, b':', m1, m2, b':', s1, s2] | [h1, h2, b':', m1, m2, b':', s1, s2, b'+' | b'-' | b'Z', ..] => {
+            Some((padded_time([h1, h2, m1, m2, s1, s2])?, text.get(8..)?))
         }
-        digits if !digits.iter().all(u8::is_ascii_digit) => None,
         [b'0'] => Some((NaiveTime::MIN, "")),
-        [_, _, _, _] | [_, _, _, _, _, _] => {
-            Some((NaiveTime::from_hms_opt(pair(0)?, pair(2)?, pair(4).unwrap_or(0))?, ""))
-        }
+        [h1, h2, m1, m2] => Some((padded_time([h1, h2, m1, m2, b'0', b'0'])?, "")),
+        [h1, h2, m1, m2, s1, s2] => Some((padded_time([h1, h2, m1, m2, s1, s2])?, "")),
         _ => None,
     }
 }

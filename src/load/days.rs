@@ -1,31 +1,13 @@
 //! Rows in any order, daily or intraday, to one row for each trading day.
 
-use super::{ReadOptions, Table, clock, dates::Stamp};
-use crate::{
-    Result,
-    market::{Bar, Extremes},
+use super::{
+    ReadOptions, Table, clock,
+    rows::{Row, Rows},
 };
+use crate::Result;
 use chrono::TimeDelta;
-use rust_decimal::Decimal;
 
-/// What few files have, kept apart so that plain rows stay small.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Extras {
-    pub adjusted: Option<Decimal>,
-    pub dividend: Decimal,
-    pub split: Option<Decimal>,
-    pub spread: Option<Decimal>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub index: u32,
-    pub stamp: Stamp,
-    pub bar: Bar,
-    pub extremes: Extremes,
-    pub extras: Option<Box<Extras>>,
-}
-
+#[derive(Debug, PartialEq)]
 pub struct Days {
     pub rows: Vec<Row>,
     pub duplicates: usize,
@@ -33,27 +15,30 @@ pub struct Days {
     pub folded: Option<usize>,
 }
 
-pub fn into_days(table: &Table, mut rows: Vec<Row>, options: &ReadOptions) -> Result<Days> {
-    let read = rows.len();
-    if rows.first().zip(rows.last()).is_some_and(|(first, last)| first.stamp.instant() > last.stamp.instant()) {
-        rows.reverse();
+pub fn into_days(table: &Table, priced: Rows, options: &ReadOptions) -> Result<Days> {
+    let (read, Rows { kept: mut rows, absorbed, rising, .. }) = (priced.len(), priced);
+    if !rising {
+        if rows.first().zip(rows.last()).is_some_and(|(first, last)| first.stamp.instant() > last.stamp.instant()) {
+            rows.reverse();
+        }
+        if !rows.is_sorted_by_key(|row| row.stamp.instant()) {
+            rows.sort_by_key(|row| row.stamp.instant());
+        }
+        collapse(table, &mut rows, |row| row.stamp.instant())?;
     }
-    if !rows.is_sorted_by_key(|row| row.stamp.instant()) {
-        rows.sort_by_key(|row| row.stamp.instant());
-    }
-    collapse(table, &mut rows, |row| row.stamp.instant())?;
-    let has_times = rows.iter().any(|row| row.stamp.has_time());
+    let distinct = rows.len() + absorbed;
+    let has_times = absorbed > 0 || rows.iter().any(|row| row.stamp.has_time());
     let close_together = |pair: &&[Row]| pair[1].stamp.instant() - pair[0].stamp.instant() < TimeDelta::hours(20);
-    let intraday = has_times && rows.windows(2).filter(close_together).count() * 3 >= rows.len().max(2) - 1;
+    let intraday =
+        absorbed > 0 || has_times && rows.windows(2).filter(close_together).count() * 3 >= distinct.max(2) - 1;
     if has_times {
         clock::assign_dates(&mut rows, options, intraday);
         if !intraday {
             clock::refuse_shifted_dates(table, &rows, options)?;
         }
     }
-    let distinct = rows.len();
     if intraday {
-        rows.dedup_by(|later, day| later.bar.date == day.bar.date && absorb(day, later, options));
+        rows.dedup_by(|later, day| (later.bar.date == day.bar.date).then(|| day.absorb(later, options)).is_some());
     } else {
         collapse(table, &mut rows, |row| row.bar.date)?;
     }
@@ -93,16 +78,63 @@ fn collapse<K: PartialEq + std::fmt::Display>(
     })
 }
 
-fn absorb(day: &mut Row, later: &mut Row, options: &ReadOptions) -> bool {
-    if options.keep_extremes {
-        day.extremes.high = day.extremes.high.max(later.extremes.high);
-        day.extremes.low = day.extremes.low.into_iter().chain(later.extremes.low).min();
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        load::{dates::Stamp, rows::Extras},
+        market::{Bar, Extremes},
+    };
+    use chrono::{NaiveDate, NaiveTime};
+    use proptest::{collection::vec, option, prelude::*};
+    use rust_decimal::Decimal;
+
+    /// Minutes since the last row, a price, and perhaps a dividend or split.
+    type Tick = (i64, u8, Option<u8>);
+
+    fn rows(ticks: &[Tick], offset: Option<i32>) -> Vec<Row> {
+        // New York's clocks go back two days later.
+        let mut local = NaiveDate::from_ymd_opt(2021, 11, 5).unwrap().and_time(NaiveTime::MIN);
+        let row = |(&(minutes, price, action), index): (&Tick, u32)| {
+            local += TimeDelta::minutes(minutes);
+            let close = Decimal::from(price);
+            let extras = |size: u8| Extras {
+                dividend: size.into(),
+                split: (size > 2).then(|| size.into()),
+                ..Extras::default()
+            };
+            Row {
+                index,
+                stamp: Stamp { local, offset },
+                bar: Bar { date: local.date(), open: Some(close), close },
+                extremes: Extremes { high: Some(close), low: Some(close) },
+                extras: action.map(extras).map(Box::new),
+            }
+        };
+        ticks.iter().zip(0..).map(row).collect()
     }
-    day.bar.close = later.bar.close;
-    if let (Some(earlier), Some(later)) = (&day.extras, &mut later.extras) {
-        later.dividend = later.dividend.max(earlier.dividend);
-        later.split = later.split.or(earlier.split);
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+
+        #[test]
+        fn thinning_changes_no_day(
+            ticks in vec((prop_oneof![60 => 1..300_i64, 6 => 1_000..5_000_i64, 1 => -90..1_i64], any::<u8>(), option::weighted(0.2, 0..6_u8)), 1..60),
+            offset in option::of(Just(0)),
+            tz in option::of(Just(chrono_tz::America::New_York)),
+            day_ends in option::of(Just(NaiveTime::from_hms_opt(17, 0, 0).unwrap())),
+        ) {
+            let options = ReadOptions { tz, day_ends, keep_extremes: true, ..ReadOptions::default() };
+            let mut table = Table::new(String::new());
+            (1..=ticks.len()).try_for_each(|line| table.push_cells(line, &["x".into()])).unwrap();
+            let [thinned, whole] = [true, false].map(|thinning| {
+                let mut priced = Rows::new(0, thinning);
+                rows(&ticks, offset).into_iter().for_each(|row| priced.push(row, &options));
+                priced
+            });
+            prop_assume!(thinned.absorbed > 0 && !thinned.needs_every_row());
+            let days = |priced| into_days(&table, priced, &options).map_err(|error| error.to_string());
+            assert_eq!(days(thinned), days(whole));
+        }
     }
-    day.extras = later.extras.take().or(day.extras.take());
-    true
 }

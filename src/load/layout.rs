@@ -174,28 +174,29 @@ impl<'a> Layout<'a> {
     /// The row's moment, or none for an aside.
     #[inline(always)]
     pub fn stamp(&self, row: usize) -> Result<Option<Stamp>> {
-        let cell = self.table.cell(row, self.date);
-        let stamp = match (self.spelling.parse(cell), self.time) {
-            (None, _) if self.is_aside(row) => Ok(None),
-            (None, _) => Err(self.table.error_at(
-                row,
-                format!(
-                    "`{}` is not a date like the others ({}). Correct or delete the row, or give --date-format",
-                    words::excerpt(cell),
-                    self.spelling
-                ),
-            )),
-            (Some(stamp), Some(column)) => {
-                let clock = self.table.cell(row, column);
-                let unreadable = || {
-                    self.table
-                        .error_at(row, format!("`{}` is not a time of day. Write it as 09:30", words::excerpt(clock)))
-                };
-                dates::with_time(stamp.local.date(), clock).map(Some).ok_or_else(unreadable)
-            }
-            (stamp, None) => Ok(stamp),
-        }?;
-        Ok(stamp.map(|stamp| Stamp { offset: stamp.offset.or(self.utc.then_some(0)), ..stamp }))
+        let Some(mut stamp) = self.spelling.parse(self.table.cell(row, self.date)) else {
+            return self.check_aside(row).map(|()| None);
+        };
+        if let Some(column) = self.time {
+            let clock = self.table.cell(row, column);
+            stamp = dates::with_time(stamp.local.date(), clock).ok_or_else(|| {
+                self.table.error_at(row, format!("`{}` is not a time of day. Write it as 09:30", words::excerpt(clock)))
+            })?;
+        }
+        if self.utc {
+            stamp.offset.get_or_insert(0);
+        }
+        Ok(Some(stamp))
+    }
+
+    #[cold]
+    fn check_aside(&self, row: usize) -> Result<()> {
+        if self.is_aside(row) {
+            return Ok(());
+        }
+        let (cell, spelling) = (words::excerpt(self.table.cell(row, self.date)), &self.spelling);
+        let fault = format!("`{cell}` is not a date like the others ({spelling})");
+        Err(self.table.error_at(row, format!("{fault}. Correct or delete the row, or give --date-format")))
     }
 
     /// The column that a flag names, by name or by number from 1.

@@ -20,6 +20,7 @@ mod numbers;
 mod parquet;
 mod predictions;
 mod reading;
+mod rows;
 mod table;
 mod text;
 

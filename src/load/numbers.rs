@@ -39,6 +39,10 @@ impl Mark {
     /// Only digits and perhaps the mark, and too few to pass any limit. Nearly every price is so.
     #[inline(always)]
     pub fn parse_usual(self, cell: &[u8]) -> Option<Decimal> {
+        if let (4..=8, Some(head), Some(tail)) = (cell.len(), cell.first_chunk(), cell.last_chunk()) {
+            let values = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes) ^ 0x3030_3030);
+            return self.parse_word(values(head) << (64 - 8 * cell.len()) | values(tail) << 32);
+        }
         let (mut digits, mut rest) = (0_u64, cell);
         let mut read = |rest: &mut &[u8]| {
             while let [digit @ b'0'..=b'9', after @ ..] = *rest {
@@ -52,6 +56,23 @@ impl Mark {
         read(&mut rest);
         (rest.is_empty() && (1..=15).contains(&whole) && whole + scale <= 19)
             .then(|| narrow(digits, false, scale as u32))
+    }
+
+    /// Reads eight characters at once. Each byte holds one XOR `0`, which for a digit is its value; the last is highest.
+    #[inline(always)]
+    fn parse_word(self, word: u64) -> Option<Decimal> {
+        const EACH: u64 = 0x0101_0101_0101_0101;
+        // A one in each byte that is over 9.
+        let others = (word.wrapping_add(0x76 * EACH) | word) >> 7 & EACH;
+        if others & others.wrapping_sub(1) != 0 || word & (others * 0xff) != others * (self.chars().0 as u64 ^ 0x30) {
+            return None;
+        }
+        // The whole part moves up into the mark's place.
+        let whole = others.saturating_sub(1);
+        let digits = (word & whole) << 8 | word & !(whole | (others * 0xff));
+        let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        Some(narrow((fours & 0xffff) * 10_000 + (fours >> 32), false, others.leading_zeros() / 8 % 8))
     }
 
     pub fn parse_float(self, cell: &str) -> Option<f64> {
@@ -135,6 +156,14 @@ mod tests {
             let expected = cell.parse::<Decimal>().unwrap().to_string();
             assert_eq!(Mark::Point.parse(&cell).unwrap().to_string(), expected);
             assert_eq!(Mark::Comma.parse(&cell.replace('.', ",")).unwrap().to_string(), expected);
+        }
+
+        #[test]
+        fn only_digits_and_one_mark_are_usual(cell in "([0-9]{1,4}|[.,/:é -]){1,5}") {
+            let plain = cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+            if let Some(number) = Mark::Point.parse_usual(cell.as_bytes()) {
+                assert_eq!(Some(number.to_string()), cell.parse::<Decimal>().ok().filter(|_| plain).map(|n| n.to_string()));
+            }
         }
     }
 

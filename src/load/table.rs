@@ -2,6 +2,7 @@
 
 use crate::{Error, Result, words::count};
 use std::{borrow::Cow, fmt::Display};
+use wide::u8x16;
 
 pub const MAX_ROWS: usize = 100_000_000;
 
@@ -33,20 +34,25 @@ impl<'a> Table<'a> {
 
     /// Takes all its rows from text in which every `separator` ends a cell and every line feed a row.
     pub fn split(&mut self, text: Cow<'a, str>, separator: u8) -> Result<()> {
-        let length = u32::try_from(text.len() + 1).map_err(|_| self.too_large())? - 1;
+        u32::try_from(text.len() + 64).map_err(|_| self.too_large())?;
+        let (blocks, rest) = text.as_bytes().as_chunks();
+        let mut last = [0; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        last[rest.len()] = b'\n';
         let (mut first_cell, mut line) = (0, 0);
-        for start in (0..=length).step_by(64) {
-            let rest = &text.as_bytes()[start as usize..];
-            let line_ends = places(rest, b'\n') | 1_u64.unbounded_shl(length - start);
-            let mut ends = places(rest, separator) | line_ends;
+        for (number, block) in blocks.iter().chain([&last]).enumerate() {
+            let (start, line_ends) = (number as u32 * 64, places(block, b'\n'));
+            let mut ends = places(block, separator) | line_ends;
             while ends != 0 {
                 let at = ends.trailing_zeros();
                 ends &= ends - 1;
                 self.bounds.push(start + at + 1);
                 if line_ends >> at & 1 == 1 {
-                    let row = &text[self.bounds[first_cell] as usize..(start + at) as usize];
+                    let row = self.bounds[first_cell] as usize..(start + at) as usize;
                     line += 1;
-                    if row.contains(|c: char| c != char::from(separator) && !c.is_whitespace()) {
+                    if text.as_bytes().get(row.start).is_some_and(u8::is_ascii_alphanumeric)
+                        || text[row].contains(|c: char| c != char::from(separator) && !c.is_whitespace())
+                    {
                         self.end_row(first_cell, line)?;
                     }
                     first_cell = self.bounds.len() - 1;
@@ -172,12 +178,9 @@ fn unpadded(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'))
 }
 
-/// A bit for each of the first 64 bytes, set where it is `wanted`. Written so that it compiles to vector code.
+/// A bit for each byte, set where it is `wanted`.
 #[inline(always)]
-fn places(bytes: &[u8], wanted: u8) -> u64 {
-    let mut found = [0_u8; 64];
-    found.iter_mut().zip(bytes).for_each(|(found, &byte)| *found = u8::from(byte == wanted));
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gathered = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    found.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 8 | gathered(bytes))
+fn places(bytes: &[u8; 64], wanted: u8) -> u64 {
+    let found = |bytes: &[u8; 16]| u64::from(u8x16::from_array(*bytes).simd_eq(u8x16::splat(wanted)).to_bitmask());
+    bytes.as_chunks().0.iter().rev().fold(0, |bits, bytes| bits << 16 | found(bytes))
 }

@@ -139,6 +139,22 @@ fn intraday_prices_fold_across_daylight_saving() {
 }
 
 #[test]
+fn a_late_row_is_checked_against_the_middle_of_its_session() {
+    let hours: String = (10..20).map(|hour| format!("2020-03-05 {hour}:00:00,{hour}\n")).collect();
+    let with = |row: &str| format!("time,close\n{hours}{row}\n");
+    assert_eq!(days(with("2020-03-05 14:00:00,14"), ""), ["2020-03-05 19"]);
+    assert_eq!(days(with("2020-03-05 14:30:00,99"), ""), ["2020-03-05 19"]);
+    assert_has!(Desk::with(with("2020-03-05 14:00:00,99")).ends(1, "inspect p.csv").1, "lines 6 and 12");
+}
+
+#[test]
+fn one_crowded_day_does_not_make_a_daily_file_intraday() {
+    let daily: String = (10..30).map(|day| format!("2020-03-{day} 09:00:00,5\n")).collect();
+    let text = format!("time,close\n2020-03-09 09:00:00,5\n2020-03-09 10:00:00,6\n2020-03-09 10:30:00,5\n{daily}");
+    assert_has!(Desk::with(text).ends(1, "inspect p.csv").1, "lines 2 and 3");
+}
+
+#[test]
 fn ambiguity_names_the_flag_that_settles_it() {
     for (text, flag, value, first) in [
         ("date,close\n01/02/2020,5\n02/02/2020,6\n", "--date-format", "%d/%m/%Y", "2020-02-01 5"),
