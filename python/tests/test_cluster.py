@@ -1,7 +1,6 @@
 import os
 import shutil
 import signal
-import threading
 import traceback
 from pathlib import Path
 
@@ -68,8 +67,8 @@ def test_an_exception_on_a_worker_keeps_its_traceback(client):
     assert traceback.extract_tb(raised.tb)[-1].name == "call"
 
 
-def test_ctrl_c_ends_the_wait_for_a_cluster():
+def test_ctrl_c_ends_the_wait_for_a_cluster(ctrl_c_after):
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as idle, Client(idle) as client:
-        threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        ctrl_c_after(1)
         with pytest.raises(KeyboardInterrupt):
             fairodds.run("data/euro", short="mon", client=client)

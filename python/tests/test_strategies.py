@@ -1,7 +1,4 @@
 import functools
-import os
-import signal
-import threading
 import traceback
 
 import fairodds
@@ -61,8 +58,8 @@ def test_a_wrong_answer_or_an_instance_is_refused():
         fairodds.run(USD, strategy=LastDay("long"))
 
 
-def test_long_work_releases_the_gil_and_stops_on_ctrl_c():
+def test_long_work_releases_the_gil_and_stops_on_ctrl_c(ctrl_c_after):
     # The timer can only fire while the study runs if the GIL is free, and the study would take hours.
-    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    ctrl_c_after(0.5)
     with pytest.raises(KeyboardInterrupt):
         fairodds.scan("data/euro", universe="wide", permutations=10_000_000)
