@@ -139,8 +139,7 @@ fn by_symbol(layout: &Layout, column: usize, columns: &Columns) -> Result<Vec<Pa
     for row in layout.rows.clone() {
         // Spreadsheets keep a code's leading zeros with an apostrophe.
         let symbol = layout.table.cell(row, column).trim_start_matches('\'');
-        // For a few bytes, a loop is quicker than the call that `!=` makes.
-        if groups.get(current).is_none_or(|(known, _)| known.bytes().ne(symbol.bytes())) {
+        if groups.get(current).is_none_or(|(known, _)| *known != symbol) {
             if layout.is_aside(row) {
                 continue;
             }

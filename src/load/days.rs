@@ -38,7 +38,13 @@ pub fn into_days(table: &Table, priced: Rows, options: &ReadOptions) -> Result<D
         }
     }
     if intraday {
-        rows.dedup_by(|later, day| (later.bar.date == day.bar.date).then(|| day.absorb(later, options)).is_some());
+        rows.dedup_by(|later, day| {
+            let same_day = later.bar.date == day.bar.date;
+            if same_day {
+                day.absorb(later, options);
+            }
+            same_day
+        });
     } else {
         collapse(table, &mut rows, |row| row.bar.date)?;
     }
