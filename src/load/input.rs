@@ -3,7 +3,6 @@
 use super::{ReadOptions, Table, excel, parquet, text};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use std::{
     fs,
     io::{self, Read},
@@ -27,12 +26,13 @@ pub struct Input {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub name: String,
-    pub sha256: String,
+    /// Not SHA-256, which takes longer than the parsing on processors without instructions for it.
+    pub blake3: String,
 }
 
 impl Fingerprint {
     pub fn of(name: impl Into<String>, bytes: &[u8]) -> Self {
-        Self { name: name.into(), sha256: Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect() }
+        Self { name: name.into(), blake3: blake3::hash(bytes).to_string() }
     }
 }
 

@@ -58,7 +58,7 @@ fn manifest(folder: &Path) -> Files {
 fn is_ours(folder: &Path, name: &str, known: &Files) -> bool {
     let path = folder.join(name);
     path.symlink_metadata().is_ok_and(|entry| entry.is_file())
-        && fs::read(path).is_ok_and(|bytes| known.contains(&(name.to_owned(), Fingerprint::of("", &bytes).sha256)))
+        && fs::read(path).is_ok_and(|bytes| known.contains(&(name.to_owned(), Fingerprint::of("", &bytes).blake3)))
 }
 
 fn check_free<'a>(folder: &Path, mut names: impl Iterator<Item = &'a str>, known: &Files) -> Result<()> {
@@ -93,7 +93,7 @@ impl Staged {
         fs::create_dir_all(parent(&path))
             .and_then(|()| fs::write(&path, contents))
             .map_err(|cause| Error::io("write", &self.folder.join(&name), cause))?;
-        let entry = (name, Fingerprint::of("", contents).sha256);
+        let entry = (name, Fingerprint::of("", contents).blake3);
         self.files.lock().unwrap_or_else(std::sync::PoisonError::into_inner).insert(entry);
         Ok(())
     }

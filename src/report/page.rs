@@ -190,7 +190,7 @@ impl Page {
             .settings
             .iter()
             .map(|(key, value)| (key.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
-        let inputs = study.inputs.iter().map(|input| (input.name.clone(), input.sha256.clone())).collect();
+        let inputs = study.inputs.iter().map(|input| (input.name.clone(), input.blake3.clone())).collect();
         let provenance = Provenance {
             command: study.reproduce.clone(),
             version: study.version.clone(),

@@ -150,7 +150,7 @@ impl<'a> Batch<'a> {
         let store = self.store.as_ref().filter(|_| in_list);
         // Per-symbol settings are in the job; the others that shape the prices are the input flags.
         let reading = format!("{:?}", super::setup::read_options(&self.request.settings)?);
-        let key = Fingerprint::of("", &encode(&(VERSION, &job, reading, &loaded.source.sha256))?).sha256;
+        let key = Fingerprint::of("", &encode(&(VERSION, &job, reading, &loaded.source.blake3))?).blake3;
         let stored = store.filter(|_| self.request.settings.given("resume")).and_then(|store| store.get(&key).ok());
         let reused = stored.is_some();
         let finished = match (stored, self.context.remote) {

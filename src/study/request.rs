@@ -97,7 +97,7 @@ impl Request {
         format!(
             "{}-{}",
             words::slug(&format!("{subject} {what}").to_lowercase()),
-            &Fingerprint::of("", self.reproduce.as_bytes()).sha256[..6]
+            &Fingerprint::of("", self.reproduce.as_bytes()).blake3[..6]
         )
     }
 

@@ -13,11 +13,11 @@ fn a_report_has_its_files_and_what_reproduces_it() {
     for file in ["result.json", "trades.csv", "calls.csv", "equity.png"] {
         assert!(desk.path(folder).join(file).is_file(), "{file}");
     }
-    // The hash is what sha256sum gives for the prices.
+    // The hash is what b3sum gives for the prices.
     assert_has!(
         desk.read(&format!("{folder}/index.html")),
         "fairodds run p.csv --long &#x27;tue or wed&#x27; --seed 7",
-        "8bd6a2b38e981c9d66d7c1d3d3a73db124132169968b2f4e1d4cb860a60149ca"
+        "3df86a8ba3561d996dd42dd605b762bed02ba237bc9bd5dd32195601829aac93"
     );
     assert_has!(summary, "holds only for a rule chosen before");
 }
