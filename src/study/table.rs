@@ -90,7 +90,7 @@ impl Task for Tabulation {
         Ok(())
     }
 
-    fn summarise(&self, _: (), _: &Study<TableResult>, _: &Setup, _: &Progress) -> Result<ListSummary> {
+    fn summarise(&self, _: (), _: &mut Study<TableResult>, _: &Setup, _: &Progress) -> Result<ListSummary> {
         Ok(ListSummary::default())
     }
 }

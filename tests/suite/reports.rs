@@ -105,7 +105,7 @@ fn results_saved_with_schema_one_open_whole() {
         desk.write("saved.json", &saved).ends(0, "report saved.json --out r");
         assert!(
             is_kept(
-                &serde_json::from_str(&saved).unwrap(),
+                &serde_json::from_str(&saved.replace("t_by_rank", "score_by_rank")).unwrap(),
                 &serde_json::from_str(&desk.read("r/result.json")).unwrap()
             ),
             "{kind}"

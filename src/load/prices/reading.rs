@@ -22,8 +22,6 @@ pub struct Reading {
     pub decisions: Vec<String>,
     /// Rows that became no bar of their own, and why.
     pub skipped: Vec<String>,
-    /// Always empty: the doubts are beside the reading. The key is part of the released format.
-    warnings: [String; 0],
 }
 
 pub fn describe(reader: &Reader, days: &Days, gaps: &Gaps, adjustment: &Adjustment) -> Reading {
@@ -50,7 +48,6 @@ pub fn describe(reader: &Reader, days: &Days, gaps: &Gaps, adjustment: &Adjustme
         adjustment: adjustment.method.into(),
         decisions: adjustment.decisions.clone(),
         skipped: skipped.into_iter().flatten().collect(),
-        warnings: [],
     }
 }
 

@@ -16,7 +16,7 @@ pub fn thresholds(detail: &ScanDetail) -> Chart {
     let note = "The score is t, on a scale that rare rules share. Rules above the lower line look significant alone; those above the upper line beat the whole search.";
     let alone = f64::from(detail.threshold_alone);
     let chart = Chart::new("thresholds", "Every rule's score", note, Axis::whole("Rank"), Axis::of("Score"))
-        .with("", BLUE, Shape::Dots(points(&detail.t_by_rank)))
+        .with("", BLUE, Shape::Dots(points(&detail.score_by_rank)))
         .with(format!("One rule, {}", fixed(alone, 2)), GREY, Shape::Level(alone));
     match detail.threshold_search.map(f64::from) {
         Some(search) => chart.with(format!("The whole search, {}", fixed(search, 2)), RED, Shape::Level(search)),

@@ -186,8 +186,7 @@ impl<'a, T: Task> Batch<'a, T> {
                 let shelf = Shelf::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
                 study.beside.parts = Some(Box::new(shelf));
             }
-            let summary = self.task.summarise(totals, &study, &self.setup, self.context.progress)?;
-            study.pooled.clone_from(&summary.pooled);
+            let summary = self.task.summarise(totals, &mut study, &self.setup, self.context.progress)?;
             study.list = Some(ListSummary {
                 price_files,
                 summary_only: self.request.settings.has(&keys::SUMMARY_ONLY),

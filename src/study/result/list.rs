@@ -1,7 +1,6 @@
 //! What a list of symbols saves beside their results.
 
 use super::{
-    evidence::Pooled,
     run::RunResult,
     scan::ScanResult,
     shared::{AcrossList, Evidence, Finding, Span},
@@ -20,9 +19,6 @@ pub struct ListSummary {
     pub total_net: Option<Money>,
     pub basket: Option<BasketResult>,
     pub heat: Option<Heat>,
-    /// The same as beside the list.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pooled: Option<Pooled>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
-//! The saved format: what result.json and the CSV files hold. No figure is worked out here, and a
-//! field that is added needs a default, so that older results still open.
+//! The saved format: what result.json and the CSV files hold. No figure is worked out here. So that older results
+//! still open, a key that is added needs a default, and one that is renamed needs a step in `migration`.
 
 mod curve;
 mod evidence;
 mod inspect;
 mod list;
+mod migration;
 mod portfolio;
 mod run;
 mod scan;

@@ -196,8 +196,7 @@ pub struct Showing {
 /// What a scan's report draws.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScanDetail {
-    /// Each rule's score by its rank. The first release saved its t.
-    pub t_by_rank: Curve,
+    pub score_by_rank: Curve,
     /// The t that one rule chosen beforehand needs, by the normal approximation.
     pub threshold_alone: f32,
     /// The t that the best of this search needs, from the shuffles.

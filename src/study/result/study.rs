@@ -3,6 +3,7 @@
 use super::{
     evidence::Pooled,
     list::ListSummary,
+    migration,
     score::Joint,
     shared::{Failure, Finding, findings, sentences},
     tables::Tables,
@@ -14,7 +15,7 @@ use crate::{
     warning::Warning,
     words::quoted,
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use std::{
     collections::HashSet,
@@ -51,6 +52,7 @@ pub struct Study<R> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) joint: Option<Joint>,
     /// One for each symbol or model, in the order given.
+    #[serde(deserialize_with = "migration::results", bound(deserialize = "R: DeserializeOwned"))]
     pub results: Vec<R>,
     #[serde(skip, default = "Beside::nothing")]
     pub(crate) beside: Beside<R>,

@@ -72,13 +72,13 @@ impl Task for Run {
     fn summarise(
         &self,
         (basket, pool): Self::Totals,
-        study: &Study<RunResult>,
+        study: &mut Study<RunResult>,
         setup: &Setup,
         progress: &Progress,
     ) -> Result<ListSummary> {
+        study.pooled = pool.of_run(&setup.tests, progress)?;
         Ok(ListSummary {
             total_net: Some(Money::total(study.results.iter().map(|result| result.pnl.net))?),
-            pooled: pool.of_run(&setup.tests, progress)?,
             basket: basket.test(&self.calling, setup, progress)?,
             ..ListSummary::default()
         })

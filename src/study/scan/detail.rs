@@ -33,7 +33,7 @@ pub fn detail(tape: &Tape, arenas: &[Arena], board: &Board, tests: &Tests) -> Re
         stories: told.take(STORIES).map(|row| story(arenas, board, row)).collect::<Result<_>>()?,
         slots: arenas.iter().filter(|arena| arena.subject.is_slot).map(|arena| slot(&arena.tape, tests)).collect(),
         explorer: None,
-        t_by_rank: thinned(board.rows.iter().zip(1..).map(|(row, rank)| (f64::from(rank), row.score))),
+        score_by_rank: thinned(board.rows.iter().zip(1..).map(|(row, rank)| (f64::from(rank), row.score))),
         threshold_alone: Normal::standard().inverse_cdf(1.0 - tests.alpha / 2.0) as f32,
         threshold_search: luckiest.get(last_beyond_alpha).copied(),
         by_weekday: by_day(|day| Some(day.weekday().number_from_monday())),

@@ -32,14 +32,11 @@ impl Task for Search {
     fn summarise(
         &self,
         pool: Pool,
-        study: &Study<ScanResult>,
+        study: &mut Study<ScanResult>,
         setup: &Setup,
         progress: &Progress,
     ) -> Result<ListSummary> {
-        Ok(ListSummary {
-            heat: heat(study)?,
-            pooled: pool.of_scan(self.top, &setup.tests, progress)?,
-            ..ListSummary::default()
-        })
+        study.pooled = pool.of_scan(self.top, &setup.tests, progress)?;
+        Ok(ListSummary { heat: heat(study)?, ..ListSummary::default() })
     }
 }

@@ -60,10 +60,11 @@ pub trait Task: Clone + Serialize + DeserializeOwned + Send + Sync {
     /// Takes a symbol's share of the totals out of its draft.
     fn gather(totals: &mut Self::Totals, draft: &mut Self::Draft) -> Result<()>;
 
+    /// Sums up a list. A test across its symbols goes into the study itself.
     fn summarise(
         &self,
         totals: Self::Totals,
-        study: &Study<<Self::Draft as Draft>::Result>,
+        study: &mut Study<<Self::Draft as Draft>::Result>,
         setup: &Setup,
         progress: &Progress,
     ) -> Result<ListSummary>;

@@ -1,0 +1,24 @@
+//! Results that an earlier version saved, brought to today's keys as they are read.
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error},
+};
+use serde_json::Value;
+
+pub fn results<'de, D: Deserializer<'de>, R: DeserializeOwned>(saved: D) -> Result<Vec<R>, D::Error> {
+    let read = |mut result: Value| {
+        migrate(&mut result);
+        R::deserialize(result).map_err(D::Error::custom)
+    };
+    Vec::<Value>::deserialize(saved)?.into_iter().map(read).collect()
+}
+
+fn migrate(result: &mut Value) {
+    // A scan that saved no scores was ranked on t, so the curve is of what it ranked on either way.
+    if let Some(detail) = result.get_mut("detail").and_then(Value::as_object_mut)
+        && let Some(curve) = detail.remove("t_by_rank")
+    {
+        detail.insert("score_by_rank".into(), curve);
+    }
+}
