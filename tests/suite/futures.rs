@@ -7,7 +7,7 @@ use crate::{
 use chrono::NaiveDate;
 use proptest::prelude::*;
 
-const ONE: &str = "--long always --units 1 --spread 0 --permutations 19";
+const ONE: &str = "--long always --units 1 --spread 0 --roll tdom=5 --permutations 19";
 
 /// The contracts of March, May and July 1999 over their first 150 weekdays, with a price and a volume for each day's number.
 fn chain(names: [&str; 3], price: impl Fn(usize, usize) -> Option<f64>) -> Desk {
@@ -58,16 +58,50 @@ fn a_chain_rolls_by_its_rule_and_pays_for_each_roll() {
         );
     }
     let desk = chain(NAMES, rising);
-    assert_eq!(roll_dates(&desk, ""), ["1999-02-05", "1999-04-07"]);
+    assert_eq!(roll_dates(&desk, "--roll-ahead 1"), ["1999-02-05", "1999-04-07"]);
     assert_eq!(roll_dates(&desk, "--roll tdom=1 --roll-ahead 0 --months HN"), ["1999-03-01"]);
-    // The second's volume passes 100 on day 26, and the third's passes that on day 41.
-    assert_eq!(roll_dates(&desk, "--roll volume"), ["1999-02-10", "1999-03-03"]);
     assert_eq!(
-        roll_dates(&chain(NAMES, |contract, day| rising(contract, day).filter(|_| (contract, day) != (1, 24))), "")[0],
+        roll_dates(
+            &chain(NAMES, |contract, day| rising(contract, day).filter(|_| (contract, day) != (1, 24))),
+            "--roll tdom=5"
+        )[0],
         "1999-02-08"
     );
     assert_eq!(desk.result(&format!("run c --futures {ONE} --versus-months 2"))["pnl"]["gross"], "-67");
     assert_has!(desk.json("run c --long mon")["warnings"], "--futures");
+}
+
+/// The rolls of three contracts that trade until day 50, 90 and 130, with these volumes.
+fn rolls_by_volume(volume: impl Fn(usize, usize) -> usize, flags: &str) -> Vec<String> {
+    let desk = Desk::new();
+    for (contract, name) in NAMES.into_iter().enumerate() {
+        let row = |(day, date)| format!("{date},100,{}\n", volume(contract, day));
+        let rows: String = weekdays().take(50 + 40 * contract).enumerate().map(row).collect();
+        desk.write(&format!("c/{name}.csv"), format!("date,close,volume\n{rows}"));
+    }
+    roll_dates(&desk, flags)
+}
+
+#[test]
+fn volumes_roll_a_chain_wherever_they_are_listed() {
+    // The second passes the first on days 26 to 28, and the third passes the second on days 41 to 43.
+    let growing = |contract: usize, day: usize| [100, 4 * day, day * day / 10][contract];
+    for flags in ["", "--roll volume"] {
+        assert_eq!(rolls_by_volume(growing, flags), ["1999-02-12", "1999-03-05"]);
+    }
+    // Two busy days are no roll, and nor are three before the contract is held. Each lasts until its month is due.
+    let spikes = |contract: usize, day: usize| match (contract, day) {
+        (1, 10 | 11) | (2, 20..=22) => 999,
+        _ => [100, 50, 10][contract],
+    };
+    assert_eq!(rolls_by_volume(spikes, ""), ["1999-02-26", "1999-04-30"]);
+    assert_eq!(rolls_by_volume(|_, _| 0, ""), ["1999-02-05", "1999-04-07"]);
+}
+
+#[test]
+fn a_contract_that_expires_before_its_month_is_left_on_its_last_day() {
+    let desk = chain(NAMES, |contract, day| rising(contract, day).filter(|_| contract > 0 || day < 26));
+    assert_eq!(roll_dates(&desk, "")[0], "1999-02-08");
 }
 
 #[test]
@@ -177,7 +211,8 @@ fn after_an_exit_the_strategy_waits_for_its_call_to_change() {
     );
     // The loss runs through the roll of day 24: 24 at 1 a day, and then 2 a day.
     assert_eq!(
-        chain(NAMES, rising).result("run c --futures --short always --units 1 --spread 0 --stop 30/unit")["pnl"]["gross"],
+        chain(NAMES, rising).result("run c --futures --roll tdom=5 --short always --units 1 --spread 0 --stop 30/unit")
+            ["pnl"]["gross"],
         "-30"
     );
     let hours = "time,open,high,low,close\n2024-03-04 09:00,100,104,100,100\n2024-03-04 10:00,100,100,97,100\n2024-03-04 11:00,100,100,100,100\n";

@@ -81,7 +81,7 @@ fn no_roll_sees_its_own_days_volume() {
         let cut = random.random_range(2..8);
         let rolls = twins(random, 40, cut).map(|volumes| {
             let row = |(at, volume): (usize, &f64)| {
-                format!("{0},CH99,50,102\n{0},CK99,60,{1}\n", day(at), if at > 30 { 200.0 } else { *volume })
+                format!("{0},CH99,50,100\n{0},CK99,60,{1}\n", day(at), if at > 30 { 200.0 } else { *volume })
             };
             desk.write(
                 "c.csv",

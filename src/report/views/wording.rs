@@ -77,11 +77,10 @@ pub fn terms<R>(study: &Study<R>) -> String {
         .into_iter()
         .filter_map(cost)
         .chain(cost(&keys::MULTIPLIER).filter(|multiplier| multiplier != "multiplier 1"))
-        .chain(
-            set(&keys::ROLL)
-                .filter(|_| study.setting(&keys::FUTURES) == true)
-                .map(|roll| format!("futures, rolled by {roll}")),
-        )
+        .chain((study.setting(&keys::FUTURES) == true).then(|| match set(&keys::ROLL) {
+            Some(roll) => format!("futures, rolled by {roll}"),
+            None => "futures".into(),
+        }))
         .map(|other| format!("; {other}"))
         .collect();
     let costs = if costs.is_empty() { "no costs".into() } else { costs.join(", ") };

@@ -8,13 +8,16 @@ use crate::{
     Result,
     load::{Fingerprint, Found, Input, Loaded, ReadOptions, doubtful_moves, files, read_prices, read_series},
     market::{Instrument, Pair},
-    study::settings::{Settings, beside_prices, keys, period, read_options, schedule},
+    study::settings::{RollRule, Settings, beside_prices, keys, period, read_options, schedule},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use std::collections::BTreeMap;
+
+/// For contracts that list no volumes.
+const USUAL_ROLL: &str = "tdom=5";
 
 /// The contracts of one root, in order.
 struct Root {
@@ -47,7 +50,8 @@ impl Assembly {
         settings.needs(&keys::HEDGE, &[&keys::VERSUS, &keys::VERSUS_MONTHS])?;
         let rolling = settings.has(&keys::FUTURES).then(|| -> Result<_> {
             Ok(Rolling {
-                rule: settings.get(&keys::ROLL)?,
+                rule: settings.get(&keys::ROLL)?.map_or_else(|| USUAL_ROLL.parse().map(RollRule::On), Ok)?,
+                prefers_volume: settings.first_given(&[&keys::ROLL, &keys::ROLL_AHEAD]).is_none(),
                 months_ahead: settings.get(&keys::ROLL_AHEAD)?,
                 letters: settings.get(&keys::MONTHS)?,
                 versus_months: settings.get(&keys::VERSUS_MONTHS)?,

@@ -79,6 +79,10 @@ impl Contract {
         Some(self.loaded.volumes.as_ref()?[self.place(date)?])
     }
 
+    pub fn lists_volumes(&self) -> bool {
+        self.loaded.volumes.iter().flatten().any(|volume| *volume > 0.0)
+    }
+
     pub fn letter(&self) -> char {
         MONTH_LETTERS.as_bytes()[self.month.rem_euclid(12) as usize].into()
     }

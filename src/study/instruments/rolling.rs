@@ -6,13 +6,18 @@ use crate::{
     calendar::{Calendar, Schedule},
     engine::Dates,
     market::{Bars, Chain, Prices, Roll, Spreads},
-    rule::Matcher,
+    rule::{Matcher, Rule},
     study::settings::RollRule,
 };
 use chrono::NaiveDate;
 
+/// The next contract must have traded more on so many days running.
+const BUSIER_DAYS: usize = 3;
+
 pub struct Rolling {
     pub rule: RollRule,
+    /// Nobody chose the rule, so volumes take its place wherever the contracts list them.
+    pub prefers_volume: bool,
     pub months_ahead: i32,
     pub letters: Option<String>,
     /// A calendar spread holds the contract so many months later as well.
@@ -38,8 +43,10 @@ impl Rolling {
         calendar.sort_unstable();
         calendar.dedup();
         let links = self.links(contracts, allowed)?;
-        let held = self.walk(&links, &calendar, allowed.and_then(<[_]>::last))?;
-        Ok((0..links[0].contracts.len()).map(|leg| chain(&held, leg, &calendar)).collect())
+        let by_volume = self.prefers_volume && contracts.iter().all(Contract::lists_volumes);
+        let rule = if by_volume { &RollRule::ByVolume } else { &self.rule };
+        let held = self.walk(rule, &links, &calendar, allowed.and_then(<[_]>::last))?;
+        Ok((0..links[0].contracts.len()).map(|side| chain(&held, side, &calendar, rule)).collect())
     }
 
     fn links<'a>(&self, all: &'a [Contract], allowed: Option<&[NaiveDate]>) -> Result<Vec<Link<'a>>> {
@@ -68,11 +75,8 @@ impl Rolling {
         Ok(links)
     }
 
-    /// For each link, the day from which it is to be left; none if that is not in the data.
-    fn due_dates(&self, links: &[Link], days: &[NaiveDate]) -> Result<Vec<Option<NaiveDate>>> {
-        let RollRule::On(rule) = &self.rule else {
-            return (0..links.len()).map(|at| busier_next(&links[at], links.get(at + 1))).collect();
-        };
+    /// For each link, the day from which the rule has it left; none if that is not in the data.
+    fn due_dates(&self, rule: &Rule, links: &[Link], days: &[NaiveDate]) -> Result<Vec<Option<NaiveDate>>> {
         let calendar = Calendar::of_file(days, &self.schedule);
         let matching: Vec<NaiveDate> =
             Matcher::new(&calendar).days(rule)?.ones().map(|day| calendar.days[day].date()).collect();
@@ -96,12 +100,29 @@ impl Rolling {
         links.iter().map(due).collect()
     }
 
-    /// A pair's other leg may `end` before these contracts do.
-    fn walk<'a>(&self, links: &'a [Link<'a>], days: &[NaiveDate], end: Option<&NaiveDate>) -> Result<Vec<Held<'a>>> {
-        let (dues, mut held, mut entered) = (self.due_dates(links, days)?, Vec::<Held>::new(), NaiveDate::MIN);
-        for (at, (link, due)) in links.iter().zip(dues).enumerate() {
+    /// A pair's other market may `end` before these contracts do.
+    fn walk<'a>(
+        &self,
+        rule: &RollRule,
+        links: &'a [Link<'a>],
+        days: &[NaiveDate],
+        end: Option<&NaiveDate>,
+    ) -> Result<Vec<Held<'a>>> {
+        let scheduled = match rule {
+            RollRule::On(rule) => self.due_dates(rule, links, days)?,
+            RollRule::ByVolume => vec![],
+        };
+        let (mut held, mut entered) = (Vec::<Held>::new(), NaiveDate::MIN);
+        for (at, link) in links.iter().enumerate() {
             let (dates, next) = (&link.dates[link.dates.partition_point(|date| *date < entered)..], links.get(at + 1));
             let (Some(&first), Some(&last)) = (dates.first(), dates.last()) else { continue };
+            let due = match rule {
+                RollRule::On(_) => scheduled[at],
+                RollRule::ByVolume => {
+                    let outtraded = day_after_busier_days(link, next, entered)?;
+                    outtraded.into_iter().chain(last_day_before_its_month(link, next, days)).min()
+                }
+            };
             if held.is_empty() && due.is_some_and(|due| due <= first) {
                 continue;
             }
@@ -122,7 +143,7 @@ impl Rolling {
             } else if let Some(next) =
                 next.filter(|next| self.period.from.is_none_or(|from| from <= last.max(next.dates[0])))
             {
-                return Err(broken(link, next, due, last, &self.rule));
+                return Err(broken(link, next, due, last, rule));
             } else {
                 (held, entered) = (vec![], last);
             }
@@ -136,8 +157,8 @@ impl Rolling {
     }
 }
 
-/// The day after the first on which the next contract traded more.
-fn busier_next(link: &Link, next: Option<&Link>) -> Result<Option<NaiveDate>> {
+/// The day after the next contract has traded more on three days running, since this one was `entered`.
+fn day_after_busier_days(link: &Link, next: Option<&Link>, entered: NaiveDate) -> Result<Option<NaiveDate>> {
     let own = link.contracts[0];
     if own.loaded.volumes.is_none() {
         return Err(bad_data!(
@@ -145,8 +166,23 @@ fn busier_next(link: &Link, next: Option<&Link>) -> Result<Option<NaiveDate>> {
             own.name
         ));
     }
-    let is_busier = |date: &&NaiveDate| next.and_then(|next| next.contracts[0].volume(**date)) > own.volume(**date);
-    Ok(link.dates.iter().find(is_busier).and_then(NaiveDate::succ_opt))
+    let Some(next) = next else { return Ok(None) };
+    let is_busier = |date: &NaiveDate| next.contracts[0].volume(*date) > own.volume(*date);
+    let held = &link.dates[link.dates.partition_point(|date| *date <= entered)..];
+    let busier = held.windows(BUSIER_DAYS).find(|days| days.iter().all(is_busier));
+    Ok(busier.and_then(|days| days[BUSIER_DAYS - 1].succ_opt()))
+}
+
+/// The last day on which it can be left in the month before its own. Crude expires within that month.
+fn last_day_before_its_month(link: &Link, next: Option<&Link>, days: &[NaiveDate]) -> Option<NaiveDate> {
+    let month = link.contracts[0].month;
+    let before = &link.dates[..link.dates.partition_point(|date| month_of(*date) < month)];
+    let Some(&last) = before.last() else { return Some(NaiveDate::MIN) };
+    if month_of(last) < month - 1 || last == days[days.len() - 1] {
+        return None;
+    }
+    let can_roll = |date: &NaiveDate| next.is_none_or(|next| next.dates.binary_search(date).is_ok());
+    before.iter().copied().rfind(|date| month_of(*date) == month - 1 && can_roll(date)).or(Some(last))
 }
 
 fn broken(link: &Link, next: &Link, due: Option<NaiveDate>, last: NaiveDate, rule: &RollRule) -> Error {
@@ -157,7 +193,7 @@ fn broken(link: &Link, next: &Link, due: Option<NaiveDate>, last: NaiveDate, rul
         )
     } else if !matches!(rule, RollRule::On(_)) {
         bad_data!(
-            "{name} ends on {last}, before its roll: {next_name} had not traded more. If the files have no volumes then, step round with --from, or roll by a rule such as tdom=5"
+            "{name} ends on {last}, before its roll: {next_name} had not traded more on three days running. Complete its file, step round with --from and --to, or give --roll a rule such as tdom=5, and --roll-ahead"
         )
     } else {
         bad_data!(
@@ -166,10 +202,11 @@ fn broken(link: &Link, next: &Link, due: Option<NaiveDate>, last: NaiveDate, rul
     }
 }
 
-fn chain(held: &[Held], leg: usize, calendar: &[NaiveDate]) -> Chain {
+/// `side` is 1 for the later contracts of a calendar spread.
+fn chain(held: &[Held], side: usize, calendar: &[NaiveDate], rule: &RollRule) -> Chain {
     let (mut bars, mut gaps, mut rolls) = (Vec::new(), Vec::new(), Vec::new());
     for (link, dates) in held {
-        let contract = link.contracts[leg];
+        let contract = link.contracts[side];
         for (step, (place, bar)) in dates.iter().filter_map(|&date| contract.bar(date)).enumerate() {
             if step == 0 && !bars.is_empty() {
                 rolls.push(Roll { bar: bars.len() - 1, into: bar });
@@ -179,16 +216,17 @@ fn chain(held: &[Held], leg: usize, calendar: &[NaiveDate]) -> Chain {
             }
         }
     }
-    let spreads = held[0].0.contracts[leg]
+    let spreads = held[0].0.contracts[side]
         .loaded
         .instrument
         .spreads()
         .map(|spreads| Spreads { gaps, relative: spreads.relative });
-    let contracts = held.iter().map(|(link, _)| link.contracts[leg].name.clone()).collect();
+    let contracts = held.iter().map(|(link, _)| link.contracts[side].name.clone()).collect();
     Chain {
         prices: Prices { bars: Bars::new(bars.into_iter()), spreads, ..Prices::default() },
         rolls,
         contracts,
+        rolled_by: rule.to_string(),
         calendar: calendar.to_vec(),
     }
 }

@@ -107,7 +107,7 @@ settings! {
     }
     "Futures and pairs" {
         FUTURES: Switch = switch("futures", PRICED, "The symbols are contracts, to be rolled into one instrument for each root");
-        ROLL: Key<RollRule, Defaulted> = takes("roll", "RULE|volume", PRICED, roll_rule, "The day to leave a contract on").or("tdom=5");
+        ROLL: Key<RollRule> = takes("roll", "RULE|volume", PRICED, roll_rule, "When to leave a contract; by volume where that is listed, and otherwise on tdom=5");
         ROLL_AHEAD: Key<i32, Defaulted> = takes("roll-ahead", "MONTHS", PRICED, |months| within(months, 0..=60, "from 0 to 60"), "How many months before its own a contract is left").whole().or("1");
         MONTHS: Key<String> = takes("months", "LETTERS", PRICED, month_letters, "Hold only the contracts of these months, such as HKNUZ");
         BACK_ADJUSTED: Switch = switch("back-adjusted", PRICED, "The prices have true differences and false levels");

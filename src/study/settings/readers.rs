@@ -135,6 +135,15 @@ pub enum RollRule {
     ByVolume,
 }
 
+impl std::fmt::Display for RollRule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::On(rule) => rule.fmt(f),
+            Self::ByVolume => f.write_str("volume"),
+        }
+    }
+}
+
 pub fn roll_rule(text: &str) -> Read<RollRule> {
     if text.trim().eq_ignore_ascii_case("volume") { Ok(RollRule::ByVolume) } else { parsed(text).map(RollRule::On) }
 }

@@ -182,7 +182,7 @@ pub fn read_options(settings: &Settings) -> Result<ReadOptions> {
     Ok(ReadOptions {
         stamps: settings.get(&keys::STAMPS)?,
         session: settings.get(&keys::SESSION)?,
-        reads_volume: matches!(settings.get(&keys::ROLL)?, RollRule::ByVolume),
+        reads_volume: settings.has(&keys::FUTURES) && !matches!(settings.get(&keys::ROLL)?, Some(RollRule::On(_))),
         crosses_zero: settings.has(&keys::BACK_ADJUSTED),
         column: settings.get(&keys::COLUMN)?,
         date_column: settings.get(&keys::DATE_COLUMN)?,

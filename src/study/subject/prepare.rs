@@ -153,7 +153,10 @@ impl Subject<'_> {
             warnings: self.warnings.clone(),
             look: Fingerprint::of("", question.to_string().as_bytes()).blake3[..16].to_owned(),
             has_doubtful_days: !self.doubtful.is_empty() && !self.setup.drops_doubtful,
-            notes: [self.dropped_note(), self.instrument_note(), self.exits_note()].into_iter().flatten().collect(),
+            notes: [self.dropped_note(), self.instrument_note(), self.roll_note(), self.exits_note()]
+                .into_iter()
+                .flatten()
+                .collect(),
             data: data(self.tape.moves.instrument, self.tape.moves.dates),
             scored: span(self.tape),
             own_p: None,
@@ -211,6 +214,11 @@ Instrument::Pair(_) => {
             }
             _ => None,
         }
+    }
+
+    fn roll_note(&self) -> Option<String> {
+        let Instrument::Chain(chain) = self.tape.moves.instrument.first() else { return None };
+        Some(format!("The contracts were rolled as by --roll {}.", chain.rolled_by))
     }
 
     fn exits_note(&self) -> Option<String> {
