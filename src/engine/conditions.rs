@@ -26,16 +26,27 @@ impl Moves<'_> {
             let bars = self.instrument.past_bars();
             self.known_bars(&self.all).into_iter().map(|known| value(&bars[known.checked_sub(days)?..known])).collect()
         };
+        // The mean of so many closes, in the units of the last known traded price.
+        let as_traded = |days: usize| {
+            let bars = self.instrument.past_bars();
+            let mean = |known: usize| {
+                let mean = bars[known.checked_sub(days)?..known].iter().map(|bar| bar.close).sum::<f64>() / days as f64;
+                let last = bars[known - 1].close;
+                match self.instrument.traded_close(known - 1).map(to_f64) {
+                    Some(traded) if traded != last => stats::ratio(mean * traded, last),
+                    _ => Some(mean),
+                }
+            };
+            self.known_bars(&self.all).into_iter().map(mean).collect()
+        };
         let change = |from: &PastBar, to: &PastBar| stats::ratio(to.close - from.close, from.close.abs());
         Ok(match *figure {
             Figure::Number(number, is_percent) => {
                 vec![Some(to_f64(number) / if is_percent { 100.0 } else { 1.0 }); self.all.len()]
             }
-            Figure::Close => of_closes(1, &|bars| Some(bars[0].close)),
+            Figure::Close => as_traded(1),
+            Figure::Average(days) => as_traded(days),
             Figure::Return(days) => of_closes(days + 1, &|bars| change(&bars[0], &bars[days])),
-            Figure::Average(days) => {
-                of_closes(days, &|bars| Some(bars.iter().map(|bar| bar.close).sum::<f64>() / days as f64))
-            }
             Figure::Volatility(days) => of_closes(days + 1, &|bars| {
                 stats::deviation(&bars.windows(2).map(|pair| change(&pair[0], &pair[1])).collect::<Option<Vec<_>>>()?)
             }),

@@ -67,6 +67,11 @@ impl Instrument {
         Some(self.prices()?.bars.closes()[bar])
     }
 
+    /// The price that a trader saw at a day's close. A pair and a series of returns have none.
+    pub fn traded_close(&self, bar: usize) -> Option<Decimal> {
+        Some(self.at(bar, Point::Close, bar + 1, false, true)?.price)
+    }
+
     /// When a day's close printed.
     pub fn close_moment(&self, bar: usize, date: NaiveDate) -> Moment {
         self.prices().map_or(Moment::close(date), |prices| prices.close_moment(bar))

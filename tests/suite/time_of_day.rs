@@ -175,3 +175,13 @@ fn families_work_inside_conditions() {
         );
     }
 }
+
+#[test]
+fn close_and_average_are_in_the_units_of_the_traded_price() {
+    // A split of four on the Wednesday, and then a rise of 4%.
+    let desk = Desk::with(
+        "date,close,split\n2024-03-04,400,1\n2024-03-05,400,1\n2024-03-06,100,4\n2024-03-07,104,1\n2024-03-08,104,1\n",
+    );
+    assert_eq!(desk.long_days("--same-close --long 'close > 300'"), ["2024-03-05", "2024-03-06"]);
+    assert_eq!(desk.long_days("--same-close --long 'average(2) > 101 and average(2) < 103'"), ["2024-03-08"]);
+}
