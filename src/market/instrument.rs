@@ -2,6 +2,7 @@
 
 use super::{
     chain::Chain,
+    levels::Levels,
     money::{rounded, to_f64},
     point::Point,
     prices::{PastBar, Prices, Spreads},
@@ -20,7 +21,7 @@ pub enum Instrument {
     Returns(Returns),
     Chain(Chain),
     /// A series whose differences are true and whose levels are not, perhaps with each day's true level.
-    BackAdjusted(Prices, Option<Vec<Decimal>>),
+    BackAdjusted(Prices, Option<Levels>),
     Pair(Box<Pair>),
 }
 
@@ -141,11 +142,9 @@ impl Instrument {
             Self::Chain(chain) => chain.at(bar, point, held_on),
             Self::BackAdjusted(prices, levels) => {
                 let quote = prices.at(bar, point, is_exit, ends_day)?;
-                let Some(levels) = levels else { return Some(Quote { scale: Scale::BarePoints, ..quote }) };
-                Some(Quote {
-                    price: levels[bar] + quote.price - prices.bars.closes()[bar],
-                    scale: Scale::Points,
-                    ..quote
+                Some(match levels {
+                    Some(levels) => levels.restore(prices, quote, held_on),
+                    None => Quote { scale: Scale::BarePoints, ..quote },
                 })
             }
             Self::Returns(_) | Self::Pair(_) => None,
@@ -188,7 +187,7 @@ impl Instrument {
             Self::Returns(returns) => returns.past_bars(),
             Self::Chain(chain) => chain.past_bars(),
             Self::BackAdjusted(_, Some(_)) => self.index(|bar| {
-                let close = |bar| self.at(bar, Point::Close, bar, false, false);
+                let close = |day| self.at(day, Point::Close, bar, false, false);
                 close(bar - 1)?.return_to(&close(bar)?)
             }),
             Self::Pair(pair) => {
@@ -228,10 +227,9 @@ impl Instrument {
         Ok(match self {
             _ if kept.len() == own.len() => self,
             Self::Priced(prices) => Self::Priced(prices.only(&kept)),
-            Self::BackAdjusted(prices, levels) => Self::BackAdjusted(
-                prices.only(&kept),
-                levels.map(|levels| kept.iter().map(|&bar| levels[bar]).collect()),
-            ),
+            Self::BackAdjusted(prices, levels) => {
+                Self::BackAdjusted(prices.only(&kept), levels.map(|levels| levels.only(&kept)))
+            }
             Self::Returns(returns) => {
                 let levels = returns.past_bars();
                 let change = |pair: &[usize]| {

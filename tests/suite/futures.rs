@@ -154,6 +154,28 @@ fn a_back_adjusted_series_has_true_differences_and_takes_its_level_from_elsewher
 }
 
 #[test]
+fn a_back_adjusted_series_pays_for_the_rolls_that_its_levels_name() {
+    let desk = Desk::with("date,close\n2024-03-04,10\n2024-03-05,11\n2024-03-06,13\n2024-03-07,16\n");
+    for column in ["contract", "PRICE_CONTRACT"] {
+        let rows = "2024-03-04,50,NGJ24\n2024-03-05,51,NGJ24\n2024-03-06,80,NGK24\n2024-03-07,83,NGK24\n";
+        desk.write("l.csv", format!("date,price,{column}\n{rows}"));
+        let flags = "--back-adjusted --level l.csv --long always --units 1 --spread 0 --commission 1%";
+        let pnl = desk.run(flags)["pnl"].take();
+        // It buys at 50, rolls from 53 to 80, and sells at 83.
+        assert_eq!([&pnl["gross"], &pnl["costs"], &pnl["roll_costs"]], ["6", "2.66", "1.33"]);
+    }
+}
+
+#[test]
+fn levels_that_end_early_are_refused() {
+    let desk = Desk::with(noise(1, 30));
+    desk.write("l.csv", closes(&[50.0; 5]));
+    let run = "run p.csv --back-adjusted --level l.csv --long mon --no-report";
+    assert_has!(desk.ends(1, run).1, "l.csv", "1999-01-08", "`to` to 1999-01-18");
+    desk.ends(0, &format!("{run} --to 1999-01-18"));
+}
+
+#[test]
 fn a_pair_holds_the_other_side_on_the_dates_that_both_have() {
     let desk = Desk::with("date,A,B\n2024-03-04,100,50\n2024-03-05,90,\n2024-03-06,110,52\n");
     let result = desk.run("--versus B --hedge 0.5 --long always --stake 1000 --spread 0 --commission 1/order");

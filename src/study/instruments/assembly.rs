@@ -2,13 +2,14 @@
 
 use super::{
     contracts::{Contract, contract},
+    levels::ListedLevels,
     rolling::Rolling,
 };
 use crate::{
     Result,
-    load::{Fingerprint, Found, Input, Loaded, ReadOptions, doubtful_moves, files, read_prices, read_series},
+    load::{Fingerprint, Found, Input, Loaded, doubtful_moves, files, read_prices},
     market::{Instrument, Pair},
-    study::settings::{RollRule, Settings, beside_prices, keys, period, read_options, schedule},
+    study::settings::{RollRule, Settings, keys, period, read_options, schedule},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
 };
@@ -34,6 +35,7 @@ enum Series {
 pub struct Assembly {
     settings: Settings,
     rolling: Option<Rolling>,
+    levels: Option<ListedLevels>,
     versus: Option<(String, Series)>,
     hedge: Decimal,
     /// The name of contracts that have no root.
@@ -63,13 +65,11 @@ impl Assembly {
         let mut assembly = Self {
             settings: settings.clone(),
             rolling: rolling.transpose()?,
+            levels: ListedLevels::of_file(settings, sources)?,
             versus: None,
             hedge: settings.get(&keys::HEDGE)?,
             unnamed,
         };
-        if let Some(level) = assembly.level_file()? {
-            sources.push(assembly.levels_in(&level)?.1);
-        }
         if let Some(name) = settings.get(&keys::VERSUS)? {
             assembly.versus = Some(assembly.read_versus(&name, inputs, sources)?);
         }
@@ -250,49 +250,19 @@ impl Assembly {
         Ok((symbol, versus))
     }
 
-    fn level_file(&self) -> Result<Option<Input>> {
-        let is_file = |name: &String| (keys::LEVEL.file_in)(name).is_some() || self.settings.is_attached(name);
-        Ok(self.settings.get(&keys::LEVEL)?.filter(is_file).map(|path| self.settings.file(&path)))
-    }
-
-    fn levels_in(&self, file: &Input) -> Result<(Vec<(NaiveDate, Decimal)>, Fingerprint)> {
-        beside_prices(&self.settings, |options| read_series(file, options))
-    }
-
-    /// Days without a level take that of the day before, moved as the series moved.
     fn back_adjusted(&self, symbol: &str, loaded: Loaded, inputs: &[Input]) -> Result<Loaded> {
-        let Some(prices) = loaded.instrument.prices().filter(|_| self.settings.has(&keys::BACK_ADJUSTED)).cloned()
-        else {
+        let (true, Some(prices)) = (self.settings.has(&keys::BACK_ADJUSTED), loaded.instrument.prices()) else {
             return Ok(loaded);
         };
-        let given = match (self.level_file()?, self.settings.get(&keys::LEVEL)?) {
-            (Some(file), _) => Some(self.levels_in(&file)?.0),
-            (None, Some(column)) => {
-                let options = ReadOptions { column: Some(column), ..read_options(&self.settings)? };
-                let own = inputs
-                    .iter()
-                    .filter(|input| input.name() == loaded.source.name)
-                    .map(|input| read_prices(input, &options, &|_| true));
-                let mut found: Vec<Found> = own.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-                let levels = found.swap_remove(found.iter().position(|(name, _)| name == symbol).unwrap_or(0)).1?;
-                levels.instrument.prices().map(|levels| levels.bars.iter().map(|bar| (bar.date, bar.close)).collect())
+        let own_file = inputs.iter().find(|input| input.name() == loaded.source.name);
+        let levels = match (&self.levels, self.settings.get(&keys::LEVEL)?, own_file) {
+            (Some(listed), ..) => Some(listed.beside(prices, &self.settings)?),
+            (None, Some(column), Some(file)) => {
+                Some(ListedLevels::of_column(&self.settings, column, symbol, file)?.beside(prices, &self.settings)?)
             }
-            (None, None) => None,
+            _ => None,
         };
-        let mut levels: Vec<Decimal> = Vec::new();
-        for (at, bar) in prices.bars.iter().enumerate().filter(|_| given.is_some()) {
-            let own = given
-                .as_ref()
-                .and_then(|given| Some(given[given.binary_search_by_key(&bar.date, |level| level.0).ok()?].1));
-            let carried = || {
-                Some(levels.last()? + bar.close - prices.bars.closes()[at - 1])
-                    .filter(|_| given.iter().flatten().last().is_some_and(|last| (bar.date - last.0).num_days() < 31))
-            };
-            levels.push(own.or_else(carried).ok_or_else(|| {
-                bad_data!("--level has no value for {}. Give levels for the whole of the series", bar.date)
-            })?);
-        }
-        let instrument = Instrument::BackAdjusted(prices, given.map(|_| levels));
+        let instrument = Instrument::BackAdjusted(prices.clone(), levels);
         Ok(Loaded { doubtful: doubtful_moves(&instrument), instrument, ..loaded })
     }
 }

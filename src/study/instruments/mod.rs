@@ -2,6 +2,7 @@
 
 mod assembly;
 mod contracts;
+mod levels;
 mod rolling;
 
 pub use assembly::Assembly;

@@ -1,0 +1,79 @@
+//! The true levels of a back-adjusted series, from a file or from a column beside it.
+
+use crate::{
+    Result,
+    load::{Fingerprint, Found, Input, Loaded, ReadOptions, read_contracts, read_prices},
+    market::{Levels, Prices, Series},
+    study::settings::{Settings, beside_prices, keys, period, read_options},
+};
+use chrono::NaiveDate;
+use rust_decimal::Decimal;
+use std::collections::BTreeMap;
+
+/// What a file says of the levels.
+pub struct ListedLevels {
+    file: String,
+    closes: BTreeMap<NaiveDate, Decimal>,
+    contracts: BTreeMap<NaiveDate, String>,
+}
+
+impl ListedLevels {
+    /// None unless `--level` names a file. That file joins `sources`.
+    pub fn of_file(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Option<Self>> {
+        let is_file = |name: &String| (keys::LEVEL.file_in)(name).is_some() || settings.is_attached(name);
+        let Some(path) = settings.get(&keys::LEVEL)?.filter(is_file) else { return Ok(None) };
+        let file = settings.file(&path);
+        let (contracts, found) = beside_prices(settings, |options| {
+            let options = &ReadOptions { crosses_zero: true, ..options.clone() };
+            let found = read_prices(&file, options, &|_| true)?.into_iter().map(|(_, loaded)| loaded);
+            Ok((read_contracts(&file, options)?, found.collect::<Result<Vec<Loaded>>>()?))
+        })?;
+        // A column called `contract` makes each contract a series of its own, and then they must not overlap.
+        let closes: BTreeMap<_, _> = found.iter().flat_map(closes_of).collect();
+        let rows: usize = found.iter().map(|loaded| loaded.instrument.dates().len()).sum();
+        if found.len() > 1 && (contracts.is_empty() || closes.len() < rows) {
+            return Err(bad_data!("{path}: it holds several series, and one is wanted. Keep one level for each date"));
+        }
+        sources.extend(found.first().map(|loaded| loaded.source.clone()));
+        Ok(Some(Self { file: path, closes, contracts }))
+    }
+
+    /// The levels in a `column` of the file that the symbol came from.
+    pub fn of_column(settings: &Settings, column: String, symbol: &str, file: &Input) -> Result<Self> {
+        let options = ReadOptions { column: Some(column), ..read_options(settings)? };
+        let mut found: Vec<Found> = read_prices(file, &options, &|_| true)?;
+        let contracts = if found.len() == 1 { read_contracts(file, &options)? } else { BTreeMap::new() };
+        let loaded = found.swap_remove(found.iter().position(|(name, _)| name == symbol).unwrap_or(0)).1?;
+        Ok(Self { file: file.name(), closes: closes_of(&loaded).collect(), contracts })
+    }
+
+    /// A day without a level takes that of the day before, moved as the series moved.
+    pub fn beside(&self, series: &Prices, settings: &Settings) -> Result<Levels> {
+        let (dates, adjusted, scored) = (series.bars.dates(), series.bars.closes(), period(settings)?);
+        let mut levels = Levels { closes: vec![], listed: vec![], contracts: vec![] };
+        for (bar, &date) in dates.iter().enumerate() {
+            let Some((&last, &level)) = self.closes.range(..=date).next_back() else {
+                return Err(bad_data!("--level has no value for {date}. Give levels from the start of the series"));
+            };
+            if scored.contains(date) {
+                Series::check_age(&self.file, last, date, Series::PRICE_DAYS)?;
+            }
+            levels.closes.push(match levels.closes.last() {
+                Some(before) if last < date => before + adjusted[bar] - adjusted[bar - 1],
+                _ => level,
+            });
+            if let Some(name) = self.contracts.get(&last).filter(|&name| levels.contracts.last() != Some(name)) {
+                levels.contracts.push(name.clone());
+            }
+            let listed = u16::try_from(levels.contracts.len().saturating_sub(1));
+            levels.listed.push(listed.map_err(|_| {
+                bad_data!("{}: its contract changes over 65,535 times. Check its column of contracts", self.file)
+            })?);
+        }
+        Ok(levels)
+    }
+}
+
+fn closes_of(loaded: &Loaded) -> impl Iterator<Item = (NaiveDate, Decimal)> {
+    loaded.instrument.prices().into_iter().flat_map(|prices| prices.bars.iter()).map(|bar| (bar.date, bar.close))
+}
