@@ -1,6 +1,6 @@
 //! An exchange's announced schedule.
 
-use crate::Result;
+use crate::{Result, market::Session};
 use chrono::{Datelike, NaiveDate, Weekday};
 use finance_dates::holiday::HolidayRule;
 use std::ops::RangeInclusive;
@@ -11,7 +11,7 @@ pub struct Holiday(pub &'static str, pub RangeInclusive<i32>, pub HolidayRule);
 pub struct Exchange {
     /// The market identifier code first, then others that share the schedule.
     pub codes: &'static [&'static str],
-    pub zone: chrono_tz::Tz,
+    pub session: Session,
     pub years: RangeInclusive<i32>,
     pub(super) holidays: &'static [Holiday],
     /// Holidays that follow no Western rule, and have no names here.

@@ -1,8 +1,11 @@
-//! The holidays and closures of each built-in exchange.
+//! The hours, holidays and closures of each built-in exchange.
 
 use super::exchange::{Exchange, Holiday};
-use crate::{Result, words};
-use chrono::Weekday::{self, Mon, Thu, Tue};
+use crate::{Result, market::Session, words};
+use chrono::{
+    NaiveTime,
+    Weekday::{self, Mon, Thu, Tue},
+};
 use finance_dates::holiday::{
     HolidayRule,
     WeekendRoll::{self, ForwardMonday, NearestWeekday, SundayToMonday},
@@ -12,6 +15,10 @@ use std::ops::RangeInclusive;
 const END: i32 = 9999;
 const ALL: RangeInclusive<i32> = 0..=END;
 const STAYS: WeekendRoll = WeekendRoll::None;
+
+const fn at(hour: u32, minute: u32) -> NaiveTime {
+    NaiveTime::from_hms_opt(hour, minute, 0).expect("a time of day")
+}
 
 const fn on(month: u32, day: u32, roll: WeekendRoll) -> HolidayRule {
     HolidayRule::Fixed { month, day, roll, since_year: None, until_year: None }
@@ -56,7 +63,7 @@ pub fn exchange_named(code: &str) -> Result<&'static Exchange> {
 
 const NEW_YORK: Exchange = Exchange {
     codes: &["XNYS", "NYSE"],
-    zone: chrono_tz::America::New_York,
+    session: Session { zone: chrono_tz::America::New_York, opens: at(9, 30), closes: at(16, 0) },
     years: 1953..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, SundayToMonday)),
@@ -92,7 +99,7 @@ const NEW_YORK: Exchange = Exchange {
 
 const LONDON: Exchange = Exchange {
     codes: &["XLON", "LSE"],
-    zone: chrono_tz::Europe::London,
+    session: Session { zone: chrono_tz::Europe::London, opens: at(8, 0), closes: at(16, 30) },
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, ForwardMonday)),
@@ -117,7 +124,7 @@ const LONDON: Exchange = Exchange {
 
 const FRANKFURT: Exchange = Exchange {
     codes: &["XETR"],
-    zone: chrono_tz::Europe::Berlin,
+    session: Session { zone: chrono_tz::Europe::Berlin, opens: at(9, 0), closes: at(17, 30) },
     years: 2003..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, STAYS)),
@@ -140,7 +147,7 @@ const FRANKFURT: Exchange = Exchange {
 
 const TORONTO: Exchange = Exchange {
     codes: &["XTSE", "TSX"],
-    zone: chrono_tz::America::Toronto,
+    session: Session { zone: chrono_tz::America::Toronto, opens: at(9, 30), closes: at(16, 0) },
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, ForwardMonday)),
@@ -160,7 +167,7 @@ const TORONTO: Exchange = Exchange {
 
 const TOKYO: Exchange = Exchange {
     codes: &["XJPX", "XTKS"],
-    zone: chrono_tz::Asia::Tokyo,
+    session: Session { zone: chrono_tz::Asia::Tokyo, opens: at(9, 0), closes: at(15, 30) },
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, STAYS)),
@@ -207,7 +214,7 @@ const TOKYO: Exchange = Exchange {
 
 const SYDNEY: Exchange = Exchange {
     codes: &["XASX", "ASX"],
-    zone: chrono_tz::Australia::Sydney,
+    session: Session { zone: chrono_tz::Australia::Sydney, opens: at(10, 0), closes: at(16, 0) },
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, ForwardMonday)),
@@ -227,7 +234,7 @@ const SYDNEY: Exchange = Exchange {
 /// The days without any session. On other US holidays it trades short hours.
 const CHICAGO: Exchange = Exchange {
     codes: &["CMES", "XCME", "CME"],
-    zone: chrono_tz::America::Chicago,
+    session: Session { zone: chrono_tz::America::Chicago, opens: at(17, 0), closes: at(16, 0) },
     years: 2003..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, SundayToMonday)),
@@ -241,7 +248,7 @@ const CHICAGO: Exchange = Exchange {
 
 const EURONEXT: Exchange = Exchange {
     codes: &["XPAR", "XAMS", "XBRU", "XLIS", "EURONEXT"],
-    zone: chrono_tz::Europe::Paris,
+    session: Session { zone: chrono_tz::Europe::Paris, opens: at(9, 0), closes: at(17, 30) },
     years: 2003..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, STAYS)),
@@ -258,7 +265,7 @@ const EURONEXT: Exchange = Exchange {
 
 const HONG_KONG: Exchange = Exchange {
     codes: &["XHKG", "HKEX"],
-    zone: chrono_tz::Asia::Hong_Kong,
+    session: Session { zone: chrono_tz::Asia::Hong_Kong, opens: at(9, 30), closes: at(16, 0) },
     years: 2001..=2040,
     holidays: &[],
     tabulated: include_str!("holidays/XHKG.txt"),
@@ -270,7 +277,7 @@ const HONG_KONG: Exchange = Exchange {
 
 const SHANGHAI: Exchange = Exchange {
     codes: &["XSHG", "SSE"],
-    zone: chrono_tz::Asia::Shanghai,
+    session: Session { zone: chrono_tz::Asia::Shanghai, opens: at(9, 30), closes: at(15, 0) },
     years: 2001..=2026,
     holidays: &[],
     tabulated: include_str!("holidays/XSHG.txt"),
@@ -281,7 +288,7 @@ const SHANGHAI: Exchange = Exchange {
 
 const MUMBAI: Exchange = Exchange {
     codes: &["XNSE", "NSE", "XBOM"],
-    zone: chrono_tz::Asia::Kolkata,
+    session: Session { zone: chrono_tz::Asia::Kolkata, opens: at(9, 15), closes: at(15, 30) },
     years: 2001..=2026,
     holidays: &[],
     tabulated: include_str!("holidays/XNSE.txt"),

@@ -2,18 +2,17 @@
 
 use super::{
     hold::Hold,
-    moves::{Move, Moves, Sight},
+    knowledge::{ClockedSeries, Sight},
+    moves::{Move, Moves},
 };
 use crate::{
     Result,
-    market::{Moment, PastBar, to_f64},
+    market::{Clock, Moment, PastBar, Series, to_f64},
     rule::{Condition, Conditions, Figure, Matcher},
     score::stats,
     words,
 };
-
-/// A series that has had no value for so many days has ended.
-const STALE_DAYS: i64 = 100;
+use chrono::{Days, NaiveDate};
 
 impl Moves<'_> {
     pub fn matcher(&self) -> Matcher<'_> {
@@ -58,17 +57,18 @@ impl Moves<'_> {
     fn series(&self, name: &str) -> Result<Vec<Option<f64>>> {
         let all = &self.knowledge.series;
         let hint = || words::suggestion(name, all.keys().map(String::as_str));
-        let values = all.get(name).ok_or_else(|| {
+        let ClockedSeries { series, clock } = all.get(name).ok_or_else(|| {
             bad_usage!("no series is called `{name}`.{} Give its file with --series {name}=FILE", hint())
         })?;
         let value = |found: &Move| {
-            let entry = self.quotes.get(found.entry);
-            let close = self.instrument.close_moment(entry.bar as usize, entry.moment.date);
-            let printed = |date| if date == close.date { close } else { Moment::close(date) };
-            let (date, value) = values[values
-                .partition_point(|(date, _)| self.knowledge.sight.reveals(printed(*date), entry.moment))
-                .checked_sub(1)?];
-            ((entry.moment.date - date).num_days() <= STALE_DAYS).then_some(value)
+            let entry = |market: &Self| market.clock.instant(market.quotes.moment(found.entry));
+            let is_known = |date: NaiveDate| {
+                let printed = clock.instant(Moment::close(date));
+                self.markets().all(|market| self.knowledge.sight.reveals(printed.compare(entry(market))))
+            };
+            let recent = series.values.partition_point(|(date, _)| *date <= found.date + Days::new(1));
+            let &(date, value) = series.values[..recent].iter().rfind(|(date, _)| is_known(*date))?;
+            ((entry(self).date - date).num_days() <= Series::READING_DAYS).then_some(value)
         };
         Ok(self.all.iter().map(value).collect())
     }
@@ -88,11 +88,20 @@ impl Moves<'_> {
                 self.hold.from
             ));
         }
+        if self.markets().any(|market| market.clock == Clock::Unknown) && !self.has_one_clock() {
+            return Err(bad_usage!(
+                "`{figure}` needs to know when each of the pair's prices printed. Give --tz for intraday prices, or --exchange and --versus-exchange for daily ones"
+            ));
+        }
         let value = |found: &Move| {
-            let entry = self.quotes.get(found.entry);
-            self.return_of(earlier, entry.bar as usize)
-                .filter(|(_, ended)| sight.reveals(*ended, entry.moment))
-                .map(|(change, _)| change)
+            let bar = self.quotes.get(found.entry).bar as usize;
+            let change = self.return_of(earlier, bar)?;
+            let ended = |market: &Self| {
+                earlier
+                    .quotes(market.instrument.first(), bar)
+                    .map_or(Moment::close(found.date), |(_, exit)| exit.moment)
+            };
+            self.is_known(found, ended).then_some(change)
         };
         Ok(self.all.iter().map(value).collect())
     }

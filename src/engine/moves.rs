@@ -1,16 +1,12 @@
 //! An instrument's moves, worked out once and shared by every strategy tried on them.
 
-use super::{hold::Hold, quotes::Quotes};
+use super::{hold::Hold, knowledge::Knowledge, quotes::Quotes};
 use crate::{
     calendar::Calendar,
-    market::{Instrument, Moment, Prices, Quote, Side, to_f64},
+    market::{Clock, Instrument, Moment, Prices, Quote, Side, to_f64},
 };
 use chrono::{Datelike, NaiveDate};
-use serde::{Deserialize, Serialize};
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 /// One day's chance to earn. Its call is due before its entry prints.
 #[derive(Clone, Copy, Debug)]
@@ -29,36 +25,14 @@ pub struct Move {
     pub joins: bool,
 }
 
-/// What a call may know.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Sight {
-    /// What printed before the entry.
-    #[default]
-    BeforeEntry,
-    /// The price being traded at as well, which a real order can only approach.
-    SameClose,
-}
-
-impl Sight {
-    pub fn reveals(self, printed: Moment, entry: Moment) -> bool {
-        printed < entry || self == Self::SameClose && printed == entry
-    }
-}
-
-/// What calls and conditions may know besides the instrument's own past.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Knowledge {
-    pub sight: Sight,
-    /// Each series' values in order of date. One is known from the close of its day.
-    pub series: BTreeMap<String, Vec<(NaiveDate, f64)>>,
-}
-
 /// Every move of an instrument, in order of time.
 pub struct Moves<'a> {
     pub instrument: &'a Instrument,
     pub calendar: &'a Calendar<'a>,
     pub hold: Hold,
     pub knowledge: &'a Knowledge,
+    /// That of the instrument, or of a pair's first market.
+    pub clock: Clock,
     /// Instruments with the same days may share these.
     pub all: Arc<Vec<Move>>,
     /// The days that have no move: no open, an entry price of zero, or a closed market.
@@ -72,7 +46,7 @@ pub struct Moves<'a> {
     flat_band: f64,
     /// A position that stays open must be carried from one quote to another somewhere.
     pub(super) has_seams: bool,
-    /// A pair's second leg, which has only its quotes, at the same places.
+    /// A pair's second market, which has only its quotes, at the same places.
     pub(super) second: Option<Box<Self>>,
 }
 
@@ -90,6 +64,7 @@ impl<'a> Moves<'a> {
             calendar,
             hold,
             knowledge,
+            clock: knowledge.clock(instrument.first(), knowledge.session),
             all: Arc::default(),
             voided: vec![],
             quotes,
@@ -118,7 +93,10 @@ impl<'a> Moves<'a> {
         }
         let [quotes, second_quotes] = quotes.map(Quotes::Listed);
         if let Instrument::Pair(pair) = instrument {
-            moves.second = Some(Box::new(empty(&pair.second, second_quotes)));
+            let is_one_market = pair.first.listing().key == pair.second.listing().key;
+            let clock =
+                if is_one_market { moves.clock } else { knowledge.clock(&pair.second, knowledge.versus_session) };
+            moves.second = Some(Box::new(Self { clock, ..empty(&pair.second, second_quotes) }));
         }
         Self { all: all.into(), quotes, returns: returns.into(), ..moves }
     }
@@ -128,6 +106,7 @@ impl<'a> Moves<'a> {
         match (&self.quotes, unbroken(instrument)) {
             (Quotes::Closes(_), Some(prices)) if instrument.dates() == self.dates => Self {
                 instrument,
+                clock: self.knowledge.clock(instrument, self.knowledge.session),
                 all: self.all.clone(),
                 voided: vec![],
                 quotes: Quotes::Closes(prices),
@@ -154,7 +133,7 @@ impl<'a> Moves<'a> {
         WINNERS[usize::from(change > band) + 2 * usize::from(change < -band)]
     }
 
-    /// A day's move and its return, if it has one. Its quotes join those of each leg.
+    /// A day's move and its return, if it has one. Its quotes join those of each market.
     #[inline(always)]
     fn find(&mut self, bar: usize, [quotes, second_quotes]: &mut [Vec<Quote>; 2]) -> Option<(Move, f64)> {
         let day = self.day_called(bar)?;
@@ -181,24 +160,49 @@ impl<'a> Moves<'a> {
         Some((found, total_return))
     }
 
-    /// Another hold's return on one of the instrument's days, and when that was known.
-    pub(super) fn return_of(&self, hold: Hold, bar: usize) -> Option<(f64, Moment)> {
-        let (entry, exit) = hold.quotes(self.instrument.first(), bar)?;
-        let Instrument::Pair(pair) = self.instrument else { return Some((entry.return_to(&exit)?, exit.moment)) };
-        let (own_entry, own_exit) = hold.quotes(&pair.second, bar)?;
-        Some((
-            entry.return_to(&exit)? - to_f64(pair.hedge) * own_entry.return_to(&own_exit)?,
-            exit.moment.max(own_exit.moment),
-        ))
+    /// Another hold's return on one of the instrument's days.
+    pub(super) fn return_of(&self, hold: Hold, bar: usize) -> Option<f64> {
+        let own = |instrument| hold.quotes(instrument, bar).and_then(|(entry, exit)| entry.return_to(&exit));
+        match self.instrument {
+            Instrument::Pair(pair) => Some(own(&pair.first)? - to_f64(pair.hedge) * own(&pair.second)?),
+            single => own(single),
+        }
+    }
+
+    /// Its own quotes and clock, and then those of a pair's second market.
+    pub(super) fn markets(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.second.as_deref())
+    }
+
+    /// Whether its prices are known to print together. Those of a pair's two markets may not.
+    pub fn has_one_clock(&self) -> bool {
+        self.second.as_ref().is_none_or(|second| {
+            self.instrument.listing().key == second.instrument.listing().key
+                || self.clock == second.clock && self.clock != Clock::Unknown
+        })
+    }
+
+    /// Whether something had printed in each of its markets by the time that the move is first entered in any.
+    /// `printed` says when that was in a market.
+    pub(super) fn is_known(&self, found: &Move, printed: impl Fn(&Self) -> Moment) -> bool {
+        let sight = self.knowledge.sight;
+        let is_known_in = |source: &Self, traded: &Self| {
+            let (printed, entry) = (printed(source), traded.quotes.moment(found.entry));
+            if std::ptr::eq(source, traded) || self.has_one_clock() {
+                sight.reveals(Some(printed.cmp(&entry)))
+            } else {
+                sight.reveals(source.clock.instant(printed).compare(traded.clock.instant(entry)))
+            }
+        };
+        self.markets().all(|source| self.markets().all(|traded| is_known_in(source, traded)))
     }
 
     /// For each of these moves, how many of the instrument's days had closed when its call was due.
     pub(super) fn known_bars(&self, moves: &[Move]) -> Vec<usize> {
         let (mut known, mut counts) = (0, Vec::with_capacity(moves.len()));
         for found in moves {
-            let due = self.quotes.moment(found.entry);
             let is_known =
-                |bar: &usize| self.knowledge.sight.reveals(self.instrument.close_moment(*bar, self.dates[*bar]), due);
+                |&bar: &usize| self.is_known(found, |market| market.instrument.close_moment(bar, self.dates[bar]));
             known += (known..self.dates.len()).take_while(is_known).count();
             counts.push(known);
         }

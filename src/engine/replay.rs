@@ -1,9 +1,9 @@
 //! Asks a strategy for each day's call, showing it only what was known by then.
 
-use super::{costs::Terms, moves::Sight, tape::Tape};
+use super::{costs::Terms, knowledge::Sight, moves::Move, tape::Tape};
 use crate::{
     Result,
-    market::{Moment, Side},
+    market::Side,
     progress::Progress,
     strategy::{Call, History, Outcome, Strategy},
 };
@@ -29,11 +29,13 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
     let round_trip_cost = terms.estimate(tape.moves.instrument);
     let (sight, mut unlearnt) = (tape.moves.knowledge.sight, tape.moves.all.iter().peekable());
     let intraday = tape.moves.instrument.prices().and_then(|prices| prices.intraday.as_ref());
+    // A pair's first market may trade after its second has been entered.
+    let intraday = intraday.filter(|_| tape.moves.has_one_clock());
     let mut record = Record::of_sides(Vec::with_capacity(tape.len()));
     for (day, (found, known_bars)) in tape.scored().iter().zip(tape.moves.known_bars(tape.scored())).enumerate() {
         progress.check()?;
-        let is_known = |printed: Moment| sight.reveals(printed, tape.entry(found).moment);
-        while let Some(ended) = unlearnt.next_if(|earlier| is_known(tape.exit(earlier).moment)) {
+        let has_ended = |earlier: &&Move| tape.moves.is_known(found, |market| market.quotes.moment(earlier.exit));
+        while let Some(ended) = unlearnt.next_if(has_ended) {
             let outcome = Outcome { total_return: tape.moves.total_return(ended), winner: tape.moves.winner(ended) };
             strategy.learn(tape.day(ended), &outcome);
         }

@@ -139,7 +139,7 @@ impl<'a> Tape<'a> {
     pub fn returns_beyond_the_rest(&self) -> Vec<f64> {
         let beyond = |found: &Move| {
             let own = self.moves.total_return(found);
-            let whole = self.moves.return_of(Hold::CLOSE, found.bar as usize).map_or(own, |(whole, _)| whole);
+            let whole = self.moves.return_of(Hold::CLOSE, found.bar as usize).unwrap_or(own);
             Some(own - ((1.0 + whole) / (1.0 + own) - 1.0)).filter(|beyond| beyond.is_finite()).unwrap_or(0.0)
         };
         self.scored.iter().map(beyond).collect()

@@ -16,5 +16,7 @@ pub use calls::{CallRow, Calls, read_calls};
 pub use date_list::{read_contracts, read_dates};
 pub use options::{CloseHas, FileClock, Mark, ReadOptions, SpreadUnit, Stamps};
 pub use predictions::Predictions;
-pub use prices::{Doubt, Doubtful, Found, Loaded, Reading, doubtful_moves, read_batches, read_prices, read_series};
+pub use prices::{
+    Doubt, Doubtful, Found, Loaded, Reading, doubtful_moves, read_batches, read_prices, read_rates, read_series,
+};
 pub use table::{Fingerprint, Input, files, read_text};

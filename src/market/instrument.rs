@@ -3,6 +3,7 @@
 use super::{
     chain::Chain,
     levels::Levels,
+    listing::Listing,
     money::{rounded, to_f64},
     point::Point,
     prices::{PastBar, Prices, Spreads},
@@ -35,7 +36,7 @@ pub struct Pair {
 }
 
 impl Instrument {
-    /// Its bars, or those of a pair's first leg. A series of returns has none.
+    /// Its bars, or those of a pair's first market. A series of returns has none.
     #[inline(always)]
     pub fn prices(&self) -> Option<&Prices> {
         match self.first() {
@@ -44,7 +45,30 @@ impl Instrument {
         }
     }
 
-    /// A pair's first leg, or the instrument itself.
+    /// Its own listing, or that of a pair's first market.
+    pub fn listing(&self) -> &Listing {
+        match self {
+            Self::Priced(prices) | Self::BackAdjusted(prices, _) | Self::Chain(Chain { prices, .. }) => &prices.listing,
+            Self::Returns(returns) => &returns.listing,
+            Self::Pair(pair) => pair.first.listing(),
+        }
+    }
+
+    /// Names one series, as it was read.
+    pub fn list_as(&mut self, symbol: &str, file: &str) {
+        match self {
+            Self::Priced(Prices { listing, bars, .. }) => {
+                let closes = bars.closes().iter().map(Decimal::serialize);
+                *listing = Listing::new(symbol, file, bars.dates().iter().zip(closes));
+            }
+            Self::Returns(Returns { listing, dates, values, .. }) => {
+                *listing = Listing::new(symbol, file, dates.iter().zip(values));
+            }
+            Self::Chain(_) | Self::BackAdjusted(..) | Self::Pair(_) => {}
+        }
+    }
+
+    /// A pair's first market, or the instrument itself.
     #[inline(always)]
     pub fn first(&self) -> &Self {
         if let Self::Pair(pair) = self { &pair.first } else { self }
@@ -248,7 +272,7 @@ impl Instrument {
             }
             Self::Chain(_) | Self::Pair(_) => {
                 return Err(bad_data!(
-                    "the two legs' contracts do not roll on days that both have. Give prices with the same calendar"
+                    "the two markets' contracts do not roll on days that both have. Give prices with the same calendar"
                 ));
             }
         })

@@ -2,9 +2,11 @@
 
 mod bars;
 mod chain;
+mod clock;
 mod instrument;
 mod intraday;
 mod levels;
+mod listing;
 mod money;
 mod point;
 mod prices;
@@ -15,9 +17,11 @@ mod side;
 
 pub use bars::{Bar, Bars};
 pub use chain::{Chain, Roll};
+pub use clock::{Clock, Instant, Session};
 pub use instrument::{Instrument, Pair};
 pub use intraday::{Intraday, Packed, PastPrice, Tick};
 pub use levels::Levels;
+pub use listing::Listing;
 pub use money::Money;
 pub(crate) use money::{difference, half, is_positive, narrow, overflow, rounded, to_f64};
 pub use point::{DAY, Point};

@@ -3,6 +3,7 @@
 use super::{
     bars::{Bar, Bars},
     intraday::Intraday,
+    listing::Listing,
     money::to_f64,
     point::Point,
     quote::{Moment, Quote, Swing},
@@ -43,6 +44,7 @@ pub struct Spreads {
 /// At least one bar, in strictly rising order of date.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Prices {
+    pub listing: Listing,
     pub bars: Bars,
     /// None if there is nothing to adjust for.
     pub adjusted: Option<Vec<Adjusted>>,
@@ -145,6 +147,7 @@ impl Prices {
         let mut breaks: Vec<usize> = self.breaks.iter().map(|bar| kept.partition_point(|own| own < bar)).collect();
         breaks.dedup();
         Self {
+            listing: self.listing.clone(),
             bars: Bars::new(kept.iter().map(|&bar| self.bars.get(bar))),
             adjusted: self.adjusted.as_ref().map(|adjusted| pick(adjusted, kept)),
             spreads: self.spreads.as_ref().map(|spreads| Spreads { gaps: pick(&spreads.gaps, kept), ..*spreads }),

@@ -1,6 +1,7 @@
 //! A series of returns, which has no prices.
 
 use super::{
+    listing::Listing,
     money::to_f64,
     prices::{PastBar, Spreads},
     quote::{Moment, Quote},
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 /// At least one date, in strictly rising order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Returns {
+    pub listing: Listing,
     /// The close from which the first return runs.
     pub start: NaiveDate,
     pub dates: Vec<NaiveDate>,

@@ -13,9 +13,10 @@ pub struct Series {
 }
 
 impl Series {
-    /// For how many days a price is good, and a rate.
+    /// For how many days a price is good, a rate, and a reading that a condition looks at.
     pub const PRICE_DAYS: i64 = 10;
     pub const RATE_DAYS: i64 = 45;
+    pub const READING_DAYS: i64 = 100;
 
     /// A value for a month, a quarter or a year that is dated at the period's start moves to its end, when it was known.
     pub fn new(name: String, mut values: Vec<(NaiveDate, f64)>) -> Self {

@@ -1,6 +1,6 @@
 //! What a rule is made of.
 
-use super::condition::Condition;
+use super::condition::{Condition, Figure};
 use crate::calendar::Period;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -85,6 +85,12 @@ impl Rule {
             .into_iter()
             .filter_map(|term| if let Self::Condition(condition) = term { Some(&**condition) } else { None })
             .collect()
+    }
+
+    /// The names of the series that its conditions read.
+    pub fn series(&self) -> impl Iterator<Item = &str> {
+        let figures = self.conditions().into_iter().flat_map(|condition| [&condition.left, &condition.right]);
+        figures.filter_map(|figure| if let Figure::Series(name) = figure { Some(name.as_str()) } else { None })
     }
 
     /// The rule without its calendar, if it is conditions and a calendar joined by `and`.

@@ -10,6 +10,7 @@ mod markets;
 mod books;
 mod calendars;
 mod caveats;
+mod clocks;
 mod corpus;
 mod docs;
 mod dollars;

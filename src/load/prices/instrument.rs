@@ -87,6 +87,7 @@ pub fn build(
                 (is_folded && !ticks.is_empty()).then(|| intraday::intraday(&days.rows, ticks, options)).transpose()?;
             warnings.extend(intraday.as_ref().and_then(|intraday| intraday::seasonal_shift(&days.rows, intraday)));
             Instrument::Priced(Prices {
+                listing: Default::default(),
                 bars,
                 adjusted: adjustment.bars,
                 spreads,

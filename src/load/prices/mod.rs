@@ -23,5 +23,5 @@ mod whole;
 pub use doubts::{Doubt, Doubtful, of_moves as doubtful_moves};
 pub use instrument::Loaded;
 pub use reading::Reading;
-pub use symbols::{read_batches, read_prices, read_series};
+pub use symbols::{read_batches, read_prices, read_rates, read_series};
 pub use whole::Found;

@@ -34,7 +34,13 @@ pub fn returns(table: &Table, rows: &[Row], unit: Decimal, spreads: Option<Sprea
         );
     }
     let dates: Vec<NaiveDate> = rows.iter().map(|row| row.bar.date).collect();
-    Ok(Returns { start: close_before(&dates), dates, values: values.into_iter().map(Some).collect(), spreads })
+    Ok(Returns {
+        listing: Default::default(),
+        start: close_before(&dates),
+        dates,
+        values: values.into_iter().map(Some).collect(),
+        spreads,
+    })
 }
 
 /// The file does not say when its first return began, so that is one step of its own before.

@@ -11,9 +11,8 @@ use crate::{
         options::ReadOptions,
         table::{Fingerprint, Input},
     },
+    market::{Series, to_f64},
 };
-use chrono::NaiveDate;
-use rust_decimal::Decimal;
 
 /// Each symbol in the file that is `wanted`. One symbol's fault does not spoil the others.
 pub fn read_prices(input: &Input, options: &ReadOptions, wanted: Wanted) -> Result<Vec<Found>> {
@@ -37,7 +36,13 @@ pub fn read_batches(input: &Input, options: &ReadOptions, wanted: Wanted, take: 
 }
 
 /// The closes of a file that holds one series, such as a rate or an index.
-pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Vec<(NaiveDate, Decimal)>, Fingerprint)> {
+pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
+    let (series, _, source) = read_named_series(input, options)?;
+    Ok((series, source))
+}
+
+/// The same, with the name of its column.
+fn read_named_series(input: &Input, options: &ReadOptions) -> Result<(Series, String, Fingerprint)> {
     let mut found = read_prices(input, &ReadOptions { crosses_zero: true, ..options.clone() }, &|_| true)?;
     let (Some((_, loaded)), true) = (found.pop(), found.is_empty()) else {
         return Err(bad_data!(
@@ -45,9 +50,29 @@ pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Vec<(NaiveDa
             input.name()
         ));
     };
-    let Loaded { instrument, source, .. } = loaded?;
-    Ok((
-        instrument.prices().iter().flat_map(|prices| prices.bars.iter()).map(|bar| (bar.date, bar.close)).collect(),
-        source,
-    ))
+    let Loaded { instrument, source, reading, .. } = loaded?;
+    let bars = instrument.prices().into_iter().flat_map(|prices| prices.bars.iter());
+    let series = Series::new(input.name(), bars.map(|bar| (bar.date, to_f64(bar.close))).collect());
+    let column = reading.columns.into_iter().find(|(role, _)| role == "close");
+    Ok((series, column.map(|(_, name)| name).unwrap_or_default(), source))
+}
+
+/// FRED's names for the discount rates of Treasury bills, each with the days that the bill runs.
+const BILLS: [(&str, f64); 4] = [
+    ("DTB4WK WTB4WK TB4WK", 28.0),
+    ("DTB3 WTB3MS TB3MS", 91.0),
+    ("DTB6 WTB6MS TB6MS", 182.0),
+    ("DTB1YR WTB1YR TB1YR", 364.0),
+];
+
+/// A file of yearly rates in percent, as fractions. A bill's discount rate becomes its yield.
+pub fn read_rates(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
+    let (mut rates, column, source) = read_named_series(input, options)?;
+    let bill = BILLS.iter().find(|(names, _)| names.split(' ').any(|name| name.eq_ignore_ascii_case(&column)));
+    let days = bill.map_or(0.0, |(_, days)| *days);
+    for (_, rate) in &mut rates.values {
+        let quoted = *rate / 100.0;
+        *rate = quoted / (1.0 - quoted * days / 360.0);
+    }
+    Ok((rates, source))
 }

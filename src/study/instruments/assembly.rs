@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Result,
     load::{Fingerprint, Found, Input, Loaded, doubtful_moves, files, read_prices},
-    market::{Instrument, Pair},
+    market::{Instrument, Listing, Pair},
     study::settings::{RollRule, Settings, keys, period, read_options, schedule},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
@@ -22,6 +22,7 @@ const USUAL_ROLL: &str = "tdom=5";
 
 /// The contracts of one root, in order.
 struct Root {
+    name: String,
     contracts: Vec<Contract>,
     skipped: Vec<String>,
 }
@@ -49,6 +50,7 @@ impl Assembly {
             settings.needs(key, &[&keys::FUTURES])?;
         }
         settings.needs(&keys::LEVEL, &[&keys::BACK_ADJUSTED])?;
+        settings.needs(&keys::VERSUS_EXCHANGE, &[&keys::VERSUS])?;
         settings.needs(&keys::HEDGE, &[&keys::VERSUS, &keys::VERSUS_MONTHS])?;
         let rolling = settings.has(&keys::FUTURES).then(|| -> Result<_> {
             Ok(Rolling {
@@ -82,7 +84,8 @@ impl Assembly {
     }
 
     /// `inputs` are the files that the symbols came from.
-    pub fn assemble(&self, found: Vec<Found>, inputs: &[Input]) -> Vec<Found> {
+    pub fn assemble(&self, mut found: Vec<Found>, inputs: &[Input]) -> Vec<Found> {
+        list(&mut found);
         let mut symbols: Vec<(String, Result<Series>)> = match self.rolling {
             Some(_) => self.roots(found).into_iter().map(|(name, root)| (name, root.map(Series::Contracts))).collect(),
             None => found
@@ -142,12 +145,16 @@ impl Assembly {
 
     /// A chain's rolls wait for an `allowed` date. Anything else is left whole.
     fn on_dates(&self, symbol: &Series, allowed: Option<&[NaiveDate]>) -> Result<Loaded> {
-        let (Root { contracts, skipped }, rolling) = match (symbol, &self.rolling) {
+        let (Root { name, contracts, skipped }, rolling) = match (symbol, &self.rolling) {
             (Series::Contracts(root), Some(rolling)) => (root, rolling),
             (Series::One(loaded), _) => return Ok((**loaded).clone()),
             (_, None) => return Err(bad_usage!("contracts need --futures. Add it")),
         };
-        let mut chains = rolling.chains(contracts, allowed)?.into_iter().map(Instrument::Chain);
+        let mut chains = rolling.chains(contracts, allowed)?;
+        let keys = contracts.iter().map(|contract| contract.loaded.instrument.listing().key);
+        let listing = Listing::new(name, &contracts[0].loaded.source.name, keys);
+        chains.iter_mut().for_each(|chain| chain.prices.listing = listing.clone());
+        let mut chains = chains.into_iter().map(Instrument::Chain);
         let instrument = match (chains.next(), chains.next()) {
             (Some(first), Some(second)) => Instrument::Pair(Pair { first, second, hedge: self.hedge }.into()),
             (first, _) => first.ok_or_else(|| bad_data!("no contract can be held. Check the files"))?,
@@ -197,17 +204,17 @@ impl Assembly {
                 Err(bad_data!("every contract is empty. Check that the download finished")),
             )];
         }
-        let root = |mut contracts: Vec<Contract>| {
+        let root = |name: &str, mut contracts: Vec<Contract>| {
             contracts.sort_by_key(|contract| contract.month);
             match contracts.windows(2).find(|pair| pair[0].month == pair[1].month) {
                 Some(twins) => Err(bad_data!(
                     "{} are one contract. Keep one",
                     some_of(twins.iter().map(|twin| format!("{} in {}", twin.name, twin.loaded.source.name)), 2)
                 )),
-                None => Ok(Root { contracts, skipped: skipped.clone() }),
+                None => Ok(Root { name: name.to_owned(), contracts, skipped: skipped.clone() }),
             }
         };
-        roots.into_iter().map(|(name, contracts)| (name, root(contracts))).collect()
+        roots.into_iter().map(|(name, contracts)| (name.clone(), root(&name, contracts))).collect()
     }
 
     fn read_versus(&self, name: &str, inputs: &[Input], sources: &mut Vec<Fingerprint>) -> Result<(String, Series)> {
@@ -223,6 +230,7 @@ impl Assembly {
                 Err(error) => found.extend(wanted(&table.stem()).then(|| (table.stem(), Err(error)))),
             }
         }
+        list(&mut found);
         let is_chain = self.joins_files() && found.len() > 1;
         let mut symbols: Vec<(String, Result<Series>)> = match is_chain {
             true => self
@@ -264,5 +272,13 @@ impl Assembly {
         };
         let instrument = Instrument::BackAdjusted(prices.clone(), levels);
         Ok(Loaded { doubtful: doubtful_moves(&instrument), instrument, ..loaded })
+    }
+}
+
+fn list(found: &mut [Found]) {
+    for (symbol, loaded) in found {
+        if let Ok(Loaded { instrument, source, .. }) = loaded {
+            instrument.list_as(symbol, &source.name);
+        }
     }
 }

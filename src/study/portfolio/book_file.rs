@@ -220,7 +220,7 @@ impl Book {
         let (values, source) = read_series(&input, &ReadOptions::default())?;
         self.sources.push(source);
         self.files.extend(input.on_disk());
-        Ok(Rates(values.into_iter().map(|(date, value)| (date, to_f64(value) * unit)).collect()))
+        Ok(Rates(values.values.into_iter().map(|(date, value)| (date, value * unit)).collect()))
     }
 
     fn add_leg(&mut self, mut own: Section, shared: &Settings, flags: &Settings) -> Result<()> {

@@ -69,7 +69,7 @@ fn load_leg<'a>(
         let stake = book.terms.capital.times(leg.weight)?.to_decimal() / parts;
         setup.terms.sizing = Sizing::Stake(stake.round_dp(10));
     }
-    let zone = settings.get(&keys::TZ)?.or(setup.schedule.exchange().map(|exchange| exchange.zone));
+    let zone = settings.get(&keys::TZ)?.or(setup.schedule.exchange().map(|exchange| exchange.session.zone));
     let east = zone.map_or(0, |zone| zone.offset_from_utc_datetime(&Default::default()).fix().local_minus_utc());
     Ok(LoadedLeg { leg, symbols, setup, run, east })
 }

@@ -47,7 +47,13 @@ impl Basket {
         let mean = |sum: &Sum| Some(rounded(1.0 + sum.total / f64::from(sum.symbols)).ok()? - Decimal::ONE);
         let dates: Vec<NaiveDate> = self.0.keys().copied().collect();
         let start = dates.first()?.pred_opt()?;
-        Some(Instrument::Returns(Returns { start, dates, values: self.0.values().map(mean).collect(), spreads: None }))
+        Some(Instrument::Returns(Returns {
+            listing: Default::default(),
+            start,
+            dates,
+            values: self.0.values().map(mean).collect(),
+            spreads: None,
+        }))
     }
 
     /// The rule, tested on each day's mean return.

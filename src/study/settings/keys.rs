@@ -113,6 +113,7 @@ settings! {
         BACK_ADJUSTED: Switch = switch("back-adjusted", PRICED, "The prices have true differences and false levels");
         LEVEL: Key<String> = takes("level", "COLUMN|FILE", PRICED, text, "The true levels of a back-adjusted series").names_file(IF_A_TABLE);
         VERSUS: Key<String> = takes("versus", "FILE|SYMBOL", PRICED, text, "Hold the other side of this as well").names_file(IF_A_TABLE);
+        VERSUS_EXCHANGE: Key<String> = takes("versus-exchange", "MIC", TESTED, text, "The exchange whose hours --versus keeps, so that the two closes can be put in order");
         VERSUS_MONTHS: Key<i32> = takes("versus-months", "N", PRICED, |months| within(months, 1..=120, "from 1 to 120"), "Hold the other side of the contract N months later").whole();
         HEDGE: Key<Decimal, Defaulted> = takes("hedge", "RATIO", PRICED, amount, "How much of the other side goes with each stake or unit").or("1");
     }
@@ -159,6 +160,7 @@ settings! {
         EXCHANGE: Key<String> = takes("exchange", "MIC", &[Run, Scan, Table, Orders, Dates, Inspect], text, "Use the schedule of XNYS, CMES, XTSE, XLON, XETR, XPAR, XJPX, XHKG, XSHG, XNSE or XASX");
         HOLIDAYS: Key<String> = takes("holidays", "FILE", &[Run, Scan, Table, Orders, Dates, Inspect], text, "A file of holidays: a date to a line, and perhaps a name").names_file(WHOLE);
         SERIES: Key<NamedFile, Repeated> = takes("series", "NAME=FILE", TESTED, named_file, "A file of dated values for series:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
+        SERIES_EXCHANGE: Key<(String, String), Repeated> = takes("series-exchange", "NAME=MIC", TESTED, named_exchange, "The exchange at whose close a series is known; may be repeated").repeated();
         EVENTS: Key<NamedFile, Repeated> = takes("events", "NAME=FILE", &[Run, Scan, Table, Orders, Dates], named_file, "A file of dates for event:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
     }
     "Input" {

@@ -192,6 +192,12 @@ pub fn named_file(text: &str) -> Read<NamedFile> {
     expect(file.filter(|file| !file.name.is_empty() && !file.path.is_empty()), "NAME=FILE, such as fomc=fomc.csv")
 }
 
+/// A series' name, and the code of its exchange.
+pub fn named_exchange(text: &str) -> Read<(String, String)> {
+    let named = text.split_once('=').map(|(name, code)| (name_in_rules(name), code.trim().to_owned()));
+    expect(named, "NAME=MIC, such as vix=XNYS")
+}
+
 pub fn decimal_mark(text: &str) -> Read<Mark> {
     match &*text.trim().to_lowercase() {
         "." | "point" => Ok(Mark::Point),

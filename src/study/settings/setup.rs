@@ -8,15 +8,15 @@ use super::{
 use crate::{
     Result,
     calendar::{Schedule, exchange_named},
-    engine::{Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
+    engine::{ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
     load::{Fingerprint, ReadOptions, read_dates, read_series},
-    market::{Money, to_f64},
+    market::{Clock, Money, Session, to_f64},
     rule::{Rule, name_in_rules},
     scan::Shuffles,
     score::bookmaker::Odds,
     words::grouped,
 };
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -84,14 +84,29 @@ pub fn hold(settings: &Settings) -> Result<Hold> {
 }
 
 fn knowledge(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Knowledge> {
+    let hours = |code: Option<String>| code.map(|code| Ok(exchange_named(&code)?.session)).transpose();
+    let zone = settings.get(&keys::TZ)?;
+    let round_the_clock = match (zone, settings.get(&keys::DAY_ENDS)?) {
+        (Some(zone), Some(end)) if end != NaiveTime::MIN => Some(Session { zone, opens: end, closes: end }),
+        _ => None,
+    };
     let mut knowledge = Knowledge {
         sight: if settings.has(&keys::SAME_CLOSE) { Sight::SameClose } else { Sight::BeforeEntry },
-        ..Knowledge::default()
+        series: Default::default(),
+        zone,
+        session: round_the_clock.or(hours(settings.get(&keys::EXCHANGE)?)?),
+        versus_session: hours(settings.get(&keys::VERSUS_EXCHANGE)?)?.or(round_the_clock),
     };
-    for series in settings.get(&keys::SERIES)? {
-        let (values, source) = beside_prices(settings, |options| read_series(&settings.file(&series.path), options))?;
+    for file in settings.get(&keys::SERIES)? {
+        let (series, source) = beside_prices(settings, |options| read_series(&settings.file(&file.path), options))?;
         sources.push(source);
-        knowledge.series.insert(series.name, values.into_iter().map(|(date, value)| (date, to_f64(value))).collect());
+        knowledge.series.insert(file.name, ClockedSeries { series, clock: Clock::Unknown });
+    }
+    for (name, code) in settings.get(&keys::SERIES_EXCHANGE)? {
+        let series = knowledge.series.get_mut(&name).ok_or_else(|| {
+            bad_usage!("--series-exchange names `{name}`, which is no series. Give its file with --series {name}=FILE")
+        })?;
+        series.clock = Clock::Session(exchange_named(&code)?.session);
     }
     Ok(knowledge)
 }

@@ -71,7 +71,10 @@ fn texts(key: &str, value: &Value) -> Result<Vec<String>> {
         Value::String(text) => Ok(vec![text.clone()]),
         Value::Datetime(date) => Ok(vec![date.to_string()]),
         Value::Array(values) => Ok(values.iter().map(|value| texts(key, value)).collect::<Result<Vec<_>>>()?.concat()),
-        Value::Table(files) if [keys::EVENTS.name, keys::SERIES.name].contains(&key) => {
+        Value::Table(files)
+            if [keys::EVENTS.name, keys::SERIES.name, keys::SERIES_EXCHANGE.name]
+                .contains(&&*key.replace('_', "-")) =>
+        {
             Ok(files.iter().map(|(name, file)| format!("{name}={}", file.as_str().unwrap_or(""))).collect())
         }
         Value::Table(_) => {

@@ -9,7 +9,7 @@ use crate::{
     calendar::Calendar,
     engine::{Ledger, Moves, Sight, Tape},
     load::{Doubtful, Fingerprint, Loaded},
-    market::{Instrument, Money, Point},
+    market::{Clock, Instrument, Money, Point},
     progress::Progress,
     rule::Rule,
     study::{
@@ -195,10 +195,25 @@ impl Subject<'_> {
         if has_conditions && setup.hold.from == Point::Close && setup.knowledge.sight == Sight::BeforeEntry {
             notes.push("The entry is at a close, so conditions see only the close before it. --same-close lets them see that one too.".into());
         }
+        notes.extend(self.clock_note(rules));
         if let Some(control) = rules.iter().find_map(|rule| rule.control()).filter(|_| setup.given.is_none()) {
             notes.push(format!("The calendar may be taking credit for what the condition does alone. To compare with other days in the same state, give --given '{control}'."));
         }
         notes
+    }
+
+    /// Says so if a price of the entry's own date is hidden only for want of a clock.
+    fn clock_note(&self, rules: &[&Rule]) -> Option<String> {
+        let (moves, knowledge) = (self.tape.moves, &self.setup.knowledge);
+        let mut names = rules.iter().copied().chain(&self.setup.given).flat_map(Rule::series);
+        let is_unplaced = |name: &str| knowledge.series.get(name).is_some_and(|series| series.clock == Clock::Unknown);
+        if let Some(name) = names.find(|name| moves.clock == Clock::Unknown || is_unplaced(name)) {
+            return Some(format!(
+                "series:{name} is known only from the day after its date. --exchange with --series-exchange {name}=MIC says which close comes first."
+            ));
+        }
+        let is_hidden = knowledge.sight == Sight::SameClose && !moves.has_one_clock();
+        is_hidden.then(|| "The pair's two markets are not known to close together, so --same-close shows neither close of the entry's date. If they do, give --exchange and --versus-exchange.".into())
     }
 
     fn instrument_note(&self) -> Option<String> {
