@@ -17,7 +17,7 @@ mod side;
 
 pub use bars::{Bar, Bars};
 pub use chain::{Chain, Roll};
-pub use clock::{Clock, Instant, Session};
+pub use clock::{Clock, Session};
 pub use instrument::{Instrument, Pair};
 pub use intraday::{Intraday, Packed, PastPrice, Tick};
 pub use levels::Levels;

@@ -72,6 +72,10 @@ impl Task for Tabulation {
         Ok(Self { rows, columns, slots })
     }
 
+    fn rules(&self) -> Result<Vec<Rule>> {
+        Ok([&self.rows[..], &self.columns].concat())
+    }
+
     fn evaluate(&self, subject: &Subject, _maker: Option<&dyn Maker>) -> Result<TableDraft> {
         let cells = match self.slots {
             Some(length) => subject.with_slots(length, |holds| self.cells(subject, holds))?,
@@ -82,7 +86,7 @@ impl Task for Tabulation {
         }
         let mut head = subject.head(());
         head.warnings.extend(event_warnings(subject.tape, self.rows.iter().chain(&self.columns)));
-        head.notes.push(subject.schedule_note());
+        head.notes.push(subject.scored.schedule_note());
         Ok(TableDraft { head, cells })
     }
 

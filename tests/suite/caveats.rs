@@ -22,6 +22,28 @@ fn calls_and_events_that_miss_the_prices_draw_warnings() {
 }
 
 #[test]
+fn days_far_beyond_a_list_of_events_are_not_scored() {
+    let desk = Desk::with(noise(1, 300));
+    // The longest gap is 14 days.
+    desk.write("e.csv", "date\n1999-06-01\n1999-06-15\n1999-06-22\n");
+    for command in ["run p.csv --long event:x", "table p.csv --rows event:x@{0..1}"] {
+        let result = desk.result(&format!("{command} --events x=e.csv --permutations 99"));
+        assert_eq!([&result["scored"]["first"], &result["scored"]["last"]], ["1999-05-18", "1999-07-06"]);
+        assert_has!(result["notes"], "list of events");
+    }
+    assert_eq!(desk.run("--long mon --events x=e.csv")["scored"]["days"], 300);
+}
+
+#[test]
+fn a_series_that_ends_early_is_refused() {
+    let desk = Desk::with(noise(1, 300));
+    desk.write("s.csv", noise(2, 4));
+    let run = "run p.csv --series s=s.csv --long 'series:s > 0' --no-report";
+    assert_has!(desk.ends(1, run).1, "s.csv", "1999-01-08", "`to` to 1999-04-18");
+    desk.ends(0, &format!("{run} --to 1999-04-18"));
+}
+
+#[test]
 fn one_call_on_every_day_has_nothing_to_be_compared_with() {
     let text = noise(1, 50).lines().skip(1).fold("date,close,open\n".to_owned(), |text, row| text + row + ",100\n");
     assert_has!(Desk::with(text).ends(0, "run p.csv --long always --hold night").0, "no other days to compare with");

@@ -16,7 +16,7 @@ use crate::{
     study::{
         result::FillRow,
         sources::distinct_names,
-        subject::{Task, check_terms, scored_tape},
+        subject::{Scored, Task},
     },
     threads::{in_parallel, try_in_parallel},
 };
@@ -96,19 +96,21 @@ pub fn with_run<T>(
 }
 
 fn call<'a>(
-    leg: &LoadedLeg,
+    leg: &'a LoadedLeg,
     owner: usize,
     mut own: Vec<(&'a str, &'a Loaded, &'a Moves<'a>)>,
     progress: &Progress,
 ) -> Result<Vec<Called<'a>>> {
     let setup = &leg.setup;
-    own.iter().try_for_each(|(_, loaded, _)| check_terms(&loaded.instrument, setup))?;
     // A list's symbol may lie wholly outside the period.
     if own.iter().any(|(.., moves)| Tape::new(moves, setup.period).is_ok()) {
         own.retain(|(.., moves)| Tape::new(moves, setup.period).is_ok());
     }
-    let mut tapes: Vec<Tape> =
-        own.iter().map(|(_, loaded, moves)| scored_tape(moves, loaded, setup)).collect::<Result<_>>()?;
+    let rules: Vec<_> = leg.run.iter().flat_map(|run| run.calling.rules()).collect();
+    let mut tapes: Vec<Tape> = own
+        .iter()
+        .map(|(_, loaded, moves)| Ok(Scored::new(loaded, moves, setup, &rules)?.tape))
+        .collect::<Result<_>>()?;
     let records = match (&leg.run, leg.leg.rank) {
         (_, Some(rank)) => {
             tapes = tapes.iter().map(|tape| tape.afresh(|date| Periods(rank.by).number(date))).collect();

@@ -50,6 +50,10 @@ impl Calling {
         Ok(Self { name, plan })
     }
 
+    pub fn rules(&self) -> Vec<&Rule> {
+        self.plan.iter().flat_map(Plan::rules).collect()
+    }
+
     /// Whether the calls follow from the calendar alone.
     pub fn is_fixed(&self) -> bool {
         self.plan.as_ref().is_some_and(Plan::is_fixed)

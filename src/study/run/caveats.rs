@@ -25,7 +25,7 @@ pub fn notes(calling: &Calling, subject: &Subject, sides: &[Option<Side>], retur
         "The p-value holds only for a rule chosen before looking at these prices; to search, use `fairodds scan`."
             .into(),
     );
-    notes.push(subject.schedule_note());
+    notes.push(subject.scored.schedule_note());
     if subject.setup.knowledge.sight == Sight::SameClose {
         notes.push(
             "With --same-close the strategy saw the close at which it traded, which a real order cannot quite do."
@@ -36,7 +36,7 @@ pub fn notes(calling: &Calling, subject: &Subject, sides: &[Option<Side>], retur
         notes.push("The test holds the calls fixed; for calls that depend on prices that is an approximation.".into());
     }
     let rules = calling.plan.iter().flat_map(Plan::rules);
-    notes.extend(subject.condition_notes(&rules.collect::<Vec<_>>()));
+    notes.extend(subject.scored.condition_notes(&rules.collect::<Vec<_>>()));
     if let Some(Plan::Calls(_)) = calling.plan {
         notes.push(
             "A row's date is the day whose move it earns, so the call must have been made before that move began."

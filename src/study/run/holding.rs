@@ -20,8 +20,8 @@ pub struct Held {
 pub fn buy_and_hold(subject: &Subject) -> Option<Held> {
     let (own, setup) = (subject.tape.moves, subject.setup);
     let moves = Moves::new(own.instrument, own.calendar, Hold::CLOSE, 0.0, own.knowledge);
-    let tape = Tape::new(&moves, Dates { from: Some(subject.tape.first().date), ..setup.period }).ok()?;
-    let tape = without(tape, if setup.drops_doubtful { &subject.doubtful } else { &[] }).ok()?;
+    let tape = Tape::new(&moves, Dates { from: Some(subject.tape.first().date), ..subject.scored.period }).ok()?;
+    let tape = without(tape, if setup.drops_doubtful { &subject.scored.doubtful } else { &[] }).ok()?;
     // Holding is one trade, which compounding would only cut short.
     let sizing = match setup.terms.sizing {
         Sizing::Compound => Sizing::Stake(setup.terms.capital.to_decimal()),

@@ -6,6 +6,7 @@ use crate::{
     load::{Calls, Fingerprint, read_calls},
     market::Money,
     progress::Progress,
+    rule::Rule,
     strategy::Plan,
     study::{
         evidence::Pool,
@@ -58,6 +59,10 @@ impl Task for Run {
         let unused = Examples::of(calls.by_symbol.keys().filter(is_unused), 5);
         let unused = unused.map(|symbols| Warning::SymbolsUnused { file: "calls".into(), symbols });
         unused.into_iter().chain(calls.doubt.clone()).collect()
+    }
+
+    fn rules(&self) -> Result<Vec<Rule>> {
+        Ok(self.calling.rules().into_iter().cloned().collect())
     }
 
     fn evaluate(&self, subject: &Subject, maker: Option<&dyn Maker>) -> Result<RunDraft> {

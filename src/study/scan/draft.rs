@@ -91,8 +91,9 @@ impl ScanDraft {
         let searched = if first.subject.is_slot { subject.tape } else { &first.tape };
         let mut head =
             Head { scored: span(searched), own_p: board.own_p, ..subject.head(search.question(&first.matched.rules)) };
-        head.notes.push(subject.schedule_note());
-        head.notes.extend(subject.condition_notes(&[arenas[board.places[0].arena].rule(&board.places[0].entry)]));
+        head.notes.push(subject.scored.schedule_note());
+        head.notes
+            .extend(subject.scored.condition_notes(&[arenas[board.places[0].arena].rule(&board.places[0].entry)]));
         head.warnings.extend(doubtful_net(&arenas, &board)?);
         let best = &arenas[board.places[0].arena];
         let flips = !best.returns.is_centred || best.subject.is_slot || subject.setup.pools;

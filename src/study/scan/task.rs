@@ -5,6 +5,7 @@ use crate::{
     Result,
     load::Fingerprint,
     progress::Progress,
+    rule::Rule,
     study::{
         evidence::Pool,
         result::{ListSummary, ScanResult, Study},
@@ -19,6 +20,10 @@ impl Task for Search {
 
     fn new(settings: &Settings, _own: Option<&str>, sources: &mut Vec<Fingerprint>) -> Result<Self> {
         Self::from_settings(settings, sources)
+    }
+
+    fn rules(&self) -> Result<Vec<Rule>> {
+        self.universe.rules()
     }
 
     fn evaluate(&self, subject: &Subject, _maker: Option<&dyn Maker>) -> Result<ScanDraft> {

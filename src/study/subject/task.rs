@@ -5,6 +5,7 @@ use crate::{
     Result,
     load::Fingerprint,
     progress::Progress,
+    rule::Rule,
     strategy::Strategy,
     study::{
         evidence::Standing,
@@ -54,6 +55,9 @@ pub trait Task: Clone + Serialize + DeserializeOwned + Send + Sync {
     fn warnings(&self, _studied: Option<&[String]>) -> Vec<Warning> {
         vec![]
     }
+
+    /// The rules that it matches on each symbol.
+    fn rules(&self) -> Result<Vec<Rule>>;
 
     fn evaluate(&self, subject: &Subject, maker: Option<&dyn Maker>) -> Result<Self::Draft>;
 

@@ -1,0 +1,104 @@
+//! What a result takes for granted about a symbol.
+
+use super::scored::Scored;
+use crate::{
+    engine::Sight,
+    market::{Clock, Instrument, Point},
+    rule::Rule,
+    words::{count, some_of},
+};
+
+impl Scored<'_> {
+    /// The notes that any command's result has.
+    pub fn notes(&self) -> Vec<String> {
+        let notes =
+            [self.dropped_note(), self.events_note(), self.instrument_note(), self.roll_note(), self.exits_note()];
+        notes.into_iter().flatten().collect()
+    }
+
+    fn events_note(&self) -> Option<String> {
+        let (from, to) = (self.period.from?, self.period.to?);
+        let is_left_out = |date| self.setup.period.contains(date) && !self.period.contains(date);
+        self.tape.moves.all.iter().any(|found| is_left_out(found.date)).then(|| {
+            format!("Days before {from} or after {to} went unscored, since they lie further beyond the list of events than its longest gap.")
+        })
+    }
+
+    fn dropped_note(&self) -> Option<String> {
+        let (days, listed) = (count(self.doubtful.len(), "doubtful day"), some_of(&self.doubtful, 5));
+        (self.setup.drops_doubtful && !self.doubtful.is_empty())
+            .then(|| format!("{days} went unscored: {listed}. A trader could not have known to skip them."))
+    }
+
+    /// What these rules' conditions see, and the control that they lack.
+    pub fn condition_notes(&self, rules: &[&Rule]) -> Vec<String> {
+        let (setup, mut notes) = (self.setup, Vec::new());
+        let has_conditions = rules.iter().copied().chain(&setup.given).any(|rule| !rule.conditions().is_empty());
+        if has_conditions && setup.hold.from == Point::Close && setup.knowledge.sight == Sight::BeforeEntry {
+            notes.push("The entry is at a close, so conditions see only the close before it. --same-close lets them see that one too.".into());
+        }
+        notes.extend(self.clock_note(rules));
+        if let Some(control) = rules.iter().find_map(|rule| rule.control()).filter(|_| setup.given.is_none()) {
+            notes.push(format!("The calendar may be taking credit for what the condition does alone. To compare with other days in the same state, give --given '{control}'."));
+        }
+        notes
+    }
+
+    /// Says so if a price of the entry's own date is hidden only for want of a clock.
+    fn clock_note(&self, rules: &[&Rule]) -> Option<String> {
+        let (moves, knowledge) = (self.tape.moves, &self.setup.knowledge);
+        let mut names = rules.iter().copied().chain(&self.setup.given).flat_map(Rule::series);
+        let is_unplaced = |name: &str| knowledge.series.get(name).is_some_and(|series| series.clock == Clock::Unknown);
+        if let Some(name) = names.find(|name| moves.clock == Clock::Unknown || is_unplaced(name)) {
+            return Some(format!(
+                "series:{name} is known only from the day after its date. --exchange with --series-exchange {name}=MIC says which close comes first."
+            ));
+        }
+        let is_hidden = knowledge.sight == Sight::SameClose && !moves.has_one_clock();
+        is_hidden.then(|| "The pair's two markets are not known to close together, so --same-close shows neither close of the entry's date. If they do, give --exchange and --versus-exchange.".into())
+    }
+
+    fn instrument_note(&self) -> Option<String> {
+        match self.tape.moves.instrument {
+            Instrument::BackAdjusted(_, None) => {
+                Some("Without --level the test runs on points, so an effect of 10,000bp is one point.".into())
+            }
+            Instrument::BackAdjusted(..) if !self.doubtful.is_empty() => {
+                Some("A doubtful day in a back-adjusted series is often a roll that was adjusted wrongly, and other rolls may be wrong by less. Check them against the contracts.".into())
+            }
+            Instrument::Pair(_) => {
+                Some("Both markets of the pair pay costs. The trades show the first one's prices and quantity.".into())
+            }
+            _ => None,
+        }
+    }
+
+    fn roll_note(&self) -> Option<String> {
+        let Instrument::Chain(chain) = self.tape.moves.instrument.first() else { return None };
+        Some(format!("The contracts were rolled as by --roll {}.", chain.rolled_by))
+    }
+
+    fn exits_note(&self) -> Option<String> {
+        let instrument = Some(self.tape.moves.instrument).filter(|_| self.setup.terms.exits.are_set())?;
+        let how = match instrument.prices().filter(|_| !matches!(instrument, Instrument::Pair(_))) {
+            Some(prices) if prices.intraday.is_some() => "follow the intraday bars in order",
+            Some(prices) if prices.bars.iter().any(|bar| bar.low.is_some()) => {
+                "fill at their level, or at an open that is past it, and a bar that reaches both is stopped"
+            }
+            _ => "fill at the first close past their level, since there are no highs and lows",
+        };
+        Some(format!("Stops and targets {how}. The dollars use them; informedness and the tests use the whole moves."))
+    }
+
+    /// What a result takes for granted about the calendar.
+    pub fn schedule_note(&self) -> String {
+        match (&self.setup.schedule.exchange, self.setup.schedule.years()) {
+            (Some(exchange), _) => format!("Trading days and holidays follow the announced {exchange} schedule."),
+            (None, Some(_)) => "Trading days follow the holidays file.".into(),
+            (None, None) => {
+                "The file's dates are the schedule, so a surprise closure counts as a holiday; --exchange avoids that."
+                    .into()
+            }
+        }
+    }
+}

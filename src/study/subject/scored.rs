@@ -1,0 +1,99 @@
+//! Which of a symbol's moves are scored, and the doubts about them.
+
+use super::{
+    checks::{doubtful_warnings, scored_warnings},
+    period::{check_series, covered_period},
+};
+use crate::{
+    Result,
+    engine::{Dates, Moves, Tape},
+    load::{Doubtful, Loaded},
+    market::Instrument,
+    rule::Rule,
+    study::settings::Setup,
+    warning::Warning,
+};
+use chrono::NaiveDate;
+
+pub struct Scored<'a> {
+    pub loaded: &'a Loaded,
+    pub setup: &'a Setup,
+    /// The setup's period, as far as the lists of events cover it.
+    pub period: Dates,
+    /// The period's moves, without the days that `--drop-doubtful` and `--given` leave out.
+    pub tape: Tape<'a>,
+    /// The days of the period whose prices are doubtful, in order.
+    pub doubtful: Vec<NaiveDate>,
+}
+
+impl<'a> Scored<'a> {
+    /// `rules` are those that will be matched on it.
+    pub fn new(loaded: &'a Loaded, moves: &'a Moves<'a>, setup: &'a Setup, rules: &[&Rule]) -> Result<Self> {
+        check_terms(&loaded.instrument, setup)?;
+        let rules: Vec<&Rule> = rules.iter().copied().chain(&setup.given).collect();
+        Tape::new(moves, setup.period)?;
+        let period = covered_period(&rules, setup);
+        let tape = Tape::new(moves, period).map_err(|_| {
+            bad_data!("the events lie far from every day that would be scored. List those of the prices' own years")
+        })?;
+        let dates = tape.first().date..=tape.last().date;
+        if let Some(exchange) = setup.schedule.exchange() {
+            exchange.check_covers(*dates.start(), *dates.end())?;
+        }
+        check_series(&rules, setup, &tape)?;
+        let mut doubtful: Vec<NaiveDate> =
+            loaded.doubtful.iter().map(|day| day.date).filter(|date| dates.contains(date)).collect();
+        doubtful.dedup();
+        let tape = given(without(tape, if setup.drops_doubtful { &doubtful } else { &[] })?, setup)?;
+        Ok(Self { loaded, setup, period, tape, doubtful })
+    }
+
+    /// The doubts about its file and its scored days.
+    pub fn warnings(&self) -> Result<Vec<Warning>> {
+        let Self { loaded, period, .. } = *self;
+        let whole = Tape::new(self.tape.moves, period)?;
+        let mut warnings = [loaded.warnings.clone(), scored_warnings(&whole, period)].concat();
+        let name = loaded.source.name.to_lowercase().replace(['_', '-', ' '], "");
+        let is_named_so = ["backadj", "panama"].iter().any(|word| name.contains(word));
+        if is_named_so && matches!(loaded.instrument, Instrument::Priced(_)) {
+            warnings.push(Warning::NamedBackAdjusted);
+        }
+        if !self.setup.drops_doubtful {
+            let is_scored = |day: &&Doubtful| self.doubtful.binary_search(&day.date).is_ok();
+            warnings.extend(doubtful_warnings(&loaded.doubtful.iter().filter(is_scored).copied().collect::<Vec<_>>()));
+        }
+        Ok(warnings)
+    }
+}
+
+/// Refuses settings that have no meaning for this instrument.
+fn check_terms(instrument: &Instrument, setup: &Setup) -> Result<()> {
+    if !instrument.has_units() && setup.terms.counts_units() {
+        return Err(bad_usage!(
+            "a file of returns has no price for a unit. Size trades with --stake or --compound, and give costs in bp"
+        ));
+    }
+    if !instrument.has_level() && setup.terms.needs_value() {
+        return Err(bad_usage!(
+            "a back-adjusted series has no true level, so stakes and costs in bp mean nothing. Give --level, or trade --units with --spread 0 or costs by the unit or order"
+        ));
+    }
+    setup.hold.times().try_for_each(|time| instrument.check_time(time))?;
+    Ok(())
+}
+
+pub fn given<'a>(tape: Tape<'a>, setup: &Setup) -> Result<Tape<'a>> {
+    let Some(rule) = &setup.given else { return Ok(tape) };
+    let days = tape.select(&tape.moves.matcher().days(rule)?);
+    tape.only(|day, _| days.get(day))
+        .ok_or_else(|| bad_data!("--given {rule} matches no day, so none is left to score. Widen it"))
+}
+
+/// The tape without the moves of these dates, which are in order.
+pub fn without<'a>(tape: Tape<'a>, dates: &[NaiveDate]) -> Result<Tape<'a>> {
+    if dates.is_empty() {
+        return Ok(tape);
+    }
+    let kept = tape.only(|_, found| dates.binary_search(&found.date).is_err());
+    kept.ok_or_else(|| bad_data!("every day is doubtful, so --drop-doubtful leaves none to score. Correct the prices"))
+}
