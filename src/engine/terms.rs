@@ -1,0 +1,129 @@
+//! The terms on which a leg trades, and those of the account that its book is kept in.
+
+use super::costs::{Charge, Costs};
+use crate::market::{Instrument, Money, Series, to_f64};
+use chrono::NaiveDate;
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// How large one symbol's trade is, before its call's size and the account scale it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Sizing {
+    /// Its value at entry, in the account's money.
+    Stake(Decimal),
+    Units(Decimal),
+    /// Its yearly volatility at entry, in the account's money.
+    Risk(Decimal),
+}
+
+/// How far from its entry price a trade is left: by a share of that price, or by so much a unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exits {
+    pub stop: Option<Charge>,
+    pub target: Option<Charge>,
+}
+
+impl Exits {
+    #[inline]
+    pub fn are_set(&self) -> bool {
+        self.stop.is_some() || self.target.is_some()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Terms {
+    pub sizing: Sizing,
+    /// Money per point of price, for one unit.
+    pub multiplier: Decimal,
+    /// Only whole multiples of so many units are held.
+    pub lot: Option<Decimal>,
+    pub costs: Costs,
+    /// The yearly rate that a long earns and a short pays.
+    pub carry: Option<Arc<Series>>,
+    /// The account's money for one unit of the prices'.
+    pub fx: Option<Arc<Series>>,
+    pub exits: Exits,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct AccountTerms {
+    pub capital: Money,
+    /// Sizes grow and shrink with the equity.
+    pub compounds: bool,
+    /// The yearly rate on cash.
+    pub cash: Option<Series>,
+    /// What a negative balance pays above that.
+    pub financing: f64,
+    pub max_leverage: Option<f64>,
+    pub volatility_target: Option<f64>,
+}
+
+impl AccountTerms {
+    /// Whether sizes depend on the equity, so that trading cannot go on without any.
+    #[inline]
+    pub fn needs_equity(&self) -> bool {
+        self.compounds || self.max_leverage.is_some()
+    }
+
+    pub(super) fn has_interest(&self) -> bool {
+        self.cash.is_some() || self.financing != 0.0
+    }
+}
+
+impl Terms {
+    fn charges(&self) -> impl Iterator<Item = Charge> {
+        self.costs.charges().into_iter().chain(self.exits.stop).chain(self.exits.target)
+    }
+
+    /// Whether the size, the lot or a cost is by the unit.
+    pub fn counts_units(&self) -> bool {
+        matches!(self.sizing, Sizing::Units(_))
+            || self.lot.is_some()
+            || self.charges().any(|charge| matches!(charge, Charge::PerUnit(_)))
+    }
+
+    /// Whether the size, the carry or a cost is a share of the position's value.
+    pub fn needs_value(&self) -> bool {
+        !matches!(self.sizing, Sizing::Units(_))
+            || self.carry.is_some()
+            || self.charges().any(|charge| matches!(charge, Charge::Share(share) if !share.is_zero()))
+    }
+
+    /// Whether a position pays or earns anything for being held overnight.
+    pub(super) fn accrues(&self) -> bool {
+        self.carry.is_some() || !self.costs.borrow.is_zero()
+    }
+
+    /// The rate at which a day's fills and marks are converted. A study refuses days that have none.
+    #[inline]
+    pub(super) fn fx_on(&self, date: NaiveDate) -> f64 {
+        self.fx.as_ref().and_then(|rates| rates.on(date)).unwrap_or(1.0)
+    }
+
+    /// The rate at which a day's orders are sized. On the file's first day there is only the one that they are filled at.
+    #[inline]
+    pub(super) fn fx_before(&self, date: NaiveDate) -> f64 {
+        self.fx.as_ref().and_then(|rates| rates.before(date).or(rates.on(date))).unwrap_or(1.0)
+    }
+
+    /// A round trip's cost as a share of the position, given the last bar that is known.
+    pub(super) fn estimate<'a>(&'a self, instrument: &'a Instrument) -> impl Fn(Option<usize>) -> f64 + 'a {
+        let constant = self.costs.are_constant(instrument).then(|| self.round_trip(instrument, None));
+        move |bar| constant.unwrap_or_else(|| self.round_trip(instrument, bar))
+    }
+
+    fn round_trip(&self, instrument: &Instrument, bar: Option<usize>) -> f64 {
+        let close = bar.and_then(|bar| instrument.close(bar));
+        let price = close.map_or(f64::INFINITY, |close| to_f64(close).abs().max(1e-12));
+        let multiplier = to_f64(self.multiplier);
+        let rates = self.fx.as_ref().zip(bar);
+        let fx = rates.and_then(|(rates, bar)| rates.before(instrument.dates()[bar])).unwrap_or(1.0);
+        let value = match self.sizing {
+            // A volatility is under 100%, so a position is worth at least its risk.
+            Sizing::Stake(amount) | Sizing::Risk(amount) => to_f64(amount) / fx,
+            Sizing::Units(units) => to_f64(units) * multiplier * price,
+        };
+        self.costs.of_round_trip(instrument, bar, price, value, multiplier)
+    }
+}
