@@ -1,0 +1,177 @@
+//! Targets to orders. Those of one market at one price are added up, and only what is left is sent and pays costs.
+
+use super::{
+    account::Account,
+    holding::Holding,
+    ledger::{Action, End, Fill, Reason},
+    markets::Markets,
+    target::Target,
+};
+use crate::{
+    Result,
+    market::{Money, rounded, to_f64},
+};
+use rust_decimal::Decimal;
+
+/// What is left of sizes that were rounded apart, as a share of them, is no order.
+const DUST: f64 = 1e-9;
+
+/// One way in one market. To cross from long to short takes two.
+pub struct Order {
+    pub action: Action,
+    /// Units times the multiplier.
+    pub exposure: Decimal,
+}
+
+impl Order {
+    /// The order of a target that has its market to itself.
+    #[inline]
+    pub fn of(target: &Target) -> Self {
+        let change = target.change();
+        let buys = change.is_sign_positive();
+        let adds = target.held.is_zero() || target.held.is_sign_positive() == buys;
+        Self { action: Action::of(buys, adds), exposure: change.abs() }
+    }
+
+    /// The order as filled at a target's quote. `value` and `costs` are in the account's money.
+    pub fn filled(&self, target: &Target, value: Money, costs: Money, step: usize) -> Fill {
+        let quote = &target.quote;
+        let pays = matches!(self.action, Action::Buy | Action::Cover) == quote.price.is_sign_positive();
+        Fill {
+            step,
+            at: End { moment: quote.moment, price: quote.price },
+            contract: quote.contract,
+            action: self.action,
+            exposure: self.exposure,
+            proceeds: if pays { value.negated() } else { value },
+            costs,
+            reason: target.reason,
+            source: target.source,
+            others: vec![],
+        }
+    }
+}
+
+/// Fills the orders that an instant's targets come to, and gives each target its costs.
+#[inline]
+pub fn send(targets: &mut [Target], holdings: &[Holding], markets: &Markets, account: &mut Account) -> Result<()> {
+    let mut shared = Vec::new();
+    for target in targets.iter_mut() {
+        if target.is_shared {
+            shared.push(target);
+            continue;
+        }
+        let order = Order::of(target);
+        if !order.exposure.is_zero() {
+            fill(&order, &mut [target], holdings, account)?;
+        }
+    }
+    if shared.is_empty() {
+        return Ok(());
+    }
+    shared.retain(|target| !target.change().is_zero());
+    // A stop or target fills on the way to its moment, and so before the rest.
+    let is_early = |target: &Target| matches!(target.reason, Reason::Stop | Reason::Target);
+    shared.sort_by_key(|target| (target.market, target.quote.moment, !is_early(target), target.quote.price));
+    for in_market in shared.chunk_by_mut(|a, b| a.market == b.market) {
+        let mut held = held_in_all(in_market[0], holdings, markets)?;
+        for group in in_market.chunk_by_mut(|a, b| (a.quote.moment, a.quote.price) == (b.quote.moment, b.quote.price)) {
+            held += send_netted(held, group, holdings, account)?;
+        }
+    }
+    Ok(())
+}
+
+/// Sends what some targets at one price come to, in a market of which so much is `held`. Returns the change in that.
+fn send_netted(
+    held: Decimal,
+    group: &mut [&mut Target],
+    holdings: &[Holding],
+    account: &mut Account,
+) -> Result<Decimal> {
+    let size = |targets: &[&mut Target]| targets.iter().map(|target| to_f64(target.change()).abs()).sum::<f64>();
+    let (change, dust) = (group.iter().map(|target| target.change()).sum(), size(group) * DUST);
+    let orders: Vec<Order> = orders(held, change, dust).collect();
+    if let [reducing, adding] = &orders[..] {
+        // When legs simply change side, the exits pay for one order and the entries for the other, as a leg by itself does.
+        group.sort_by_key(|target| Order::of(target).action.adds());
+        let (exits, entries) = group.split_at_mut(group.partition_point(|target| !Order::of(target).action.adds()));
+        let is_just = |order: &Order, targets| (to_f64(order.exposure) - size(targets)).abs() <= dust;
+        if is_just(reducing, exits) && is_just(adding, entries) {
+            fill(reducing, exits, holdings, account)?;
+            fill(adding, entries, holdings, account)?;
+            return Ok(change);
+        }
+    }
+    orders.iter().try_for_each(|order| fill(order, group, holdings, account))?;
+    Ok(change)
+}
+
+/// What the legs hold of a target's market between them.
+fn held_in_all(target: &Target, holdings: &[Holding], markets: &Markets) -> Result<Decimal> {
+    let mut held = Decimal::ZERO;
+    for holder in markets.holders(target.market) {
+        let part = &holdings[holder.symbol].parts[holder.part];
+        if let Some(position) =
+            part.position.as_ref().filter(|position| part.venue.market(&position.marked) == target.market)
+        {
+            held += position.exposure_at(&target.quote)?;
+        }
+    }
+    Ok(held)
+}
+
+/// At most one order that reduces what is `held` and one that adds to it.
+fn orders(held: Decimal, change: Decimal, dust: f64) -> impl Iterator<Item = Order> {
+    let (buys, size) = (change.is_sign_positive(), change.abs());
+    let mut reduced = if held.is_sign_positive() == buys { Decimal::ZERO } else { held.abs().min(size) };
+    if to_f64(size - reduced) <= dust {
+        reduced = size;
+    } else if to_f64(reduced) <= dust {
+        reduced = Decimal::ZERO;
+    }
+    let both = [(false, reduced), (true, size - reduced)]
+        .map(|(adds, exposure)| Order { action: Action::of(buys, adds), exposure });
+    both.into_iter().filter(move |order| to_f64(order.exposure) > dust)
+}
+
+/// Fills an order for some targets. Each pays a share of what the order costs on its own terms, by the size of its own change.
+#[inline(always)]
+fn fill(order: &Order, targets: &mut [&mut Target], holdings: &[Holding], account: &mut Account) -> Result<()> {
+    let quote = &targets[0].quote;
+    let fx = holdings[targets[0].source.symbol].terms.fx_on(quote.moment.date);
+    let value = Money::product(order.exposure, quote.price.abs())?;
+    let whole_cost =
+        |target: &Target| holdings[target.source.symbol].cost_of(target, order.exposure, value)?.converted(fx);
+    let costs = match &mut *targets {
+        [only] => {
+            let costs = whole_cost(only)?;
+            only.costs = only.costs.plus(costs)?;
+            costs
+        }
+        several => share_out(several, whole_cost)?,
+    };
+    let value = value.converted(fx)?;
+    account.ledger.turnover += value.to_f64();
+    if account.lists_fills() {
+        let others = targets[1..].iter().map(|target| target.source.symbol).collect();
+        account.list_fill(Fill { others, ..order.filled(targets[0], value, costs, account.step) })?;
+    }
+    Ok(())
+}
+
+/// Gives each target its share, and returns their sum.
+fn share_out(targets: &mut [&mut Target], whole_cost: impl Fn(&Target) -> Result<Money>) -> Result<Money> {
+    let size = |target: &Target| to_f64(target.change()).abs();
+    let all: f64 = targets.iter().map(|target| size(target)).sum();
+    let (mut so_far, mut total) = (0.0, Money::ZERO);
+    for target in targets {
+        // Shares taken as differences of a running sum leave nothing over.
+        let (cost, before) = (whole_cost(target)?, rounded(so_far / all)?);
+        so_far += size(target);
+        let share = cost.times(rounded(so_far / all)?)?.minus(cost.times(before)?)?;
+        target.costs = target.costs.plus(share)?;
+        total = total.plus(share)?;
+    }
+    Ok(total)
+}
