@@ -1,0 +1,27 @@
+//! Calls to dollars. Every run, scan, book and list of orders goes through the one loop in `simulation`.
+//!
+//! At each instant the `holding`s that are due are marked, and say what they want as `target`s. The `cap` and the lot
+//! make those smaller, `netting` turns them into orders, and the `account` writes the fills into the `ledger`.
+
+mod account;
+mod book;
+mod cap;
+mod conditional;
+mod cuts;
+mod exits;
+mod exposure;
+mod holding;
+mod ledger;
+mod lots;
+mod markets;
+mod netting;
+mod overnight;
+mod position;
+mod schedule;
+mod simulation;
+mod sizing;
+mod target;
+mod volatility;
+
+pub use book::{Book, Calls, Leg};
+pub use ledger::{Action, Fill, Keep, Ledger, PaymentKind, Reason, Source, Totals, Trade};

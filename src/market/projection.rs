@@ -1,0 +1,97 @@
+//! An instrument carried on past its last price, over days on which that price only repeats.
+
+use super::{
+    bars::{Bar, Bars},
+    chain::Chain,
+    instrument::{Instrument, Pair},
+    intraday::{Intraday, Packed, Tick},
+    listing::Listing,
+    prices::{Prices, Spreads},
+    returns::Returns,
+};
+use chrono::NaiveDate;
+use rust_decimal::Decimal;
+
+/// The last day may have ended early, so the times of the days to come are those of the fullest of so many.
+const RECENT_DAYS: usize = 10;
+
+impl Instrument {
+    /// A market with no real price at all, which trades on these `dates`.
+    pub fn unpriced(dates: &[NaiveDate]) -> Self {
+        Self::Priced(Prices {
+            listing: Listing { projected_after: Some(NaiveDate::MIN), ..Listing::default() },
+            bars: Bars::new(dates.iter().map(|&date| flat_bar(date, Decimal::ONE))),
+            ..Prices::default()
+        })
+    }
+
+    /// Its bars up to the one numbered `last`, and then a flat one on each of the `coming` dates.
+    pub fn projected(&self, last: usize, coming: &[NaiveDate]) -> Self {
+        let bars: Vec<usize> = (0..=last).chain(coming.iter().map(|_| last)).collect();
+        let flat_at = |prices: &Prices, close| project_prices(prices, &bars, coming, close);
+        let flat = |prices: &Prices| flat_at(prices, prices.bars.closes()[last]);
+        match self {
+            Self::Priced(prices) => Self::Priced(flat(prices)),
+            Self::BackAdjusted(prices, levels) => {
+                Self::BackAdjusted(flat(prices), levels.as_ref().map(|levels| levels.only(&bars)))
+            }
+            Self::Chain(chain) => {
+                let real_days = chain.calendar.iter().filter(|date| **date <= self.dates()[last]);
+                Self::Chain(Chain {
+                    prices: flat_at(&chain.prices, chain.bar(last, last + 1).close),
+                    rolls: chain.rolls.iter().copied().filter(|roll| roll.bar <= last).collect(),
+                    calendar: real_days.chain(coming).copied().collect(),
+                    ..chain.clone()
+                })
+            }
+            Self::Returns(returns) => {
+                let repeated = |spreads: &Spreads| Spreads {
+                    gaps: bars.iter().map(|&bar| spreads.gaps[bar]).collect(),
+                    ..*spreads
+                };
+                Self::Returns(Returns {
+                    listing: Listing { projected_after: Some(returns.dates[last]), ..returns.listing.clone() },
+                    start: returns.start,
+                    dates: [&returns.dates[..=last], coming].concat(),
+                    values: [&returns.values[..=last], &vec![Some(Decimal::ZERO); coming.len()]].concat(),
+                    spreads: returns.spreads.as_ref().map(repeated),
+                })
+            }
+            Self::Pair(pair) => Self::Pair(Box::new(Pair {
+                first: pair.first.projected(last, coming),
+                second: pair.second.projected(last, coming),
+                hedge: pair.hedge,
+            })),
+        }
+    }
+}
+
+fn flat_bar(date: NaiveDate, price: Decimal) -> Bar {
+    Bar { date, open: Some(price), high: Some(price), low: Some(price), close: price }
+}
+
+/// `bars` are the numbers of the real ones, and then the last of those again for each of the `coming` dates.
+fn project_prices(real: &Prices, bars: &[usize], coming: &[NaiveDate], close: Decimal) -> Prices {
+    let (mut prices, count) = (real.only(bars), bars.len() - coming.len());
+    let all: Vec<Bar> = real.bars.iter().take(count).chain(coming.iter().map(|&date| flat_bar(date, close))).collect();
+    prices.bars = Bars::new(all.into_iter());
+    prices.listing.projected_after = Some(real.bars.dates()[count - 1]);
+    for adjusted in prices.adjusted.iter_mut().flat_map(|adjusted| &mut adjusted[count..]) {
+        adjusted.open = Some(adjusted.close);
+    }
+    if let Some(intraday) = &mut prices.intraday {
+        flatten_ticks(intraday, count, Packed::new(Some(close)));
+    }
+    prices
+}
+
+/// Gives every day from the one numbered `first` the same flat ticks.
+fn flatten_ticks(intraday: &mut Intraday, first: usize, price: Packed) {
+    let recent = (first.saturating_sub(RECENT_DAYS)..first).map(|bar| intraday.day(bar));
+    let fullest = recent.max_by_key(|ticks| ticks.len()).unwrap_or_default();
+    let flat: Vec<Tick> =
+        fullest.iter().map(|tick| Tick { end: tick.end, open: price, high: price, low: price, close: price }).collect();
+    let start = intraday.ticks.len() as u32;
+    intraday.ticks.extend(flat);
+    intraday.days[first..].fill((start, intraday.ticks.len() as u32));
+}
