@@ -6,16 +6,14 @@ use crate::{
     report::{self, AnyStudy, Export, Folder},
     study::{
         batch::{self, Batched, Context, SavedProgress},
-        inspect,
-        portfolio::{self, Book},
-        result::{Inspected, Study},
+        inspect, portfolio,
+        result::{Inspected, Orders, Study},
         run::Run,
         scan::Search,
         score,
         settings::{Command, Request, keys},
         table::Tabulation,
     },
-    warning::Warning,
 };
 use std::path::Path;
 
@@ -52,9 +50,9 @@ fn study(request: &Request, context: Context) -> Result<(Performed, SavedProgres
     let at_once = |study| (Performed { study, reused: 0 }, SavedProgress::default());
     Ok(match request.command {
         Command::Score => at_once(AnyStudy::Score(score::study(request)?)),
-        Command::Portfolio => at_once(AnyStudy::Portfolio(
-            request.on_threads(0, || portfolio::study(request, &Book::read(request)?, context.progress))?,
-        )),
+        Command::Portfolio => {
+            at_once(AnyStudy::Portfolio(request.on_threads(0, || portfolio::study(request, context.progress))?))
+        }
         Command::Table => of_batch(batch::study::<Tabulation>(request, context)?, AnyStudy::Table),
         Command::Scan => of_batch(batch::study::<Search>(request, context)?, AnyStudy::Scan),
         _ => of_batch(batch::study::<Run>(request, context)?, AnyStudy::Run),
@@ -74,9 +72,9 @@ pub fn inspect(request: &Request, progress: &Progress) -> Result<Study<Inspected
 
 /// The orders as CSV, with any doubts. They go to a calendar file too, if that was asked for.
 pub fn orders(request: &Request, progress: &Progress) -> Result<(Vec<u8>, Vec<String>)> {
-    let (orders, warnings) = request.on_threads(0, || portfolio::orders(request, progress))?;
+    let Orders { orders, warnings } = request.on_threads(0, || portfolio::orders(request, progress))?;
     if let Some(path) = request.settings.get(&keys::ICS)? {
         report::write_calendar(Path::new(&path), &report::calendar(&orders))?;
     }
-    Ok((report::orders_csv(&orders)?, warnings.iter().map(Warning::to_string).collect()))
+    Ok((report::orders_csv(&orders)?, warnings))
 }

@@ -127,8 +127,10 @@ pub enum Warning {
     CallsUnused(Examples),
     #[error("The calls apply to every symbol, and `{}` was not read. If it holds their symbols, call it `symbol`.", excerpt(.column))]
     CallsColumnUnread { column: String },
-    #[error("Ruin: the equity ran out on {date}, and trading stopped. Later calls are still scored; size with --stake to trade them.")]
+    #[error("Ruin: the equity ran out on {date}, and trading stopped. Later calls are still scored; to trade them, lower the size, or fix it with no compounding and no cap.")]
     Ruin { date: NaiveDate },
+    #[error("{} came to less than one lot, and {} not made. Raise the size, or lower --lot.", count(*.entries, "order"), if *.entries == 1 { "was" } else { "were" })]
+    UnderALot { entries: usize },
     #[error("The average trade lasts {days} days. Past 130 the test raises false alarms more often than it should; ask for a smaller p-value.")]
     LongTrades { days: usize },
     #[error("The average trade passes 130 days in {}. For such rules the test raises false alarms more often than it should; leave them out.", count(*.rules, "rule"))]
@@ -138,10 +140,8 @@ pub enum Warning {
     #[error("These bars are weekly or monthly, so rules about single days were left out. Use daily prices to try them.")]
     NotDaily,
 
-    #[error("Ruin: the book's equity ran out on {date}, and trading stopped. Lower the weights, or set max_leverage.")]
-    BookRuined { date: NaiveDate },
-    #[error("{leg}: {warning}")]
-    OfLeg { leg: String, warning: Box<Warning> },
+    #[error("{leg}: {warning}{}", .others.as_ref().map(|others| format!(" Likewise for {others}.")).unwrap_or_default())]
+    OfLeg { leg: String, warning: Box<Warning>, others: Option<Examples> },
     #[error("The coming rolls of {symbol} are not listed. `fairodds inspect --futures` shows the past ones.")]
     RollsUnlisted { symbol: String },
 

@@ -90,7 +90,7 @@ fn subcommand(command: Command, about: &'static str) -> clap::Command {
             .help("CSV, Parquet or Excel files, folders of them, or - for standard input"),
     };
     let flags = keys::all()
-        .filter(|(_, setting)| setting.commands.contains(&command))
+        .filter(|(_, setting)| keys::is_taken_by(setting, command))
         .map(|(group, setting)| flag(setting).help_heading(group));
     clap::Command::new(command.to_string())
         .about(about)
@@ -111,7 +111,7 @@ fn flag(setting: &'static About) -> Arg {
         ValueHint::Other
     };
     // A table of payoffs may start with a minus, and a negative cost deserves our own message.
-    let signed = matches!(setting.placeholder, "AMOUNTS" | "COUNTS" | "COST" | "RATE");
+    let signed = matches!(setting.placeholder, "AMOUNTS" | "COUNTS" | "COST" | "RATE" | "RATE|FILE");
     match setting.kind {
         Kind::Switch => flag.action(ArgAction::SetTrue),
         kind => (flag
@@ -125,7 +125,7 @@ fn flag(setting: &'static About) -> Arg {
 
 pub fn settings(command: Command, matches: &ArgMatches) -> Result<Settings> {
     let mut settings = Settings::new();
-    for (_, setting) in keys::all().filter(|(_, setting)| setting.commands.contains(&command)) {
+    for (_, setting) in keys::all().filter(|(_, setting)| keys::is_taken_by(setting, command)) {
         let values: Vec<&str> = match setting.kind {
             Kind::Switch => matches.get_flag(setting.name).then_some("true").into_iter().collect(),
             _ => matches.get_many::<String>(setting.name).into_iter().flatten().map(String::as_str).collect(),

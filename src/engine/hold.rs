@@ -64,6 +64,20 @@ impl Hold {
         self.entry_order() >= self.exit_order()
     }
 
+    /// The hold between opens and closes that trades on the same days as this.
+    pub fn on_daily_bars(self) -> Self {
+        match (self.is_continuous(), self.starts_the_day_before()) {
+            (true, _) => Self::CLOSE,
+            (false, true) => Self { to: Point::Open, ..Self::CLOSE },
+            (false, false) => Self { from: Point::Open, ..Self::CLOSE },
+        }
+    }
+
+    /// Whether a day's close falls between its entry and its exit.
+    pub(super) fn spans_a_close(self) -> bool {
+        self.starts_the_day_before() && self.from != Point::Close
+    }
+
     /// The first of the instrument's days that can have a move.
     pub(super) fn first_bar(self, instrument: &Instrument) -> usize {
         usize::from(self.starts_the_day_before() && instrument.prices().is_some())

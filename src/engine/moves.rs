@@ -3,7 +3,7 @@
 use super::{hold::Hold, knowledge::Knowledge, quotes::Quotes};
 use crate::{
     calendar::Calendar,
-    market::{Clock, Instrument, Moment, Prices, Quote, Side, to_f64},
+    market::{Clock, Instrument, Moment, Prices, Quote, Scale, Side, to_f64},
 };
 use chrono::{Datelike, NaiveDate};
 use std::sync::{Arc, OnceLock};
@@ -167,6 +167,19 @@ impl<'a> Moves<'a> {
             Instrument::Pair(pair) => Some(own(&pair.first)? - to_f64(pair.hedge) * own(&pair.second)?),
             single => own(single),
         }
+    }
+
+    /// The quote at a moment on the way through a move, if the market has a price then.
+    pub(super) fn quote_inside(&self, found: &Move, moment: Moment) -> Option<Quote> {
+        let (entry, exit) = (self.quotes.get(found.entry), self.quotes.get(found.exit));
+        let end = [entry, exit].into_iter().find(|end| end.moment.date == moment.date)?;
+        let quote = self.instrument.first().at_moment(end.bar as usize, moment, found.bar as usize)?;
+        // A move within one day is on the scale of the traded prices.
+        Some(if entry.bar == exit.bar && quote.scale == Scale::Ratio {
+            Quote { adjusted: quote.price, ..quote }
+        } else {
+            quote
+        })
     }
 
     /// Its own quotes and clock, and then those of a pair's second market.

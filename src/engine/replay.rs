@@ -1,6 +1,6 @@
 //! Asks a strategy for each day's call, showing it only what was known by then.
 
-use super::{costs::Terms, knowledge::Sight, moves::Move, tape::Tape};
+use super::{knowledge::Sight, moves::Move, tape::Tape, terms::Terms};
 use crate::{
     Result,
     market::Side,

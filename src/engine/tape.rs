@@ -12,7 +12,10 @@ use crate::{
 };
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
-use std::{borrow::Cow, ops::Range};
+use std::{
+    borrow::Cow,
+    ops::{Range, RangeInclusive},
+};
 
 /// A period, both ends included. One that is not set is open.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -67,9 +70,10 @@ impl<'a> Tape<'a> {
         Self { moves: self.moves, scored: scored.into() }
     }
 
-    /// The same days in a pair's second leg.
-    pub(super) fn second(&self) -> Option<Tape<'_>> {
-        Some(Tape { moves: self.moves.second.as_deref()?, scored: Cow::Borrowed(&self.scored) })
+    /// The scored days that lie in a period.
+    pub fn days_in(&self, period: &RangeInclusive<NaiveDate>) -> Range<usize> {
+        let start = self.scored.partition_point(|found| found.date < *period.start());
+        start..self.scored.partition_point(|found| found.date <= *period.end())
     }
 
     #[inline(always)]
@@ -90,6 +94,16 @@ impl<'a> Tape<'a> {
         &self.scored[self.scored.len() - 1]
     }
 
+    /// The date of the last move, or of the last real price if the moves go on past that.
+    pub fn last_real_day(&self) -> NaiveDate {
+        self.last().date.min(self.moves.instrument.listing().projected_after.unwrap_or(NaiveDate::MAX))
+    }
+
+    /// Whether the move is entered at a price that has not printed yet.
+    pub fn is_to_come(&self, found: &Move) -> bool {
+        self.moves.instrument.listing().is_projected(self.moves.quotes.moment(found.entry).date)
+    }
+
     pub fn calendar(&self) -> &'a Calendar<'a> {
         self.moves.calendar
     }
@@ -102,12 +116,6 @@ impl<'a> Tape<'a> {
     #[inline(always)]
     pub fn exit(&self, found: &Move) -> Quote {
         self.moves.quotes.get(found.exit)
-    }
-
-    /// Whether this scored day starts at the very quote at which the one before it ends.
-    #[inline(always)]
-    pub(super) fn shares_entry(&self, day: usize) -> bool {
-        day > 0 && self.scored[day - 1].exit == self.scored[day].entry
     }
 
     /// The day whose call the move takes.

@@ -74,6 +74,11 @@ impl Instrument {
         if let Self::Pair(pair) = self { &pair.first } else { self }
     }
 
+    /// The instrument itself, or a pair's two markets.
+    pub fn markets(&self) -> Vec<&Self> {
+        if let Self::Pair(pair) = self { vec![&pair.first, &pair.second] } else { vec![self] }
+    }
+
     /// The days on which it traded. A bar's number is its place here.
     pub fn dates(&self) -> &[NaiveDate] {
         match (self.first(), self.prices()) {
@@ -172,6 +177,21 @@ impl Instrument {
                 })
             }
             Self::Returns(_) | Self::Pair(_) => None,
+        }
+    }
+
+    /// The price that printed at a moment of a day, for a move on the day `held_on`.
+    pub fn at_moment(&self, bar: usize, moment: Moment, held_on: usize) -> Option<Quote> {
+        let time = self.on_clock(moment).1.map(Point::Time);
+        let points = [Point::Close, Point::Open].into_iter().chain(time);
+        points.filter_map(|point| self.at(bar, point, held_on, false, true)).find(|quote| quote.moment == moment)
+    }
+
+    /// The names of its futures contracts, by the numbers that its quotes give. Empty if it names none.
+    pub fn contracts(&self) -> &[String] {
+        match self.first() {
+            Self::Chain(Chain { contracts, .. }) | Self::BackAdjusted(_, Some(Levels { contracts, .. })) => contracts,
+            _ => &[],
         }
     }
 

@@ -24,4 +24,8 @@ impl Listing {
         prices.for_each(|price| price.hash(&mut hasher));
         Self { symbol: symbol.to_owned(), file: file.to_owned(), key: hasher.finish(), projected_after: None }
     }
+
+    pub fn is_projected(&self, date: NaiveDate) -> bool {
+        self.projected_after.is_some_and(|last| date > last)
+    }
 }

@@ -10,6 +10,7 @@ mod listing;
 mod money;
 mod point;
 mod prices;
+mod projection;
 mod quote;
 mod returns;
 mod series;

@@ -96,6 +96,22 @@ impl Money {
         Self::within_limit(self.0 - other.0)
     }
 
+    #[inline]
+    pub(crate) fn negated(self) -> Self {
+        Self(-self.0)
+    }
+
+    #[inline]
+    pub(crate) fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    /// The amount in another currency, of which one of its own buys `rate`.
+    #[inline(always)]
+    pub(crate) fn converted(self, rate: f64) -> Result<Self> {
+        if rate == 1.0 { Ok(self) } else { self.times(rounded(rate)?) }
+    }
+
     pub(crate) fn total(amounts: impl IntoIterator<Item = Self>) -> Result<Self> {
         amounts.into_iter().try_fold(Self::ZERO, Self::plus)
     }

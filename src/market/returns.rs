@@ -34,6 +34,11 @@ impl Returns {
         Some((entry, Quote::plain(Moment::close(self.dates[day]), day, grown.normalize())))
     }
 
+    /// The quote from which the next return runs, given the one at which the last ended.
+    pub fn at_par(exit: &Quote) -> Quote {
+        Quote { price: Self::PAR, adjusted: Self::PAR, ..*exit }
+    }
+
     /// What 100 invested at the start has become by each date.
     pub fn past_bars(&self) -> Vec<PastBar> {
         let mut level = to_f64(Self::PAR);

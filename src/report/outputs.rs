@@ -8,8 +8,12 @@ use super::{
 use crate::{
     Result,
     progress::Progress,
-    study::result::{RunResult, ScanResult, ScoreResult, Study},
+    study::result::{
+        EquityRow, FillRow, PaymentRow, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult,
+        Tables, TradeRow,
+    },
     threads::on_threads,
+    words::{excerpt, some_of},
 };
 use std::{fmt, path::Path};
 
@@ -42,4 +46,41 @@ macro_rules! outputs {
     )*};
 }
 
-outputs!(RunResult, ScanResult, ScoreResult);
+outputs!(RunResult, ScanResult, ScoreResult, TableResult, PortfolioResult);
+
+impl Study<RunResult> {
+    /// One symbol's trades, as trades.csv has them. A study with `no-report`, or one read from JSON, has none to give.
+    pub fn trades(&self, symbol: &str) -> Result<Vec<TradeRow>> {
+        let place = self.results.iter().position(|result| result.symbol == symbol).ok_or_else(|| {
+            let symbols = some_of(self.results.iter().map(|result| &result.symbol), 5);
+            bad_usage!("the study has no symbol `{}`. It has {symbols}", excerpt(symbol))
+        })?;
+        Ok(kept(&self.part(place)?.beside.tables)?.trades.clone())
+    }
+}
+
+impl Study<PortfolioResult> {
+    /// Each day, as equity.csv has them. A study that was read from JSON has none to give.
+    pub fn equity(&self) -> Result<&[EquityRow]> {
+        Ok(&kept(&self.beside.tables)?.equity)
+    }
+
+    /// Each order, as fills.csv has them.
+    pub fn fills(&self) -> Result<&[FillRow]> {
+        Ok(&kept(&self.beside.tables)?.fills)
+    }
+
+    /// Each payment, as payments.csv has them.
+    pub fn payments(&self) -> Result<&[PaymentRow]> {
+        Ok(&kept(&self.beside.tables)?.payments)
+    }
+}
+
+fn kept(tables: &Tables) -> Result<&Tables> {
+    if tables.calls.is_empty() && tables.equity.is_empty() {
+        return Err(bad_usage!(
+            "this study did not keep its tables. Run it again, without `no-report` or `summary-only`"
+        ));
+    }
+    Ok(tables)
+}

@@ -7,11 +7,15 @@ use super::{
 };
 use serde::{Deserialize, Serialize};
 
+/// What a benchmark explains of some returns, and what it leaves.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Alpha {
-    /// For a year.
+    /// The yearly return that it does not explain.
     pub alpha: Option<f64>,
+    /// The 95% interval of that.
     pub alpha_interval: Option<(f64, f64)>,
+    /// How much of the benchmark's move the returns share.
     pub beta: Option<f64>,
 }
 

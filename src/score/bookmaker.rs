@@ -149,4 +149,9 @@ impl Payoffs {
         }
         Bookmaker::new(Some(winnings), bets, self.moves as f64)
     }
+
+    /// The same, given each day's call.
+    pub fn settle_calls(&self, sides: &[Option<Side>]) -> Bookmaker {
+        self.settle(sides.iter().enumerate().filter_map(|(day, side)| Some((day, (*side)?))))
+    }
 }

@@ -29,6 +29,7 @@ pub(crate) mod stats;
 pub(crate) mod steady;
 pub(crate) mod verdict;
 
+pub use alpha::Alpha;
 pub use association::Statistic;
 pub use bookmaker::{Bookmaker, CallCounts, MoveCounts};
 pub use classes::ClassScores;

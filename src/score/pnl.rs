@@ -14,11 +14,11 @@ use serde::{Deserialize, Serialize};
 pub struct Pnl {
     /// Round trips.
     pub trades: usize,
-    /// Profit before costs.
+    /// Profit before costs, with any carry.
     pub gross: Money,
     /// Spread, commission, slippage and borrowing.
     pub costs: Money,
-    /// Gross less costs, exactly.
+    /// Gross less costs, exactly, with any interest.
     pub net: Money,
     /// The 95% interval of net, from how it varies between blocks of ten days. None when compounding.
     pub net_interval: Option<(f64, f64)>,
@@ -26,7 +26,7 @@ pub struct Pnl {
     pub max_drawdown: Money,
     /// The largest such fall as a share of its peak.
     pub max_drawdown_share: f64,
-    /// The yearly Sharpe ratio of daily returns, idle days included, with no risk-free rate.
+    /// The yearly Sharpe ratio of daily returns, idle days included, over the rate on cash if a book has one.
     pub sharpe: Option<f64>,
     /// The round-trip cost, in basis points, at which net would be zero.
     pub break_even_bp: Option<f64>,
@@ -49,9 +49,15 @@ pub struct Pnl {
     /// The trades that a stop or a target ended.
     #[serde(default)]
     pub(crate) stopped: usize,
-    /// Only a book earns it, and it is part of its net.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) interest: Option<Money>,
+    /// What cash earned or cost, which is part of the net. Only a book has a rate on cash.
+    #[serde(default)]
+    pub interest: Money,
+    /// The part of the gross that is carry.
+    #[serde(default)]
+    pub carry: Money,
+    /// The most that the net was ever down, which the capital had to exceed to stay above zero. None if sizes depend
+    /// on the equity.
+    pub capital_needed: Option<Money>,
 }
 
 /// The amounts that the figures come from.
@@ -59,6 +65,7 @@ pub struct Earnings {
     pub capital: Money,
     /// Returns are over the equity of the day before, and not over the capital.
     pub compounds: bool,
+    pub sizes_depend_on_equity: bool,
     pub gross: Money,
     pub costs: Money,
     /// Net since the start, at the end of each scored day.
@@ -66,7 +73,10 @@ pub struct Earnings {
     /// Each trade's net.
     pub trades: Vec<f64>,
     pub days_held: usize,
-    pub interest: Option<Money>,
+    pub interest: Money,
+    /// What cash would have earned on each scored day, as a share of itself. Empty if it has no rate.
+    pub risk_free: Vec<f64>,
+    pub carry: Money,
     pub rolls: usize,
     pub roll_costs: Money,
     pub stopped: usize,
@@ -90,6 +100,21 @@ impl Earnings {
             before = equity;
         }
         Ok(returns)
+    }
+
+    /// The daily returns, less what the equity would have earned as cash.
+    pub fn excess_returns(&self) -> Result<Vec<f64>> {
+        let mut returns = self.daily_returns()?;
+        for (day, risk_free) in self.risk_free.iter().enumerate() {
+            let net_before = if self.compounds || day == 0 { Money::ZERO } else { self.marks[day - 1] };
+            returns[day] -= risk_free * (1.0 + net_before.to_f64() / self.capital.to_f64());
+        }
+        Ok(returns)
+    }
+
+    fn capital_needed(&self) -> Option<Money> {
+        let lowest = self.marks.iter().copied().fold(Money::ZERO, Money::min);
+        (!self.sizes_depend_on_equity).then_some(lowest.negated())
     }
 
     fn drawdown(&self) -> Result<Drawdown> {
@@ -121,11 +146,8 @@ impl Earnings {
     }
 
     pub fn figures(&self) -> Result<Pnl> {
-        let (returns, drawdown, net) = (
-            self.daily_returns()?,
-            self.drawdown()?,
-            self.gross.minus(self.costs)?.plus(self.interest.unwrap_or_default())?,
-        );
+        let (returns, drawdown) = (self.daily_returns()?, self.drawdown()?);
+        let net = self.gross.minus(self.costs)?.plus(self.interest)?;
         let days = returns.len() as f64;
         let yearly = |daily: Option<f64>| Some(daily? * self.days_a_year?.sqrt());
         let downside = (returns.iter().map(|value| value.min(0.0).powi(2)).sum::<f64>() / days).sqrt();
@@ -140,7 +162,7 @@ impl Earnings {
             net_interval: self.margin(&returns).map(|margin| (net.to_f64() - margin, net.to_f64() + margin)),
             max_drawdown: drawdown.amount,
             max_drawdown_share: drawdown.share,
-            sharpe: yearly(stats::sharpe(&returns)),
+            sharpe: yearly(stats::sharpe(&self.excess_returns()?)),
             break_even_bp: self.break_even_bp,
             hit_rate: ratio(wins as f64, self.trades.len() as f64),
             profit_factor: ratio(won, lost),
@@ -151,6 +173,8 @@ impl Earnings {
             roll_costs: self.roll_costs,
             stopped: self.stopped,
             interest: self.interest,
+            carry: self.carry,
+            capital_needed: self.capital_needed(),
             time_in_market: self.days_held as f64 / days,
         })
     }

@@ -1,4 +1,4 @@
-//! `run`, `scan` and `score` as library calls: settings in, one result out.
+//! The commands as library calls: settings in, one result out.
 //!
 //! ```
 //! use fairodds::study::{self, Input, Settings};
@@ -27,16 +27,21 @@ mod sources;
 pub(crate) mod subject;
 pub(crate) mod table;
 
-pub use crate::load::Input;
+pub use crate::{
+    engine::{Action, PaymentKind, Reason},
+    load::Input,
+};
 pub use result::{
-    AcrossList, Data, Evidence, Failure, OutOfSample, Pick, RankedScores, RunResult, ScanResult, ScannedRule,
-    ScoreResult, Showing, Span, Step, Study,
+    AcrossList, BookTest, CellResult, Data, EquityRow, Evidence, Failure, FillRow, LegResult, OrderRow, Orders,
+    OutOfSample, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule, ScoreResult,
+    Showing, Span, Step, Study, TableResult, TradeRow,
 };
 pub use settings::Settings;
 
 use crate::{Result, progress::Progress, strategy::Strategy};
 use batch::Context;
 use settings::{Command, Request, keys};
+use std::path::Path;
 
 /// Backtests rules, a named strategy or a file of calls on each symbol in `prices`.
 ///
@@ -64,13 +69,31 @@ pub fn scan(prices: &[Input], settings: &Settings) -> Result<Study<ScanResult>> 
     batch::study::<scan::Search>(&request, Context::new(&Progress::default()))?.study.unless_empty()
 }
 
+/// Tabulates each symbol's returns by the settings `rows` and `columns`.
+pub fn table(prices: &[Input], settings: &Settings) -> Result<Study<TableResult>> {
+    let request = request(Command::Table, prices, settings)?;
+    batch::study::<table::Tabulation>(&request, Context::new(&Progress::default()))?.study.unless_empty()
+}
+
+/// Trades the legs of the book in this TOML file on one account. The settings override the file's.
+pub fn portfolio(book: impl AsRef<Path>, settings: &Settings) -> Result<Study<PortfolioResult>> {
+    let request = request(Command::Portfolio, &[Input::path(book.as_ref())], settings)?;
+    request.on_threads(0, || portfolio::study(&request, &Progress::default()))
+}
+
+/// Lists what the book in this TOML file trades from `from` to `to` or, with no book, what the rule in the settings does.
+pub fn orders(book: Option<&Path>, settings: &Settings) -> Result<Orders> {
+    let request = request(Command::Orders, book.map(Input::path).as_slice(), settings)?;
+    request.on_threads(0, || portfolio::orders(&request, &Progress::default()))
+}
+
 /// Scores the models in a file of predictions or, with no file, the setting `table`.
 pub fn score(predictions: Option<&Input>, settings: &Settings) -> Result<Study<ScoreResult>> {
     score::study(&request(Command::Score, predictions.cloned().as_slice(), settings)?)
 }
 
 fn request(command: Command, inputs: &[Input], settings: &Settings) -> Result<Request> {
-    match settings.first_given(&[&keys::OUT, &keys::JSON, &keys::RESUME, &keys::SCHEDULER]) {
+    match settings.first_given(&[&keys::OUT, &keys::JSON, &keys::RESUME, &keys::SCHEDULER, &keys::ICS]) {
         Some(name) => Err(bad_usage!("`{name}` belongs to the command line. A study has `save` and `to_json`")),
         None => Request::new(command, inputs, settings),
     }

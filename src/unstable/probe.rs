@@ -3,7 +3,7 @@
 use crate::{
     Money, Result,
     calendar::Calendar,
-    engine::{Leg, Moves, Tape},
+    engine::{Book, Calls, Keep, Moves, Tape},
     load::{Loaded, read_batches, read_prices},
     progress::Progress,
     rule::Matcher,
@@ -11,7 +11,7 @@ use crate::{
     study::{
         Input,
         evidence::returns_sample,
-        portfolio::{Book, load, with_run},
+        portfolio::{BookFile, book_of, load, with_calls},
         run::Calling,
         settings::{Command, Request, Settings, Setup, read_options},
     },
@@ -43,11 +43,13 @@ impl Probe {
 
     /// Reads a book, and hands over a function that works out its moves and calls and trades them. That function returns the net.
     pub fn book<T>(file: &Input, time: impl FnOnce(&dyn Fn() -> Result<Money>) -> T) -> Result<T> {
-        let book = Book::read(&Request::new(Command::Portfolio, std::slice::from_ref(file), &Settings::new())?)?;
+        let book = BookFile::read(&Request::new(Command::Portfolio, std::slice::from_ref(file), &Settings::new())?)?;
         let progress = Progress::default();
         let legs = load(&book, &mut vec![], &progress)?;
         Ok(time(&|| {
-            with_run(&book, &legs, &progress, |traded| Ok(traded.run.days.last().map_or(Money::ZERO, |day| day.net)))
+            with_calls(&legs, &progress, |legs| {
+                Ok(book_of(&legs, &book.account).simulate(Keep::Everything, &progress)?.net)
+            })
         }))
     }
 
@@ -61,7 +63,8 @@ impl Probe {
             let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
             let tape = Tape::new(&moves, setup.period)?;
             let record = calling.record(&tape, &setup.terms, None, &Progress::default())?;
-            let ledger = Leg::new(&tape, &setup.terms, &record.sides).traded()?;
+            let ledger = Book::of_one(Calls::of_record(&tape, &record), &setup.terms, &setup.account)
+                .simulate(Keep::Days, &Progress::default())?;
             Ok((ledger.trades.len(), ledger.net))
         }))
     }

@@ -1,28 +1,12 @@
-//! Several legs on one account, and their orders.
+//! Several legs on one account.
 
 use crate::{
     markets::weekdays,
-    support::{Desk, closes, dated, items, noise, number, seeded, strong_fridays},
+    support::{Desk, book, closes, dated, items, noise, number, strong_fridays, traded},
 };
 use chrono::{Datelike, Months, NaiveDate};
-use proptest::prelude::*;
-use rust_decimal::Decimal;
 use serde_json::Value;
-
-/// Writes b.toml, with a capital of 10,000. Semicolons stand for line breaks.
-fn book<'a>(desk: &'a Desk, top: &str, legs: &[&str]) -> &'a Desk {
-    let legs: String = legs.iter().map(|leg| format!("[[leg]];{leg};")).collect();
-    desk.write("b.toml", format!("capital = 10000;{top};{legs}").replace(';', "\n"))
-}
-
-#[track_caller]
-fn traded(desk: &Desk, top: &str, legs: &[&str]) -> Value {
-    book(desk, top, legs).result("portfolio b.toml --permutations 199 --out r")
-}
-
-fn exact(amount: &Value) -> Decimal {
-    amount.as_str().unwrap().parse().unwrap()
-}
+use std::collections::BTreeSet;
 
 fn fill_values(desk: &Desk) -> Vec<f64> {
     desk.column("r/fills.csv", "value").iter().map(|value| value.parse::<f64>().unwrap().round()).collect()
@@ -52,13 +36,13 @@ fn cash_earns_the_rate_of_the_day_before_by_calendar_days() {
 
 #[test]
 fn a_cap_that_never_binds_changes_nothing() {
-    // With a cap the book is traded a day at a time, and without one a symbol at a time.
     let desk = Desk::with(noise(1, 300));
     desk.write("list/a.csv", noise(2, 300)).write("list/b.csv", noise(3, 300)).write("list/c.csv", noise(4, 200));
     let legs = ["prices='list';long='dom=1..20';weight=0.6;stop='1%'", "prices='p.csv';short='mon';weight=0.3"];
     let [free, capped] = ["", "max-leverage=100"].map(|cap| {
-        let result = traded(&desk, &format!("cash='3%';{cap}"), &legs);
-        (result["pnl"].clone(), desk.read("r/fills.csv"))
+        let mut pnl = traded(&desk, &format!("cash='3%';{cap}"), &legs)["pnl"].take();
+        assert_eq!(pnl["capital_needed"].take().is_null(), !cap.is_empty());
+        (pnl, desk.read("r/fills.csv"))
     });
     assert_eq!(free, capped);
 }
@@ -90,7 +74,7 @@ fn a_foreign_position_is_valued_at_each_days_rate() {
 }
 
 #[test]
-fn compounding_leverage_and_ruin() {
+fn compounding_and_leverage() {
     let desk = Desk::with(closes(&[100.0, 110.0, 110.0, 110.0, 121.0]));
     let leg = "prices='p.csv';long='tue,fri';weight=0.5";
     assert_near!(traded(&desk, "spread='0';compound=true", &[leg])["pnl"]["net"], 500.0 + 525.0);
@@ -100,10 +84,6 @@ fn compounding_leverage_and_ruin() {
     assert_near!(capped["legs"][0]["net"], 1_500.0);
     assert_near!(capped["legs"][1]["net"], 500.0);
     assert_eq!(capped["capped"], 2);
-
-    let ruined = traded(&desk, "spread='0'", &["prices='p.csv';short='tue,fri';weight=11"]);
-    assert_eq!((&ruined["pnl"]["net"], &ruined["pnl"]["trades"]), (&"-11000".into(), &1.into()));
-    assert_has!(ruined["warnings"], "1999-01-05");
 }
 
 #[test]
@@ -172,87 +152,17 @@ fn a_book_with_a_fault_names_the_leg_and_the_line() {
         ("", "name='x';prices='none.csv';long='mon';weight=1", 1, ["line 7, leg 2 (x)", "none.csv"]),
         ("", "prices='p.csv';long='mon'", 2, ["line 7, leg 2", "no weight"]),
         ("", "prices='p.csv';long='mon';weight=1;fx='late.csv'", 1, ["leg 2", "starts on 1999-01-15"]),
-        ("cash='late.csv'", SOUND, 1, ["line 2", "start on 1999-01-15"]),
+        ("cash='late.csv'", SOUND, 1, ["line 2", "starts on 1999-01-15"]),
+        ("cash='3'", SOUND, 2, ["line 2", "-0.5%"]),
+        ("financing='-1%'", SOUND, 2, ["line 2", "financing"]),
+        ("", "prices='p.csv';long='mon';weight=1;risk='5%'", 2, ["line 11, leg 2", "`risk` and `weight`"]),
+        ("", "prices='p.csv';long='mon';units=1;risk='5%'", 2, ["line 11, leg 2", "`risk` and `units`"]),
+        ("", "prices='p.csv';long='mon';weight=1;fx_inverse=true", 2, ["line 11, leg 2", "without `fx`"]),
+        ("max_leverage=1", "prices='p.csv';long='mon';weight=1;units=1;back_adjusted=true", 2, ["leg 2", "`level`"]),
         ("levrage=2", SOUND, 2, ["line 2", "levrage"]),
     ] {
         assert_has!(book(&desk, top, &[SOUND, leg]).ends(status, "portfolio b.toml").1, parts[0], parts[1]);
     }
-}
-
-#[test]
-fn a_rules_orders_follow_the_schedule() {
-    let desk = Desk::new();
-    let march = "--exchange XNYS --from 2024-03-20 --to 2024-04-10";
-    // The 29th was Good Friday.
-    let orders = desk.ends(0, &format!("orders --long tdom=-1..3 {march} --ics o.ics")).0;
-    assert_eq!(orders, "date,at,symbol,action,value\n2024-03-27,close,,buy,10000\n2024-04-03,close,,sell,10000\n");
-    assert_has!(desk.read("o.ics"), "DTSTART;VALUE=DATE:20240327\r\nSUMMARY:Buy 10000.00 at close\r\n");
-
-    let orders = desk.ends(0, &format!("orders --short 'tdom=1 and return(5) > 1%' --hold day {march}")).0;
-    assert_has!(orders, "2024-04-01,open,,short,10000,if return(5) > 1%\n", "close,,cover,10000,if it was entered\n");
-}
-
-#[test]
-fn orders_listed_ahead_are_the_fills_that_followed() {
-    let desk = Desk::new();
-    let days: Vec<String> = desk
-        .ends(0, "dates always --exchange XNYS --from 2023-11-01 --to 2024-06-28")
-        .0
-        .lines()
-        .map(|date| format!("{date},100\n"))
-        .collect();
-    let legs = [
-        "prices='p.csv';long='tdom=-1..3';short='fri#3';weight=0.5",
-        "prices='p.csv';strategy='pre-holiday';weight=0.3",
-        "prices='p.csv';short='mon';weight=0.2",
-    ];
-    book(&desk, "exchange='XNYS';spread='0'", &legs);
-    let orders = |known: usize| {
-        desk.write("p.csv", format!("date,close\n{}", days[..known].concat()));
-        desk.ends(0, "orders b.toml --from 2024-01-01 --to 2024-05-31").0
-    };
-    let (ahead, midway, afterwards) = (orders(20), orders(62), orders(days.len()));
-    assert_eq!((&ahead, &midway), (&afterwards, &afterwards));
-
-    desk.json("portfolio b.toml --out r");
-    let fills = desk.read("r/fills.csv");
-    let in_period = fills.lines().filter(|line| ("2024-01".."2024-06").contains(line));
-    let made: Vec<String> = in_period.map(|line| line.split(',').take(5).collect::<Vec<_>>().join(",")).collect();
-    assert!(made.len() > 40);
-    assert_eq!(afterwards.lines().skip(1).collect::<Vec<_>>(), made);
-}
-
-/// A book's orders in the week of 11 January 1999, without the header.
-fn week(desk: &Desk, legs: &[&str]) -> String {
-    let orders =
-        book(desk, "exchange='XNYS';spread='0'", legs).ends(0, "orders b.toml --from 1999-01-11 --to 1999-01-14").0;
-    orders
-        .lines()
-        .skip(1)
-        .map(|line| format!("{};", line.split(',').take(5).collect::<Vec<_>>().join(" ").replace("1999-01-", "")))
-        .collect()
-}
-
-#[test]
-fn coming_orders_know_which_legs_and_positions_have_ended() {
-    // The prices end on Monday the 11th, with a fall.
-    let desk = Desk::with(closes(&[100.0, 100.0, 100.0, 100.0, 100.0, 90.0]));
-    let (held, ended) =
-        ("prices='p.csv';long='mon..wed';weight=0.5", "prices='p.csv';short='wed';weight=0.2;to=1999-01-07");
-    assert_eq!(week(&desk, &[held, ended]), "13 close p sell 5000;");
-    assert_eq!(week(&desk, &[&format!("{held};stop='5%'")]), "11 close p sell 4500;");
-    assert_eq!(week(&desk, &[&format!("{held};units=10")]), "13 close p sell 1000;");
-
-    desk.write("a/p.csv", closes(&[7.0; 6]));
-    let legs = ["prices='p.csv';long='fri';weight=0.5", "prices='a/p.csv';short='fri';weight=0.5"];
-    assert_eq!(week(&desk, &legs), "14 close p (a/p.csv) short 5000;14 close p (p.csv) buy 5000;");
-
-    let rank = "prices=['p.csv','a/p.csv','b.csv'];weight=1;rank={by='same-weekday',years=5,top=1,bottom=2}";
-    assert_has!(
-        week(desk.write("b.csv", closes(&[9.0; 6])), &[rank]),
-        "12 close b buy 10000;",
-        "12 close b short 5000;"
-    );
 }
 
 #[test]
@@ -275,54 +185,69 @@ fn an_order_with_no_room_is_no_trade() {
 }
 
 #[test]
-fn the_first_book_file_gives_its_saved_figures() {
+fn the_first_book_file_makes_its_saved_calls() {
     let desk = Desk::new();
     desk.copy("tests/samples/release-2", ".").copy("data/euro", "euro");
     let saved: Value = serde_json::from_str(&desk.read("book.json")).unwrap();
-    let now = desk.result("portfolio book.toml");
-    for figure in ["gross", "costs", "interest", "net", "trades"] {
-        assert_near!(now["pnl"][figure], number(&saved["results"][0]["pnl"][figure]));
+    let (saved, now) = (&saved["results"][0], desk.result("portfolio book.toml --permutations 99"));
+    // Its dollars follow the volatility target, which has been corrected since.
+    for figure in ["/scored", "/terms", "/pnl/trades", "/significance/returns/p", "/legs/1/bookmaker"] {
+        assert_eq!(now.pointer(figure).unwrap(), saved.pointer(figure).unwrap(), "{figure}");
+    }
+    for figure in ["/significance/returns/t", "/legs/0/bookmaker/informedness"] {
+        assert_near!(now.pointer(figure), number(saved.pointer(figure).unwrap()));
     }
 }
 
-const RULES: [&str; 4] = ["mon", "tue..thu", "tdom=-1..3", "return(1) < 0"];
+#[test]
+fn a_flag_overrides_every_leg() {
+    let desk = Desk::with(closes(&[100.0; 3]));
+    book(&desk, "spread='1bp'", &["prices='p.csv';long='tue';weight=1;spread='3bp'"]);
+    let study = desk.json("portfolio b.toml --spread 5bp");
+    assert_eq!((&study["results"][0]["pnl"]["costs"], &study["settings"]["spread"]), (&"5".into(), &"5bp".into()));
+    assert!(desk.json("portfolio b.toml")["settings"]["spread"].is_null());
+    assert_has!(desk.ends(2, "portfolio b.toml --stake 5").1, "--stake");
+}
 
-proptest! {
-    #![proptest_config(seeded(12))]
+#[test]
+fn a_benchmark_is_compared_on_the_dates_that_both_have() {
+    let desk = Desk::with(noise(1, 600));
+    let prices = desk.read("p.csv");
+    let kept = prices.lines().enumerate().filter(|(line, _)| line % 17 != 16);
+    desk.write("gaps.csv", kept.map(|(_, line)| format!("{line}\n")).collect::<String>());
+    let top = "spread='0';compound=true;cash='3%';benchmark='gaps.csv'";
+    let result = traded(&desk, top, &["prices='p.csv';long='always';weight=1"]);
+    assert_near!(result["benchmark"]["beta"], 1.0);
+    assert_near!(result["benchmark"]["alpha"], 0.0);
+}
 
-    #[test]
-    fn one_leg_is_a_run(seed in 0..1_000_u64, rule in 0..4_usize, extra in 0..4_usize) {
-        let (desk, rule) = (Desk::with(noise(seed, 300)), RULES[rule]);
-        let (key, value) = [("commission", "1/order"), ("borrow", "3%"), ("stop", "1%"), ("slippage", "0.01/unit")][extra];
-        let own = traded(&desk, "", &[&format!("prices='p.csv';short='{rule}';weight=1;{key}='{value}'")]);
-        let run = desk.run(&format!("--short '{rule}' --{key} {value}"));
-        // A book dates an entry's cost on the day that it is paid, so daily figures may differ by that.
-        for figure in ["gross", "costs", "net", "trades"] {
-            prop_assert_eq!(&own["pnl"][figure], &run["pnl"][figure], "{}", figure);
-        }
-        prop_assert_eq!(&own["legs"][0]["significance"]["returns"]["t"], &run["significance"]["returns"]["t"]);
-    }
-
-    #[test]
-    fn the_legs_and_the_interest_add_up(seed in 0..1_000_u64, first in 0..4_usize, second in 0..4_usize) {
-        let desk = Desk::with(noise(seed, 300));
-        desk.write("q.csv", noise(seed + 1, 250)).write("fx.csv", noise(seed + 2, 300));
-        let legs = [
-            format!("prices=['p.csv','q.csv'];long='{}';weight=0.7", RULES[first]),
-            format!("prices='p.csv';short='{}';weight=0.4", RULES[second]),
-            "prices='q.csv';fx='fx.csv';long='fri';weight=0.9".into(),
-        ];
-        let top = "cash='3%';compound=true;max_leverage=1.2;volatility_target='10%'";
-        let result = traded(&desk, top, &legs.each_ref().map(String::as_str));
-        let nets: Decimal = items(&result["legs"]).iter().map(|leg| exact(&leg["net"])).sum();
-        prop_assert_eq!(nets + exact(&result["pnl"]["interest"]), exact(&result["pnl"]["net"]));
-    }
-
-    #[test]
-    fn opposite_legs_trade_nothing(seed in 0..1_000_u64, rule in 0..4_usize) {
-        let desk = Desk::with(noise(seed, 300));
-        let legs = ["long", "short"].map(|side| format!("prices='p.csv';{side}='{}';weight=0.5", RULES[rule]));
-        let result = traded(&desk, "commission='1/order'", &legs.each_ref().map(String::as_str));
-        prop_assert_eq!((&result["pnl"]["net"], fill_values(&desk).len()), (&"0".into(), 0));
+#[test]
+fn a_leg_carries_each_warning_of_its_run() {
+    let mut prices = vec![100.0; 400];
+    prices[200] = 160.0;
+    let desk = Desk::with(closes(&prices));
+    desk.write("q.csv", noise(1, 399)).write("e.csv", "1999-01-09\n1999-06-01\n");
+    desk.write("c.csv", "date,side\n1999-01-09,long\n1999-01-12,long\n");
+    for (keys, codes) in [
+        ("long='mon';short='mon,tue'", &["rules-clash", "doubtful-net", "leap"][..]),
+        ("long='sat'", &["rule-matches-nothing"]),
+        ("long='jan..nov'", &["long-trades"]),
+        ("calls='c.csv'", &["calls-end", "calls-unused"]),
+        ("long='event:e';events='e=e.csv'", &["event-on-closed-day"]),
+        ("long='mon';lot=1000", &["under-a-lot"]),
+    ] {
+        let legs = [format!("name='odd';prices='p.csv';weight=1;{keys}"), "prices='q.csv';long='fri';weight=1".into()];
+        let result = traded(&desk, "", &legs);
+        let run = desk.run(&format!("--{}", keys.replace(';', " --").replacen('=', " ", 1).replace("='", " '")));
+        let codes_of = |result: &Value| {
+            items(&result["findings"]).iter().map(|found| found["code"].to_string()).collect::<BTreeSet<_>>()
+        };
+        assert_eq!(codes_of(&result), codes_of(&run), "{keys}");
+        assert!(
+            codes.iter().all(|code| codes_of(&result).contains(&format!("{code:?}"))),
+            "{keys}: {}",
+            result["findings"]
+        );
+        assert!(items(&result["warnings"]).iter().all(|warning| warning.as_str().unwrap().starts_with("odd, p: ")));
     }
 }

@@ -11,14 +11,14 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 /// New York's closes, and Tokyo's, which repeat each of New York's moves on the next date.
 fn leader_and_follower() -> Desk {
     let mut random = Random::seed_from_u64(1);
-    let dates = weekdays().skip(300).take(500);
+    let dates = || weekdays().skip(300).take(500);
     let mut levels = vec![100.0; 2];
     for _ in 0..500 {
         levels.push(levels[levels.len() - 1] * random.random_range(0.99..1.01));
     }
     let desk = Desk::new();
-    desk.write("p.csv", dated(dates.clone().zip(levels.iter().copied())));
-    desk.write("ny.csv", dated(dates.zip(levels[1..].iter().copied())));
+    desk.write("p.csv", dated(dates().zip(levels.iter().copied())));
+    desk.write("ny.csv", dated(dates().zip(levels[1..].iter().copied())));
     desk
 }
 

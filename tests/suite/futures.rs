@@ -99,6 +99,14 @@ fn volumes_roll_a_chain_wherever_they_are_listed() {
 }
 
 #[test]
+fn one_busy_day_is_no_roll() {
+    let desk = Desk::new();
+    desk.copy("tests/samples/inputs/one_busy_day", "c");
+    // May is held from 100 to the end, at 100.50.
+    assert_eq!(desk.result("run c --futures --roll volume --long always --units 1 --spread 0")["pnl"]["gross"], "0.5");
+}
+
+#[test]
 fn a_contract_that_expires_before_its_month_is_left_on_its_last_day() {
     let desk = chain(NAMES, |contract, day| rising(contract, day).filter(|_| contract > 0 || day < 26));
     assert_eq!(roll_dates(&desk, "")[0], "1999-02-08");
@@ -184,7 +192,11 @@ fn a_pair_holds_the_other_side_on_the_dates_that_both_have() {
         (&"A".into(), &"80".into(), &"4".into(), &1.into())
     );
     let desk = Desk::with("date,A,B\n2024-03-04,100,100\n2024-03-05,100,101\n2024-03-06,100,103\n2024-03-07,100,90\n");
-    let stopped = desk.run("--versus B --long always --units 1 --spread 0 --stop 2%");
+    let pair = "--versus B --long always --units 1 --spread 0 --stop 2%";
+    // One of the markets may have closed before the other showed that the stop was passed.
+    assert_eq!(desk.run(pair)["pnl"]["gross"], "10");
+    assert_has!(desk.run(pair)["notes"], "--versus-exchange");
+    let stopped = desk.run(&format!("{pair} --exchange XNYS --versus-exchange XNYS"));
     assert_eq!(
         (&stopped["pnl"]["gross"], &stopped["pnl"]["stopped"], &stopped["without_exits"]["gross"]),
         (&"-3".into(), &1.into(), &"10".into())

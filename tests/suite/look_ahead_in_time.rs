@@ -1,6 +1,9 @@
 //! Changing what printed after a moment changes nothing that was decided by then: inside the day, in chains and in books.
 
-use crate::{markets::weekdays, support::Desk};
+use crate::{
+    markets::weekdays,
+    support::{Desk, traded},
+};
 use chrono::NaiveDate;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -24,17 +27,12 @@ fn day(number: usize) -> NaiveDate {
     weekdays().nth(number).unwrap()
 }
 
-/// Some columns of a report's table, a line to a row.
-fn rows(desk: &Desk, file: &str, names: &[&str]) -> Vec<String> {
-    let columns: Vec<_> = names.iter().map(|name| desk.column(file, name)).collect();
-    (0..columns[0].len()).map(|row| columns.iter().map(|column| &*column[row]).collect::<Vec<_>>().join(" ")).collect()
-}
-
 /// The rows that start with a date up to `last` must agree. Says whether any later ones differ.
 #[track_caller]
 fn agree_until(last: NaiveDate, [first, second]: [Vec<String>; 2], case: &str) -> bool {
     let early = |rows: &[String]| rows.iter().filter(|row| row[..10] <= *last.to_string()).cloned().collect::<Vec<_>>();
-    assert_eq!(early(&first), early(&second), "{case}");
+    assert_eq!(early(&first).into_iter().zip(early(&second)).find(|(own, other)| own != other), None, "{case}");
+    assert_eq!(early(&first).len(), early(&second).len(), "{case}");
     first != second
 }
 
@@ -66,7 +64,7 @@ fn no_condition_sees_a_clock_entry_or_a_later_value_of_a_series() {
             );
             desk.write("s.csv", daily(&series[twin]));
             desk.run(&format!("--stamps end --hold {hold} --series s=s.csv --long '{rule}' --out r"));
-            rows(&desk, "r/calls.csv", &["date", "call"])
+            desk.rows("r/calls.csv", &["date", "call"])
         });
         telling += usize::from(agree_until(day(named), calls, &format!("{hold} {rule}")));
     }
@@ -102,7 +100,7 @@ fn no_exit_sees_a_later_price() {
         let cut = random.random_range(30..50);
         let trades = twins(random, 60, cut).map(|prices| {
             desk.write("p.csv", daily(&prices)).run("--long 'not fri' --stop 0.7% --target 0.9% --out r");
-            rows(&desk, "r/trades.csv", &["exit_date", "exit_price", "exit_reason", "net"])
+            desk.rows("r/trades.csv", &["exit_date", "exit_price", "exit_reason", "net"])
         });
         telling += usize::from(agree_until(day(cut - 1), trades, &seed.to_string()));
     }
@@ -115,7 +113,7 @@ fn entries(desk: &Desk, random: &mut Random, days: usize, cut: usize) -> [Vec<St
     [0, 1].map(|twin| {
         files.iter().for_each(|(name, values)| _ = desk.write(name, daily(&values[twin])));
         desk.json("portfolio b.toml --permutations 19 --out r");
-        let fills = rows(desk, "r/fills.csv", &["date", "symbol", "action", "value"]).into_iter();
+        let fills = desk.rows("r/fills.csv", &["date", "symbol", "action", "value"]).into_iter();
         // A foreign order is sized at the rate of the day before, and listed at that of its own.
         let rounded = |fill: String| {
             Some(fill.split('.').next()?.to_owned()).filter(|fill| fill.contains(" buy ") || fill.contains(" short "))
@@ -167,4 +165,54 @@ fn no_rank_sees_the_period_that_it_is_for() {
         telling += usize::from(agree_until(day(cut - 1), entries(&desk, random, 1_800, cut), &rank));
     }
     assert_eq!(telling, 8);
+}
+
+/// Tokyo, London and New York close in that order. Exchange rates and the rate on cash have no clock.
+#[test]
+fn no_order_sees_a_market_that_closes_later() {
+    const ZONES: [(&str, &str); 3] = [("tokyo", "XJPX"), ("london", "XLON"), ("york", "XNYS")];
+    let dated = |values: &[f64]| {
+        crate::support::dated(weekdays().skip(520).zip(values.iter().map(|value| (value * 1e4).round() / 1e4)))
+    };
+    let (desk, mut telling) = (Desk::new(), 0);
+    for seed in 0..60 {
+        let random = &mut Random::seed_from_u64(seed);
+        let (cut, last_known) = (random.random_range(70..90), random.random_range(0..2));
+        let mut legs = Vec::new();
+        for (name, exchange) in ZONES {
+            let rule = ["mon,wed", "return(1) > 0", "series:later > close"].choose(random).unwrap();
+            let more = ["weight=0.6", "risk='9%'", "weight=0.6;fx='fx.csv'", "weight=0.6;carry='rates.csv'"]
+                .choose(random)
+                .unwrap();
+            legs.push(format!("prices='{name}.csv';exchange='{exchange}';long='{rule}';short='not ({rule})';{more}"));
+        }
+        let pair = "prices='tokyo.csv';exchange='XJPX';versus='york.csv';versus_exchange='XNYS';long='return(1) < 0';stop='0.5%';weight=0.5";
+        // A pair across zones has no one instant, so a date's orders would then share the cap.
+        let cap = if random.random_bool(0.7) { "max_leverage=1.5" } else { "" };
+        legs.extend(cap.is_empty().then(|| pair.to_owned()));
+        let clock = ["series_exchange='later=XNYS'", ""].choose(random).unwrap();
+        let top = format!(
+            "compound=true;{cap};volatility_target='10%';cash='rates.csv';same_close=true;series='later=later.csv';{clock}"
+        );
+        let names = ZONES.map(|(name, _)| name).into_iter().chain(["later", "fx", "rates"]);
+        let files: Vec<_> = names
+            .enumerate()
+            .map(|(at, name)| (name, twins(random, 100, cut + usize::from(at <= last_known))))
+            .collect();
+        let last = day(520 + cut);
+        let fills = [0, 1].map(|twin| {
+            files.iter().for_each(|(name, values)| _ = desk.write(&format!("{name}.csv"), dated(&values[twin])));
+            traded(&desk, &top, &legs);
+            let is_later = |fill: &String| {
+                fill.starts_with(&last.to_string())
+                    && ZONES[last_known + 1..].iter().any(|(name, _)| fill.contains(name))
+            };
+            desk.rows("r/fills.csv", &["date", "symbol", "action", "quantity"])
+                .into_iter()
+                .filter(|fill| !is_later(fill))
+                .collect()
+        });
+        telling += usize::from(agree_until(last, fills, &format!("{top} {legs:?}")));
+    }
+    assert_eq!(telling, 60);
 }

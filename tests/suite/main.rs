@@ -23,6 +23,7 @@ mod literature;
 mod look_ahead;
 mod look_ahead_in_time;
 mod measures;
+mod orders;
 mod pinned;
 mod properties;
 mod reading;

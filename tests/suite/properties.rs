@@ -39,7 +39,7 @@ proptest! {
     ) {
         let desk = Desk::with(noise(seed, 200));
         let result = desk.run(&format!("--long '{long}' --short '{short}' {size} --commission {cost} --borrow 3% --out r"));
-        let sum = |file, name| desk.column(file, name).iter().map(|cell| cell.parse::<Decimal>().unwrap()).sum::<Decimal>();
+        let sum = |file, name| desk.sum(file, name);
         let [gross, costs, net] = ["gross", "costs", "net"].map(|name| result["pnl"][name].as_str().unwrap().parse::<Decimal>().unwrap());
         prop_assert_eq!(["gross", "costs", "net"].map(|name| sum("r/trades.csv", name)), [gross, costs, net]);
         prop_assert_eq!((sum("r/calls.csv", "net"), gross - costs), (net, net));

@@ -3,6 +3,7 @@
 use crate::markets::{Market, weekdays};
 use chrono::{Datelike, NaiveDate, Weekday};
 use proptest::test_runner::{Config, RngSeed};
+use rust_decimal::Decimal;
 use serde_json::Value;
 use std::{
     fs,
@@ -146,6 +147,19 @@ impl Desk {
         reader.records().map(|row| row.unwrap()[column].to_owned()).collect()
     }
 
+    /// The exact sum of a column of amounts.
+    pub fn sum(&self, file: &str, name: &str) -> Decimal {
+        self.column(file, name).iter().map(|cell| cell.parse::<Decimal>().unwrap()).sum()
+    }
+
+    /// Some columns of a CSV file, a line to a row.
+    pub fn rows(&self, file: &str, names: &[&str]) -> Vec<String> {
+        let columns: Vec<_> = names.iter().map(|name| self.column(file, name)).collect();
+        (0..columns[0].len())
+            .map(|row| columns.iter().map(|column| &*column[row]).collect::<Vec<_>>().join(" "))
+            .collect()
+    }
+
     /// The dates that a run on p.csv calls long.
     #[track_caller]
     pub fn long_days(&self, flags: &str) -> Vec<String> {
@@ -153,4 +167,20 @@ impl Desk {
         let calls = self.column("calls/calls.csv", "date").into_iter().zip(self.column("calls/calls.csv", "call"));
         calls.filter(|(_, call)| call == "long").map(|(date, _)| date).collect()
     }
+}
+
+/// Writes b.toml, with a capital of 10,000. Semicolons stand for line breaks.
+pub fn book<'a>(desk: &'a Desk, top: &str, legs: &[impl AsRef<str>]) -> &'a Desk {
+    let legs: String = legs.iter().map(|leg| format!("[[leg]];{};", leg.as_ref())).collect();
+    desk.write("b.toml", format!("capital = 10000;{top};{legs}").replace(';', "\n"))
+}
+
+/// The result of such a book, with its report in the folder r.
+#[track_caller]
+pub fn traded(desk: &Desk, top: &str, legs: &[impl AsRef<str>]) -> Value {
+    book(desk, top, legs).result("portfolio b.toml --permutations 199 --out r")
+}
+
+pub fn exact(amount: &Value) -> Decimal {
+    amount.as_str().unwrap().parse().unwrap()
 }

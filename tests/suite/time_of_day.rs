@@ -141,7 +141,8 @@ fn a_slot_scan_finds_the_hour_and_agrees_with_its_run() {
 fn conditions_see_what_history_sees() {
     // From Monday the 4th.
     let desk = Desk::with(closes(&[100.0, 98.0, 99.0, 104.0, 103.0, 103.0, 100.0]));
-    desk.write("v.csv", "date,close\n1999-01-05,30\n1999-01-07,10\n").write("e.csv", "1999-01-05\n1999-01-08\n");
+    desk.write("v.csv", "date,close\n1999-01-05,30\n1999-01-07,10\n")
+        .write("e.csv", "1999-01-05\n1999-01-08\n1999-01-29\n");
     for (rule, flags, days) in [
         ("return(1) < 0", "--same-close", "06 11"),
         ("return(1) < 0", "", "07 12"),
@@ -153,7 +154,11 @@ fn conditions_see_what_history_sees() {
         ("volatility(2) > 4%", "--same-close", "11"),
         ("series:v > 20", "--same-close --series v=v.csv --exchange XNYS --series-exchange v=XNYS", "06 07"),
         ("series:v > 20", "--series v=v.csv --exchange XNYS --series-exchange v=XLON", "06 07"),
-        ("series:v > 20", "--same-close --series v=v.csv --exchange XLON --series-exchange v=XNYS", "07 08"),
+        (
+            "series:v > 20",
+            "--same-close --series v=v.csv --tz Europe/London --day-ends 16:30 --series-exchange v=XNYS",
+            "07 08",
+        ),
         ("series:v > 20", "--same-close --series v=v.csv", "07 08"),
         ("series:v > 20", "--series v=v.csv", "07 08"),
         ("since:e=1..2", "--events e=e.csv", "06 07 11 12"),

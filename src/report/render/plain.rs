@@ -60,8 +60,7 @@ pub const CALENDAR_START: &str = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//fa
 pub fn calendar(orders: &[OrderRow]) -> String {
     let mut text = String::from(CALENDAR_START);
     for order in orders {
-        let (action, value) =
-            (format!("{:?}", order.action), order.value.map(|value| format!("{value:.2}")).unwrap_or_default());
+        let (action, value) = (format!("{:?}", order.action), format!("{:.2}", order.value));
         let words = [&action, &value, &order.symbol, "at", &order.at, &order.condition]
             .into_iter()
             .filter(|word| !word.is_empty());

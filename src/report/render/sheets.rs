@@ -5,7 +5,8 @@ use crate::{
     Error, Result,
     market::Side,
     study::result::{
-        DayRow, FillRow, Listed, RunResult, ScanResult, ScannedRule, ScoreResult, Study, TableResult, Tables,
+        DayRow, FillRow, Listed, PaymentRow, RunResult, ScanResult, ScannedRule, ScoreResult, Study, TableResult,
+        Tables,
     },
 };
 use serde::Serialize;
@@ -18,10 +19,11 @@ const TRADES: &str = "trades.csv";
 const CALLS: &str = "calls.csv";
 const EQUITY: &str = "equity.csv";
 const FILLS: &str = "fills.csv";
+const PAYMENTS: &str = "payments.csv";
 const YEARS: &str = "years.csv";
 const RULES: &str = "rules.csv";
 /// The tables that result.json does not hold.
-pub const LONG_TABLES: [&str; 6] = [TRADES, CALLS, RULES, YEARS, EQUITY, FILLS];
+pub const LONG_TABLES: [&str; 7] = [TRADES, CALLS, RULES, YEARS, EQUITY, FILLS, PAYMENTS];
 
 /// Users' text, with an apostrophe in front if a spreadsheet would take it for a formula.
 pub fn inert(text: &str) -> String {
@@ -67,10 +69,20 @@ pub fn of_symbol(tables: &Tables) -> Result<Vec<Sheet>> {
         sheets.push((YEARS, csv("year,days,trades,net,effect,informedness", &tables.years)?));
     }
     if !tables.equity.is_empty() {
-        let fill = |fill: &FillRow| FillRow { symbol: inert(&fill.symbol), legs: inert(&fill.legs), ..fill.clone() };
+        let fills = tables.fills.iter().map(|fill| FillRow {
+            symbol: inert(&fill.symbol),
+            legs: inert(&fill.legs),
+            contract: fill.contract.as_deref().map(inert),
+            ..fill.clone()
+        });
+        let payments = tables.payments.iter().map(|payment| PaymentRow {
+            symbol: payment.symbol.as_deref().map(inert),
+            leg: payment.leg.as_deref().map(inert),
+            ..*payment
+        });
         sheets.push((EQUITY, csv("date,equity,net,interest,return,long,short", &tables.equity)?));
-        sheets
-            .push((FILLS, csv("date,at,symbol,action,value,price,costs,reason,legs", tables.fills.iter().map(fill))?));
+        sheets.push((FILLS, csv("date,at,symbol,action,value,price,costs,reason,legs,quantity,contract,cash", fills)?));
+        sheets.push((PAYMENTS, csv("date,kind,symbol,leg,cash", payments)?));
     }
     if !tables.rules.is_empty() {
         let row = |rule: &'_ ScannedRule| {

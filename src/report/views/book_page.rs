@@ -5,6 +5,7 @@ use super::{
     wording::{self, INFORMEDNESS},
 };
 use crate::{
+    market::{Money, to_f64},
     report::{
         page::{
             Card, Cell, Page, Section, Table,
@@ -28,7 +29,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
                 "{} gross less {} costs, with {} of interest",
                 dollars(pnl.gross.to_f64()),
                 dollars(pnl.costs.to_f64()),
-                dollars(pnl.interest.unwrap_or_default().to_f64())
+                dollars(pnl.interest.to_f64())
             ),
             meaning: "Profit after costs, with what cash earned or cost.",
         },
@@ -57,7 +58,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
         detail: format!("a year (95%: {}); beta {}", interval(against.alpha_interval, percent), fixed(against.beta, 2)),
         meaning: "The return that the benchmark does not explain. Beta is how much of the benchmark's move the book shares.",
     }));
-    let has_interest = pnl.interest.is_some_and(|interest| interest != Default::default());
+    let has_interest = pnl.interest != Money::ZERO;
     let capped =
         (book.capped > 0).then(|| format!("The cap on leverage made {} smaller.", count(book.capped, "order")));
     Page {
@@ -68,19 +69,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
             count(book.scored.days, "day"),
             figures::span(book.scored)
         ),
-        question: format!(
-            "Tested: {}.{}",
-            book.legs
-                .iter()
-                .map(|leg| format!("{} ({})", leg.name, leg.terms.join("; ")))
-                .collect::<Vec<_>>()
-                .join(", "),
-            if book.terms.is_empty() {
-                String::new()
-            } else {
-                format!(" For the whole book: {}.", book.terms.join("; "))
-            }
-        ),
+        question: question(book),
         headline: wording::sentence(book.verdict, pnl, &format!("p = {}", p_value(test.p)), "each leg's control"),
         sequels: history::alive(book.verdict, book.recent.as_ref())
             .map(|sentence| if has_interest { sentence.replace("the net", "the net with interest") } else { sentence })
@@ -95,6 +84,17 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
     }
 }
 
+fn question(book: &PortfolioResult) -> String {
+    let legs: Vec<String> = book.legs.iter().map(|leg| format!("{} ({})", leg.name, leg.terms.join("; "))).collect();
+    let mut question = format!("Tested: {}.", legs.join(", "));
+    for (lead, terms) in [("For the whole book", &book.terms), ("In place of those, for every leg", &book.overrides)] {
+        if !terms.is_empty() {
+            question += &format!(" {lead}: {}.", terms.join("; "));
+        }
+    }
+    question
+}
+
 pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
     let legs =
         terminal::table(&legs_table(book), &["Leg", "Weight", "Trades", "Net", "Informedness", "t", "p", "Risk"], 30);
@@ -102,6 +102,7 @@ pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
         &head(study, book),
         &[
             legs,
+            wording::extras(&book.pnl),
             terminal::table(&history::periods_table("", &book.periods), &["Period", "Trades", "Net", "t", "p"], 20),
         ],
     )
@@ -110,7 +111,7 @@ pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
 pub fn page(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
     let periods = history::periods_table("Each period, and the latest days", book.periods.iter().chain(&book.recent));
     let sections = vec![
-        Section::new("Equity and exposure", "", charts(&book.detail), vec![]),
+        Section::new("Equity and exposure", account_lead(book), charts(&book.detail), vec![]),
         Section::new("Legs", "", vec![], vec![legs_table(book), correlations(book)]),
         Section::new("Months by years", "", vec![], vec![months_table(book)]),
         Section::new("Is it still alive?", history::CRITERIA, vec![], vec![periods, history::years_table(&book.years)]),
@@ -118,13 +119,43 @@ pub fn page(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
     Page { sections, ..head(study, book) }
 }
 
+fn account_lead(book: &PortfolioResult) -> String {
+    let needed =
+        book.pnl.capital_needed.map(|needed| format!("The net was never down by more than {}.", money(needed)));
+    format!("{}{}", needed.unwrap_or_default(), wording::extras(&book.pnl)).trim().to_owned()
+}
+
 fn charts(detail: &BookDetail) -> Vec<Chart> {
     let in_percent = |curve: &Curve| points(curve).into_iter().map(|(x, y)| (x, y * 100.0)).collect::<Vec<Point>>();
     let other = if detail.benchmark.is_empty() { "" } else { "Benchmark" };
     vec![
-        Chart::new("equity", "Equity", "The capital with every profit, cost and payment of interest.", Axis::time(), Axis::of("Equity ($)")).with(other, GREY, Shape::Line(points(&detail.benchmark))).with("Book", BLUE, Shape::Line(points(&detail.equity))),
-        Chart::new("drawdown", "Drawdown", "How far each stood below its best so far.", Axis::time(), Axis::of("Below the peak (%)")).with(other, GREY, Shape::Line(in_percent(&detail.benchmark_drawdown))).with("Book", RED, Shape::Area(in_percent(&detail.drawdown))),
-        Chart::new("exposure", "Exposure", "The legs' longs and shorts at each day's end, before netting. A long history shows each stretch's most and least.", Axis::time(), Axis::of("Share of equity (%)")).with("Long", BLUE, Shape::Area(in_percent(&detail.long))).with("Short", ORANGE, Shape::Area(in_percent(&detail.short))),
+        Chart::new(
+            "equity",
+            "Equity",
+            "The capital with every profit, cost and payment of interest.",
+            Axis::time(),
+            Axis::of("Equity ($)"),
+        )
+        .with(other, GREY, Shape::Line(points(&detail.benchmark)))
+        .with("Book", BLUE, Shape::Line(points(&detail.equity))),
+        Chart::new(
+            "drawdown",
+            "Drawdown",
+            "How far each stood below its best so far.",
+            Axis::time(),
+            Axis::of("Below the peak (%)"),
+        )
+        .with(other, GREY, Shape::Line(in_percent(&detail.benchmark_drawdown)))
+        .with("Book", RED, Shape::Area(in_percent(&detail.drawdown))),
+        Chart::new(
+            "exposure",
+            "Exposure",
+            "The longs and shorts at each day's end. A long history shows each stretch's most and least.",
+            Axis::time(),
+            Axis::of("Share of equity (%)"),
+        )
+        .with("Long", BLUE, Shape::Area(in_percent(&detail.long)))
+        .with("Short", ORANGE, Shape::Area(in_percent(&detail.short))),
     ]
 }
 
@@ -133,7 +164,10 @@ fn legs_table(book: &PortfolioResult) -> Table {
         let (test, name) = (leg.significance.returns, Cell::text(&leg.name).aside(count(leg.symbols, "symbol")));
         vec![
             name,
-            Cell::figure(leg.weight),
+            match (leg.weight, leg.risk) {
+                (_, Some(risk)) => Cell::figure(format!("{} risk", percent(to_f64(risk)))),
+                (weight, None) => Cell::figure(weight.unwrap_or_default()),
+            },
             Cell::count(leg.trades),
             Cell::money(leg.gross),
             Cell::money(leg.costs),

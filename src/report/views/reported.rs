@@ -138,7 +138,7 @@ impl Reported for TableResult {
 
 impl Reported for PortfolioResult {
     fn files(_: &Study<Self>) -> &'static [&'static str] {
-        &["equity.csv", "fills.csv", "years.csv"]
+        &["equity.csv", "fills.csv", "payments.csv", "years.csv"]
     }
 
     fn page(study: &Study<Self>) -> Page {

@@ -82,8 +82,9 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         question: format!("Tested: {}, {}", result.strategy, wording::terms(study)),
         headline: match returns.effect {
             None if pnl.time_in_market == 1.0 => format!(
-                "Nothing was tested: every day has the same call, so there are no other days to compare with. Give --against zero, or for part of a day --against hours. The trades {} after costs.",
-                wording::outcome(pnl)
+                "Nothing was tested: every day has the same call, so there are no other days to compare with. Give --against zero, or for part of a day --against hours. The trades {} after costs.{}",
+                wording::outcome(pnl),
+                wording::shortfall(pnl)
             ),
             _ => wording::sentence(result.verdict, pnl, &p, wording::benchmark(study)),
         },
@@ -132,7 +133,7 @@ pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
         &head(study, result),
         &[
             terminal::table(&accounts, &[], 3),
-            extras(&result.pnl),
+            wording::extras(&result.pnl),
             terminal::table(&calls, &[], 3),
             terminal::table(&history::periods_table("", &result.periods), &[], 20),
             forecasts.unwrap_or_default(),
@@ -170,9 +171,9 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
     let mut sections = vec![
         Section::new(
             "Dollars",
-            extras(&result.pnl).trim(),
+            wording::extras(&result.pnl).trim(),
             charts(run_charts::dollars),
-            vec![accounts_table(result, 0..7), accounts_table(result, 7..14)],
+            vec![accounts_table(result, 0..7), accounts_table(result, 7..15)],
         ),
         Section::new("Calls against moves", bets, vec![], call_tables),
         Section::new("Luck and costs", "", charts(run_charts::luck_and_costs), vec![]),
@@ -227,7 +228,7 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
 
 fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
     type Figure = fn(&Pnl) -> String;
-    let measures: [(&str, Figure); 14] = [
+    let measures: [(&str, Figure); 15] = [
         ("Gross|Profit before costs", |pnl| money(pnl.gross)),
         ("Costs|Spread, commission, slippage and borrowing", |pnl| money(pnl.costs)),
         ("Net|Gross less costs", |pnl| money(pnl.net)),
@@ -243,6 +244,9 @@ fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
         ("Sortino|The same, with only losses as risk", |pnl| fixed(pnl.sortino, 2)),
         ("Drawdown|The largest fall from a peak", |pnl| money(pnl.max_drawdown)),
         ("Drawdown share|The largest fall as a share of its peak", |pnl| percent(pnl.max_drawdown_share)),
+        ("Capital needed|The most that the net was ever down", |pnl| {
+            pnl.capital_needed.map_or(figures::UNDEFINED.into(), money)
+        }),
         ("Time in the market|Days with a position", |pnl| percent(pnl.time_in_market)),
     ];
     let row = |(term, figure): &(&str, Figure)| {
@@ -334,17 +338,6 @@ fn trades_table(caption: &str, trades: &[TradeRow]) -> Table {
     Table::new(caption, &["Side", "Entry", "Exit", "Net"], trades.iter().map(row))
 }
 
-/// The rolls and the early exits, if there were any.
-fn extras(pnl: &Pnl) -> String {
-    let rolls = (pnl.rolls > 0)
-        .then(|| format!("  {} cost {}, which is among the costs.", count(pnl.rolls, "roll"), money(pnl.roll_costs)));
-    rolls
-        .into_iter()
-        .chain((pnl.stopped > 0).then(|| format!("  A stop or target ended {}.", count(pnl.stopped, "trade"))))
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
 fn trade_sheet(trades: &[TradeRow]) -> Section {
     let (Some(worst), Ok(total)) =
         (trades.iter().map(|trade| trade.net).min(), Money::total(trades.iter().map(|trade| trade.net)))
@@ -367,7 +360,7 @@ fn trade_sheet(trades: &[TradeRow]) -> Section {
     for (row, trade) in table.rows.iter_mut().zip(trades) {
         let open = [trade.best.zip(trade.best_date), trade.worst.zip(trade.worst_date)];
         row.extend(open.into_iter().flatten().map(|(profit, date)| Cell::money(profit).aside(date)));
-        row.push(Cell::text(trade.exit_reason.as_deref().unwrap_or("")));
+        row.push(Cell::text(trade.exit_reason.map(|reason| reason.to_string()).unwrap_or_default()));
     }
     Section::new("Trade sheet", lead, vec![], vec![table])
 }

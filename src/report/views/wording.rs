@@ -30,7 +30,7 @@ pub fn benchmark<R>(study: &Study<R>) -> &'static str {
 }
 
 pub fn outcome(pnl: &Pnl) -> String {
-    let net = pnl.net.minus(pnl.interest.unwrap_or_default()).unwrap_or(pnl.net);
+    let net = pnl.net.minus(pnl.interest).unwrap_or(pnl.net);
     if net < Money::ZERO { format!("lost {}", money(net).replace('-', "")) } else { format!("made {}", money(net)) }
 }
 
@@ -44,7 +44,17 @@ pub fn sentence(verdict: Verdict, pnl: &Pnl, p: &str, benchmark: &str) -> String
         Verdict::Unprofitable => format!("{differ} as called ({p}), but the trades {outcome} after costs"),
         _ => format!("{differ} as called ({p}), and the trades {outcome} after costs"),
     };
-    format!("{}: {reason}.", capitalised(verdict))
+    format!("{}: {reason}.{}", capitalised(verdict), shortfall(pnl))
+}
+
+/// A sentence to add if the equity fell to zero while trades of a fixed size went on.
+pub fn shortfall(pnl: &Pnl) -> String {
+    match pnl.capital_needed {
+        Some(needed) if pnl.max_drawdown_share >= 1.0 => {
+            format!(" The capital would have run out on the way: these trades needed more than {}.", money(needed))
+        }
+        _ => String::new(),
+    }
 }
 
 pub fn journal<R>(study: &Study<R>, journal: Journalled) -> String {
@@ -69,11 +79,12 @@ pub fn terms<R>(study: &Study<R>) -> String {
     let cost = |setting: &About| {
         set(setting).filter(|cost| cost != "0").map(|cost| format!("{} {cost}", setting.name.replace('-', " ")))
     };
-    let costs: Vec<_> = [&keys::SPREAD.about, &keys::SPREAD_COLUMN, &keys::COMMISSION, &keys::SLIPPAGE, &keys::BORROW]
-        .into_iter()
-        .filter_map(cost)
-        .collect();
-    let others: String = [&keys::VERSUS.about, &keys::GIVEN, &keys::STOP, &keys::TARGET, &keys::CAPITAL]
+    let costs: Vec<_> =
+        [&keys::SPREAD.about, &keys::SPREAD_COLUMN, &keys::COMMISSION, &keys::SLIPPAGE, &keys::BORROW, &keys::CARRY]
+            .into_iter()
+            .filter_map(cost)
+            .collect();
+    let others: String = [&keys::VERSUS.about, &keys::GIVEN, &keys::STOP, &keys::TARGET, &keys::CAPITAL, &keys::LOT]
         .into_iter()
         .filter_map(cost)
         .chain(cost(&keys::MULTIPLIER).filter(|multiplier| multiplier != "multiplier 1"))
@@ -89,4 +100,19 @@ pub fn terms<R>(study: &Study<R>) -> String {
         "held {hold}, with {size} a trade; {costs}{others}. The {test} test compares the called days with {}.",
         benchmark(study)
     )
+}
+
+/// The rolls, the carry and the early exits, if there were any, each on an indented line.
+pub fn extras(pnl: &Pnl) -> String {
+    let mut lines = Vec::new();
+    if pnl.rolls > 0 {
+        lines.push(format!("  {} cost {}, which is among the costs.", count(pnl.rolls, "roll"), money(pnl.roll_costs)));
+    }
+    if pnl.carry != Money::ZERO {
+        lines.push(format!("  Carry came to {}, which is part of the gross.", money(pnl.carry)));
+    }
+    if pnl.stopped > 0 {
+        lines.push(format!("  A stop or target ended {}.", count(pnl.stopped, "trade")));
+    }
+    lines.join("\n")
 }

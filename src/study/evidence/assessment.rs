@@ -1,39 +1,42 @@
-//! Calls traded and tested.
+//! Calls traded and tested. Runs, books and out-of-sample records all get their figures here.
 
-use super::{dollars::earnings, tested::Tested};
+use super::{
+    backtest::{Backtest, ReturnsTest},
+    dollars::earnings,
+};
 use crate::{
     Result,
-    engine::{Ledger, Leg, Record, Tape, Terms},
+    engine::{Keep, Ledger},
     progress::Progress,
     score::{Pnl, verdict::Grounds},
-    study::settings::Setup,
+    warning::Warning,
 };
 
 pub struct Assessment {
-    pub tested: Tested,
     pub ledger: Ledger,
     pub pnl: Pnl,
+    pub test: ReturnsTest,
+    pub grounds: Grounds,
 }
 
 impl Assessment {
-    pub fn new(tape: &Tape, record: &Record, setup: &Setup, progress: &Progress) -> Result<Self> {
-        let sides = &record.sides;
-        let ledger = Leg { tape, terms: &setup.terms, sides, sizes: &record.sizes }.traded()?;
-        let pnl = earnings(tape, &ledger, &setup.terms).figures()?;
-        Ok(Self { tested: Tested::new(tape, sides, &setup.tests, progress)?, ledger, pnl })
-    }
-
-    pub fn grounds(&self) -> Grounds {
-        Grounds { trades: self.pnl.trades, t: self.tested.permuted.contrasts[0].t, net: self.pnl.net }
+    /// The ledger must `keep` its days at least.
+    pub fn new(backtest: &Backtest, keep: Keep, progress: &Progress) -> Result<Self> {
+        let ledger = backtest.book.simulate(keep, progress)?;
+        let pnl = earnings(&backtest.book, &ledger)?.figures()?;
+        let test = backtest.test(progress)?;
+        // Interest alone makes no edge.
+        let net = pnl.net.min(pnl.gross.minus(pnl.costs)?);
+        let grounds = Grounds { trades: pnl.trades, t: test.resampled.contrasts[0].t, net };
+        Ok(Self { ledger, pnl, test, grounds })
     }
 
     pub fn p(&self) -> f64 {
-        self.tested.permuted.p[0]
+        self.test.resampled.p[0]
     }
-}
 
-/// The dollars of the same calls with no stop and no target.
-pub fn without_exits(tape: &Tape, record: &Record, terms: &Terms) -> Result<Pnl> {
-    let terms = &Terms { exits: Default::default(), ..*terms };
-    earnings(tape, &Leg { tape, terms, sides: &record.sides, sizes: &record.sizes }.traded()?, terms).figures()
+    /// The doubt about the account as a whole, if there is one.
+    pub fn warning(&self) -> Option<Warning> {
+        self.ledger.ruin.map(|date| Warning::Ruin { date })
+    }
 }

@@ -2,8 +2,8 @@
 
 use crate::{
     Result,
-    engine::{Ledger, Reason, Record, Sizing, Tape, Terms, Trade},
-    market::{Instrument, Money},
+    engine::{Book, Ledger, Reason, Record, Tape, Terms, Trade},
+    market::Instrument,
     score::pnl::Earnings,
     study::result::{Data, DayRow, Span, Tables, TradeRow},
 };
@@ -26,29 +26,29 @@ pub fn span(tape: &Tape) -> Span {
     Span { days: tape.len(), first: tape.first().date, last: tape.last().date }
 }
 
-pub fn earnings(tape: &Tape, ledger: &Ledger, terms: &Terms) -> Earnings {
-    Earnings {
-        capital: terms.capital,
-        compounds: terms.sizing == Sizing::Compound,
-        gross: ledger.gross,
-        costs: ledger.costs,
+pub fn earnings(book: &Book, ledger: &Ledger) -> Result<Earnings> {
+    let totals = &ledger.totals;
+    Ok(Earnings {
+        capital: book.account.capital,
+        compounds: book.account.compounds,
+        sizes_depend_on_equity: book.account.needs_equity(),
+        gross: totals.gross,
+        costs: totals.costs,
         marks: ledger.marks.iter().map(|mark| mark.net).collect(),
-        trades: ledger.trades.iter().map(|trade| trade.net.to_f64()).collect(),
-        days_held: ledger.days_held(),
-        interest: None,
-        rolls: ledger.trades.iter().map(|trade| trade.rolls.count).sum(),
-        roll_costs: Money::total(ledger.trades.iter().map(|trade| trade.rolls.costs)).unwrap_or_default(),
-        stopped: ledger.trades.iter().filter(|trade| matches!(trade.reason, Reason::Stop | Reason::Target)).count(),
+        trades: ledger.trades.iter().map(|trade| Ok(trade.net()?.to_f64())).collect::<Result<_>>()?,
+        days_held: ledger.days_held,
+        interest: ledger.interest,
+        risk_free: ledger.interest_by_day.iter().map(|interest| interest.risk_free).collect(),
+        carry: totals.carry,
+        rolls: totals.rolls,
+        roll_costs: totals.roll_costs,
+        stopped: totals.stopped,
         break_even_bp: ledger.break_even_bp(),
-        days_a_year: tape.days_a_year(),
-    }
+        days_a_year: book.days_a_year(&ledger.dates),
+    })
 }
 
-pub fn trade_row(tape: &Tape, ledger: &Ledger, trade: &Trade, terms: &Terms) -> Result<TradeRow> {
-    let profits = ledger.open_profits(trade)?;
-    let dated = profits.into_iter().zip(tape.scored()[trade.days.clone()].iter().map(|found| found.date));
-    let ((best, best_date), (worst, worst_date)) =
-        (dated.clone().rev().max_by_key(|day| day.0).unzip(), dated.min_by_key(|day| day.0).unzip());
+pub fn trade_row(tape: &Tape, trade: &Trade, terms: &Terms) -> Result<TradeRow> {
     let [(entry_date, entry_time), (exit_date, exit_time)] =
         [trade.entry, trade.exit].map(|end| tape.moves.instrument.on_clock(end.moment));
     let shown = |time: NaiveTime| time.format("%H:%M").to_string();
@@ -62,17 +62,17 @@ pub fn trade_row(tape: &Tape, ledger: &Ledger, trade: &Trade, terms: &Terms) -> 
         quantity: trade.exposure.checked_div(terms.multiplier).unwrap_or(Decimal::MAX).normalize(),
         gross: trade.gross,
         costs: trade.costs,
-        net: trade.net,
+        net: trade.net()?,
         open: trade.reason == Reason::End,
-        best,
-        best_date,
-        worst,
-        worst_date,
-        exit_reason: serde_json::json!(trade.reason).as_str().map(str::to_owned),
+        best: Some(trade.best),
+        best_date: Some(trade.best_date),
+        worst: Some(trade.worst),
+        worst_date: Some(trade.worst_date),
+        exit_reason: Some(trade.reason),
         entry_time: entry_time.map(shown),
         exit_time: exit_time.map(shown),
-        rolls: trade.rolls.count,
-        roll_costs: trade.rolls.costs,
+        rolls: trade.rolls,
+        roll_costs: trade.roll_costs,
     })
 }
 
@@ -92,6 +92,6 @@ pub fn tables(tape: &Tape, record: &Record, ledger: &Ledger, terms: &Terms) -> R
             net: ledger.net_over(day..day + 1)?,
         });
     }
-    let trades = ledger.trades.iter().map(|trade| trade_row(tape, ledger, trade, terms)).collect::<Result<_>>()?;
+    let trades = ledger.trades.iter().map(|trade| trade_row(tape, trade, terms)).collect::<Result<_>>()?;
     Ok(Tables { trades, calls, ..Tables::default() })
 }

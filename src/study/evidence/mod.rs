@@ -1,6 +1,7 @@
 //! A record of calls scored all three ways, which every command needs.
 
 mod assessment;
+mod backtest;
 pub mod curves;
 mod dollars;
 mod periods;
@@ -8,9 +9,10 @@ mod pool;
 mod standing;
 mod tested;
 
-pub use assessment::{Assessment, without_exits};
+pub use assessment::Assessment;
+pub use backtest::{Backtest, LegTest, Weight};
 pub use dollars::{data, earnings, span, tables, trade_row};
-pub use periods::{History, history, recent_start, split_periods, years};
+pub use periods::{History, histories, split_periods, years};
 pub use pool::Pool;
 pub use standing::{OwnP, Standing};
-pub use tested::{Called, Tested, clipped_returns, returns_sample};
+pub use tested::{Called, Informedness, clipped_returns, own_p, returns_sample, sides_on};

@@ -1,35 +1,30 @@
 //! Parts of the history, each scored by itself: the latest days, the periods of `--split`, and the years.
 
-use super::tested::{Called, returns_sample};
+use super::{
+    backtest::{Backtest, contrasts, test_together},
+    tested::Called,
+};
 use crate::{
     Result,
-    engine::{Ledger, Leg, Tape},
-    market::Side,
+    engine::{Keep, Ledger},
     progress::Progress,
-    scan::resample,
     score::{
         CallCounts,
-        significance::{Contrast, MIN_TRADES, Sample},
+        significance::{Contrast, MIN_TRADES},
         verdict::Status,
     },
-    study::{
-        result::{PeriodResult, YearResult},
-        settings::Setup,
-    },
+    study::result::{PeriodResult, YearResult},
     threads::try_in_parallel,
 };
 use chrono::{Datelike, Months, NaiveDate};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct History {
     pub recent: Option<PeriodResult>,
     pub periods: Vec<PeriodResult>,
 }
-
-/// Trades one record's calls on some of the scored days, given the record's number.
-pub type Trading<'a> = &'a (dyn Fn(usize, Range<usize>) -> Result<Ledger> + Sync);
 
 /// The places at which `--split` cuts these dates, as ranges. None without the flag.
 pub fn split_periods(dates: &[NaiveDate], splits: &[NaiveDate]) -> Result<Vec<Range<usize>>> {
@@ -49,74 +44,81 @@ pub fn split_periods(dates: &[NaiveDate], splits: &[NaiveDate]) -> Result<Vec<Ra
 }
 
 /// Where the last ten years start, or the last third if that is shorter.
-pub fn recent_start(dates: &[NaiveDate]) -> usize {
+fn recent_start(dates: &[NaiveDate]) -> usize {
     let ten_years_ago = dates[dates.len() - 1] - Months::new(120);
     dates.partition_point(|date| *date <= ten_years_ago).max(dates.len() - dates.len() / 3)
 }
 
-/// Each record's history. They share the resamples, which changes no figure. `trading` is needed only if calls have sizes.
-pub fn history(
-    tape: &Tape,
-    records: &[&Called],
-    trading: Option<Trading>,
-    setup: &Setup,
-    progress: &Progress,
-) -> Result<Vec<History>> {
-    let (dates, mut histories) = (tape.dates(), vec![History::default(); records.len()]);
-    let usual = |record: usize, days: Range<usize>| {
-        Leg::new(&tape.slice(days.clone()), &setup.terms, &records[record].part(days).sides()).traded()
-    };
-    let score = |days: Range<usize>| -> Result<Vec<(PeriodResult, Contrast)>> {
-        let parts: Vec<Called> = records.iter().map(|record| record.part(days.clone())).collect();
-        let signals: Vec<_> = parts.iter().map(Called::signal).collect();
-        let test = resample(
-            &returns_sample(&tape.slice(days.clone()), &setup.tests),
-            &signals,
-            setup.tests.shuffles,
-            progress,
-        )?;
-        let period = |record: usize| {
-            let (ledger, contrast) = (trading.unwrap_or(&usual)(record, days.clone())?, test.contrasts[record]);
-            Ok((
-                PeriodResult::new(
-                    &dates[days.clone()],
-                    ledger.trades.len(),
-                    ledger.net,
-                    contrast.of_returns(Some(test.p[record])),
-                ),
-                contrast,
-            ))
-        };
-        try_in_parallel(0..records.len(), period)
-    };
-    for days in split_periods(&dates, &setup.splits)? {
-        histories.iter_mut().zip(score(days)?).for_each(|(history, (period, _))| history.periods.push(period));
+/// The history of each of some backtests, which differ only in their calls.
+pub fn histories(backtests: &[Backtest], progress: &Progress) -> Result<Vec<History>> {
+    let Some(first) = backtests.first() else { return Ok(vec![]) };
+    let (dates, mut histories) = (first.book.dates(), vec![History::default(); backtests.len()]);
+    for days in split_periods(&dates, &first.setup.splits)? {
+        for (history, scored) in histories.iter_mut().zip(score_period(backtests, &dates[days], progress)?) {
+            history.periods.push(scored.result);
+        }
     }
-    let start = recent_start(&dates);
-    if dates.len() - start >= MIN_TRADES {
-        let earlier = returns_sample(&tape.slice(0..start), &setup.tests);
-        for ((history, record), (recent, contrast)) in histories.iter_mut().zip(records).zip(score(start..dates.len())?)
-        {
-            let status =
-                Status::of(&earlier.contrast(record.part(0..start).signal()), &contrast, recent.p, setup.tests.alpha);
-            history.recent = (recent.trades >= MIN_TRADES).then_some(PeriodResult { status: Some(status), ..recent });
+    let (earlier_dates, recent_dates) = dates.split_at(recent_start(&dates));
+    if recent_dates.len() < MIN_TRADES {
+        return Ok(histories);
+    }
+    let earlier = contrasts(&during(backtests, earlier_dates));
+    let recent = score_period(backtests, recent_dates, progress)?;
+    for ((history, earlier), recent) in histories.iter_mut().zip(earlier).zip(recent) {
+        if recent.result.trades >= MIN_TRADES {
+            let status = Status::of(&earlier, &recent.contrast, recent.result.p, first.setup.tests.alpha);
+            history.recent = Some(PeriodResult { status: Some(status), ..recent.result });
         }
     }
     Ok(histories)
 }
 
-pub fn years(tape: &Tape, sides: &[Option<Side>], sample: &Sample, ledger: &Ledger) -> Result<Vec<YearResult>> {
-    let winners = tape.winners();
-    let begun_before = |day: usize| ledger.trades.partition_point(|trade| trade.days.start < day);
-    let year = |days: Range<usize>| {
-        Ok(YearResult {
-            year: tape.scored()[days.start].date.year(),
+fn during<'a>(backtests: &'a [Backtest], dates: &[NaiveDate]) -> Vec<Backtest<'a>> {
+    let period = dates[0]..=dates[dates.len() - 1];
+    backtests.iter().map(|backtest| backtest.during(&period)).collect()
+}
+
+struct ScoredPeriod {
+    result: PeriodResult,
+    contrast: Contrast,
+}
+
+/// Trades and tests each backtest on these dates alone.
+fn score_period(backtests: &[Backtest], dates: &[NaiveDate], progress: &Progress) -> Result<Vec<ScoredPeriod>> {
+    let parts = during(backtests, dates);
+    let test = test_together(&parts, progress)?;
+    try_in_parallel(parts.iter().enumerate(), |(number, part)| {
+        let (ledger, contrast) = (part.book.simulate(Keep::Totals, progress)?, test.contrasts[number]);
+        let significance = part.significance(&contrast, test.p[number]);
+        Ok(ScoredPeriod { result: PeriodResult::new(dates, ledger.totals.trades, ledger.net, significance), contrast })
+    })
+}
+
+/// Each year of a backtest's `ledger`. Pooled calls have no one effect or informedness.
+pub fn years(backtest: &Backtest, ledger: &Ledger) -> Result<Vec<YearResult>> {
+    let tapes: Vec<_> = backtest.book.symbols().map(|(_, calls)| &calls.tape).collect();
+    let mut trades_begun: BTreeMap<i32, usize> = BTreeMap::new();
+    for trade in &ledger.trades {
+        *trades_begun.entry(tapes[trade.symbol].scored()[trade.days.start].date.year()).or_default() += 1;
+    }
+    let only_symbol = backtest.only_symbol();
+    let mut years = Vec::new();
+    for days in ledger.stretches(|date| date.year()) {
+        let year = ledger.dates[days.start].year();
+        let mut result = YearResult {
+            year,
             days: days.len(),
-            trades: begun_before(days.end) - begun_before(days.start),
+            trades: trades_begun.get(&year).copied().unwrap_or(0),
             net: ledger.net_over(days.clone())?,
-            effect: sample.part(days.clone()).contrast(Called::new(&sides[days.clone()]).signal()).effect(),
-            informedness: CallCounts::tally(&sides[days.clone()], &winners[days]).bookmaker().informedness,
-        })
-    };
-    tape.stretches(|date| date.year()).into_iter().map(year).collect()
+            effect: None,
+            informedness: None,
+        };
+        if let Some((calls, sample)) = &only_symbol {
+            let (sides, winners) = (&calls.sides[days.clone()], calls.tape.slice(days.clone()).winners());
+            result.effect = sample.part(days).contrast(Called::new(sides).signal()).effect();
+            result.informedness = CallCounts::tally(sides, &winners).bookmaker().informedness;
+        }
+        years.push(result);
+    }
+    Ok(years)
 }

@@ -44,7 +44,7 @@ impl Pool {
         let sums = Fortnights::new(sample, signal, 1.0);
         let t = sums.contrast().t;
         let (net, agreeing) = (ledgers.map(|ledger| ledger.net), [t > 0.0, t < 0.0].map(usize::from));
-        self.shares.push(Share { rule, hold, sums, trades: ledgers[0].trades.len(), net, agreeing });
+        self.shares.push(Share { rule, hold, sums, trades: ledgers[0].totals.trades, net, agreeing });
         self.symbols = 1;
     }
 

@@ -15,12 +15,8 @@ use crate::{
         significance::{Sample, Signal, clipped},
         steady::steadied,
     },
-    study::{
-        result::Evidence,
-        settings::{Against, Test, Tests},
-    },
+    study::settings::{Against, Test, Tests},
 };
-use std::ops::Range;
 
 pub fn clipped_returns(tape: &Tape, tests: &Tests) -> Vec<f64> {
     if tests.clip { clipped(&tape.returns()) } else { tape.returns() }
@@ -48,50 +44,36 @@ impl Called {
         Self { long: days(Side::Long), short: days(Side::Short) }
     }
 
-    pub fn on(side: Side, days: Bits) -> Self {
-        let none = Bits::empty(days.len());
-        if side == Side::Long { Self { long: days, short: none } } else { Self { long: none, short: days } }
-    }
-
-    pub fn part(&self, days: Range<usize>) -> Self {
-        Self { long: self.long.slice(days.clone()), short: self.short.slice(days) }
-    }
-
-    pub fn sides(&self) -> Vec<Option<Side>> {
-        let side = |day| self.long.get(day).then_some(Side::Long).or(self.short.get(day).then_some(Side::Short));
-        (0..self.long.len()).map(side).collect()
-    }
-
     pub fn signal(&self) -> Signal<'_> {
         Signal { long: &self.long, short: Some(&self.short) }
     }
 }
 
-pub struct Tested {
-    pub bookmaker: Bookmaker,
-    pub evidence: Evidence,
-    pub sample: Sample,
-    /// The test of returns.
-    pub permuted: Resampled,
-    pub called: Called,
+/// A call of one side on each of these days.
+pub fn sides_on(side: Side, days: &Bits) -> Vec<Option<Side>> {
+    let mut sides = vec![None; days.len()];
+    days.ones().for_each(|day| sides[day] = Some(side));
+    sides
 }
 
-impl Tested {
-    pub fn new(tape: &Tape, sides: &[Option<Side>], tests: &Tests, progress: &Progress) -> Result<Self> {
-        let (called, payoffs) = (Called::new(sides), Payoffs::new(&tape.winners(), tests.odds));
-        let test = |sample| resample(sample, &[called.signal()], tests.shuffles, progress);
-        let sample = returns_sample(tape, tests);
-        let (by_return, by_direction) = (test(&sample)?, test(&Sample::new(&payoffs.each_day))?);
-        let returns = by_return.contrasts[0].of_returns(Some(by_return.p[0]));
-        let evidence = Evidence { returns, informedness: informedness(&by_direction, payoffs.moves) };
-        let bets = sides.iter().enumerate().filter_map(|(day, side)| Some((day, (*side)?)));
-        Ok(Self { bookmaker: payoffs.settle(bets), evidence, sample, permuted: by_return, called })
-    }
+/// The p-value of a test of returns that has been `done`, from more shuffles if it was near the floor.
+pub fn own_p(done: &Resampled, sample: &Sample, called: &Called, tests: &Tests, progress: &Progress) -> Result<OwnP> {
+    let test = |shuffles| resample(sample, &[called.signal()], shuffles, progress);
+    let (p, permutations) = done.refined(tests.shuffles, tests.most_shuffles, test)?;
+    Ok(OwnP { p: p[0], permutations })
+}
 
-    pub fn own_p(&self, tests: &Tests, progress: &Progress) -> Result<OwnP> {
-        let test = |shuffles| resample(&self.sample, &[self.called.signal()], shuffles, progress);
-        let (p, permutations) = self.permuted.refined(tests.shuffles, tests.most_shuffles, test)?;
-        Ok(OwnP { p: p[0], permutations })
+/// What one symbol's calls won at fair odds, and whether luck could have done it.
+pub struct Informedness {
+    pub bookmaker: Bookmaker,
+    pub significance: Significance,
+}
+
+impl Informedness {
+    pub fn new(tape: &Tape, sides: &[Option<Side>], tests: &Tests, progress: &Progress) -> Result<Self> {
+        let payoffs = Payoffs::new(&tape.winners(), tests.odds);
+        let test = resample(&Sample::new(&payoffs.each_day), &[Called::new(sides).signal()], tests.shuffles, progress)?;
+        Ok(Self { bookmaker: payoffs.settle_calls(sides), significance: informedness(&test, payoffs.moves) })
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Result,
     load::{Fingerprint, Found, Input, Loaded, doubtful_moves, files, read_prices},
-    market::{Instrument, Listing, Pair},
+    market::{Instrument, Listing, Pair, Prices},
     study::settings::{RollRule, Settings, keys, period, read_options, schedule},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
@@ -270,7 +270,10 @@ impl Assembly {
             }
             _ => None,
         };
-        let instrument = Instrument::BackAdjusted(prices.clone(), levels);
+        // Read this way, the same closes are another market.
+        let facts = (prices.listing.key, levels.as_ref().map(|levels| &levels.closes));
+        let listing = Listing::new(symbol, &loaded.source.name, [facts].into_iter());
+        let instrument = Instrument::BackAdjusted(Prices { listing, ..prices.clone() }, levels);
         Ok(Loaded { doubtful: doubtful_moves(&instrument), instrument, ..loaded })
     }
 }

@@ -1,71 +1,62 @@
-//! What a book's report draws.
+//! A book's days, as its report draws and lists them.
 
-use super::scorer::Scorer;
 use crate::{
     Result,
-    engine::{BookDay, Rates},
-    score::stats,
+    engine::Ledger,
+    score::{pnl::Earnings, stats},
     study::{
         evidence::curves::{thinned, year_of},
-        result::{BookDetail, Curve},
+        result::{BookDetail, Curve, EquityRow},
     },
 };
 use chrono::Datelike;
 use std::ops::Range;
 
-impl Scorer<'_> {
-    /// What the capital would have become in the benchmark, from the day before the first.
-    pub fn levels(&self, benchmark: &Rates) -> Result<Vec<f64>> {
-        let (start, last) = (self.traded.run.days[0].date, self.dates[self.dates.len() - 1]);
-        let reaches = benchmark.0.last().is_some_and(|end| (last - end.0).num_days() < 31);
-        let first = benchmark.on(start).filter(|_| reaches).ok_or_else(|| bad_data!("the benchmark does not cover the book's days, {start} to {last}. Give a longer file, or narrow them with `from` and `to`"))?;
-        Ok([start]
-            .iter()
-            .chain(&self.dates)
-            .map(|&date| benchmark.on(date).unwrap_or(first) / first * self.book.terms.capital.to_f64())
-            .collect())
-    }
+pub fn equity_rows(ledger: &Ledger, earnings: &Earnings) -> Result<Vec<EquityRow>> {
+    let row = |(day, daily_return): (usize, f64)| {
+        Ok(EquityRow {
+            date: ledger.dates[day],
+            equity: earnings.capital.plus(ledger.marks[day].net)?,
+            net: ledger.net_over(day..day + 1)?,
+            interest: ledger.interest_by_day.get(day).copied().unwrap_or_default().earned,
+            daily_return,
+            long: ledger.exposures[day].long,
+            short: ledger.exposures[day].short,
+        })
+    };
+    earnings.daily_returns()?.into_iter().enumerate().map(row).collect()
+}
 
-    pub fn detail(&self, equity: &[f64], returns: &[f64], benchmark: &[f64]) -> BookDetail {
-        let curve = |values: &mut dyn Iterator<Item = f64>| -> Curve {
-            thinned(self.dates.iter().map(|&date| year_of(date)).zip(values))
+/// `benchmark` is what the capital would have become in that by each day, or is empty.
+pub fn detail(days: &[EquityRow], earnings: &Earnings, benchmark: &[f64], months: Vec<Range<usize>>) -> BookDetail {
+    let curve =
+        |values: &[f64]| -> Curve { thinned(days.iter().map(|day| year_of(day.date)).zip(values.iter().copied())) };
+    let drawdown = |levels: &[f64]| {
+        let mut peak = earnings.capital.to_f64();
+        let below_peak = |&level: &f64| {
+            peak = peak.max(level);
+            level / peak - 1.0
         };
-        let drawdown = |levels: &[f64]| {
-            let mut peak = self.book.terms.capital.to_f64();
-            curve(&mut levels.iter().map(|&level| {
-                peak = peak.max(level);
-                level / peak - 1.0
-            }))
-        };
-        let share = |value: fn(&BookDay) -> f64| {
-            curve(
-                &mut self
-                    .days
-                    .iter()
-                    .zip(equity)
-                    .map(|(day, equity)| stats::ratio(value(day), equity.max(0.0)).unwrap_or(0.0)),
-            )
-        };
-        let month = |days: Range<usize>| {
-            let (date, own) = (self.dates[days.start], returns[days].iter());
-            (
-                date.year(),
-                date.month(),
-                if self.book.terms.compounds {
-                    own.map(|change| 1.0 + change).product::<f64>() - 1.0
-                } else {
-                    own.sum()
-                } as f32,
-            )
-        };
-        BookDetail {
-            equity: curve(&mut equity.iter().copied()),
-            drawdown: drawdown(equity),
-            benchmark: curve(&mut benchmark.iter().copied()),
-            benchmark_drawdown: drawdown(benchmark),
-            long: share(|day| day.long),
-            short: share(|day| -day.short),
-            months: self.stretches(|date| (date.year(), date.month())).into_iter().map(month).collect(),
-        }
+        curve(&levels.iter().map(below_peak).collect::<Vec<_>>())
+    };
+    let share_of_equity = |value: fn(&EquityRow) -> f64| {
+        let share = |day| stats::ratio(value(day), day.equity.to_f64().max(0.0)).unwrap_or(0.0);
+        curve(&days.iter().map(share).collect::<Vec<_>>())
+    };
+    let month = |own: Range<usize>| {
+        let (date, returns) = (days[own.start].date, days[own].iter().map(|day| day.daily_return));
+        let whole =
+            if earnings.compounds { returns.map(|change| 1.0 + change).product::<f64>() - 1.0 } else { returns.sum() };
+        (date.year(), date.month(), whole as f32)
+    };
+    let equity: Vec<f64> = days.iter().map(|day| day.equity.to_f64()).collect();
+    BookDetail {
+        equity: curve(&equity),
+        drawdown: drawdown(&equity),
+        benchmark: curve(benchmark),
+        benchmark_drawdown: drawdown(benchmark),
+        long: share_of_equity(|day| day.long),
+        short: share_of_equity(|day| -day.short),
+        months: months.into_iter().map(month).collect(),
     }
 }

@@ -1,54 +1,76 @@
 //! Each leg's instruments, read. A leg that lacks any of them would make a different book.
 
-use super::book_file::{Book, BookLeg};
+use super::{
+    book_file::{BookFile, BookLeg, LegSize},
+    ranks::Rank,
+};
 use crate::{
     Result,
     engine::Sizing,
     load::{Fingerprint, Loaded},
     progress::Progress,
+    strategy::Plan,
     study::{
         run::Run,
         settings::{Setup, keys},
         sources::Symbols,
         subject::Task,
     },
+    warning::Warning,
 };
-use chrono::{Offset, TimeZone};
 use rust_decimal::Decimal;
 
-pub struct LoadedLeg<'a> {
-    pub leg: &'a BookLeg,
-    pub symbols: Vec<(String, Loaded)>,
-    /// Its stake is one symbol's part of the weight.
-    pub setup: Setup,
-    /// None for a rank leg.
-    pub run: Option<Run>,
-    /// Seconds east of UTC, as far as its settings say.
-    pub east: i32,
+/// What makes a leg's calls.
+pub enum Caller {
+    Run(Box<Run>),
+    Rank(Rank),
 }
 
-pub fn load<'a>(book: &'a Book, sources: &mut Vec<Fingerprint>, progress: &Progress) -> Result<Vec<LoadedLeg<'a>>> {
+pub struct Symbol {
+    pub name: String,
+    pub loaded: Loaded,
+}
+
+pub struct LoadedLeg {
+    pub name: String,
+    /// The file, line and name, for messages.
+    pub place: String,
+    pub symbols: Vec<Symbol>,
+    /// Its size is one symbol's part of the leg's.
+    pub setup: Setup,
+    pub caller: Caller,
+    /// The doubts about its files as a whole.
+    pub warnings: Vec<Warning>,
+}
+
+impl LoadedLeg {
+    /// The strategy of one of its symbols. A ranking has none.
+    pub fn plan(&self, symbol: &str) -> Result<Option<Plan>> {
+        match &self.caller {
+            Caller::Run(run) => Ok(run.for_symbol(symbol)?.calling.plan),
+            Caller::Rank(_) => Ok(None),
+        }
+    }
+}
+
+pub fn load(book: &BookFile, sources: &mut Vec<Fingerprint>, progress: &Progress) -> Result<Vec<LoadedLeg>> {
     book.legs.iter().map(|leg| load_leg(book, leg, sources, progress).map_err(|cause| cause.at(&leg.place))).collect()
 }
 
-fn load_leg<'a>(
-    book: &Book,
-    leg: &'a BookLeg,
-    sources: &mut Vec<Fingerprint>,
-    progress: &Progress,
-) -> Result<LoadedLeg<'a>> {
+fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, progress: &Progress) -> Result<LoadedLeg> {
     let settings = &leg.request.settings;
-    if let Some(other) =
-        settings.first_given(&[&keys::LONG, &keys::SHORT, &keys::STRATEGY, &keys::CALLS]).filter(|_| leg.rank.is_some())
-    {
-        return Err(bad_usage!("`rank` makes the calls, so the leg cannot have `{other}` too. Keep one"));
-    }
-    let (mut setup, run) =
-        (Setup::new(settings, sources)?, leg.rank.is_none().then(|| Run::new(settings, None, sources)).transpose()?);
+    let mut setup = Setup::new(settings, sources)?;
+    let caller = match (leg.rank, settings.first_given(&[&keys::LONG, &keys::SHORT, &keys::STRATEGY, &keys::CALLS])) {
+        (Some(_), Some(other)) => {
+            return Err(bad_usage!("`rank` makes the calls, so the leg cannot have `{other}` too. Keep one"));
+        }
+        (Some(rank), None) => Caller::Rank(rank),
+        (None, _) => Caller::Run(Run::new(settings, None, sources)?.into()),
+    };
     let (mut found, mut symbols) = (Symbols::new(&leg.request)?, Vec::new());
     found.each(
         progress,
-        |symbol, loaded, _| Ok((symbol.to_owned(), loaded.clone())),
+        |name, loaded, _| Ok(Symbol { name: name.to_owned(), loaded: loaded.clone() }),
         |symbol| {
             symbols.push(symbol);
             Ok(())
@@ -57,19 +79,32 @@ fn load_leg<'a>(
     if let Some(failure) = found.failed.first() {
         return Err(failure.to_error());
     }
-    sources.extend(symbols.iter().map(|(_, loaded)| loaded.source.clone()).chain(found.sources));
+    sources.extend(symbols.iter().map(|symbol| symbol.loaded.source.clone()).chain(found.sources));
     if leg.rank.is_some_and(|rank| rank.top + rank.bottom > symbols.len()) {
         return Err(bad_data!(
             "it has {} symbols, which is fewer than `top` and `bottom` take. Lower those, or give more",
             symbols.len()
         ));
     }
+    if book.account.max_leverage.is_some() && symbols.iter().any(|symbol| !symbol.loaded.instrument.has_level()) {
+        return Err(bad_usage!(
+            "a back-adjusted series has no true level, so `max_leverage` cannot value it. Give the leg a `level`"
+        ));
+    }
+
+    setup.terms.fx = leg.fx.clone();
     if !settings.has(&keys::UNITS) {
         let parts = Decimal::from(if leg.rank.is_some() { 1 } else { symbols.len().max(1) });
-        let stake = book.terms.capital.times(leg.weight)?.to_decimal() / parts;
-        setup.terms.sizing = Sizing::Stake(stake.round_dp(10));
+        let part_of = |share| book.account.capital.times(share).map(|whole| (whole.to_decimal() / parts).round_dp(10));
+        setup.terms.sizing = match leg.size {
+            LegSize::Weight(weight) => Sizing::Stake(part_of(weight)?),
+            LegSize::Risk(risk) => Sizing::Risk(part_of(risk)?),
+        };
     }
-    let zone = settings.get(&keys::TZ)?.or(setup.schedule.exchange().map(|exchange| exchange.session.zone));
-    let east = zone.map_or(0, |zone| zone.offset_from_utc_datetime(&Default::default()).fix().local_minus_utc());
-    Ok(LoadedLeg { leg, symbols, setup, run, east })
+    let mut warnings = found.warnings;
+    if let Caller::Run(run) = &caller {
+        let names: Vec<String> = symbols.iter().map(|symbol| symbol.name.to_lowercase()).collect();
+        warnings.extend(run.warnings((!settings.has(&keys::SYMBOLS)).then_some(&names)));
+    }
+    Ok(LoadedLeg { name: leg.name.clone(), place: leg.place.clone(), symbols, setup, caller, warnings })
 }

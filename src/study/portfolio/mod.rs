@@ -1,18 +1,22 @@
 //! `portfolio` and `orders`: several legs as one book.
 
+mod benchmark;
 mod book_file;
+mod called;
+mod caveats;
 mod coming;
 mod detail;
 mod judge;
 mod legs;
 mod orders;
 mod parts;
+mod projection;
 mod ranks;
-mod scorer;
-mod traded;
+mod rows;
+mod section;
 
-pub use book_file::Book;
+pub use book_file::BookFile;
+pub use called::{book_of, with_calls};
 pub use judge::study;
 pub use legs::load;
 pub use orders::orders;
-pub use traded::with_run;

@@ -1,71 +1,74 @@
 //! Each leg's part in a book.
 
-use super::{scorer::Scorer, traded::Called};
+use super::{
+    book_file::{BookFile, LegSize},
+    called::CalledLeg,
+};
 use crate::{
     Result,
-    engine::BookDay,
-    scan::resample,
-    score::{CallCounts, alpha::covariance, stats},
+    engine::{Ledger, Totals},
+    progress::Progress,
+    score::{Bookmaker, CallCounts, alpha::covariance, bookmaker::Payoffs, stats},
     study::{
-        evidence::{self, returns_sample},
-        result::{BookTest, LegResult, Tested},
+        evidence::Backtest,
+        result::{BookTest, LegResult},
     },
 };
-use chrono::NaiveDate;
 
-impl Scorer<'_> {
-    pub fn legs(&self) -> Result<Vec<LegResult>> {
-        let daily = |net: &dyn Fn(&BookDay) -> f64| {
-            [0.0]
-                .into_iter()
-                .chain(self.days.iter().map(net))
-                .collect::<Vec<_>>()
-                .windows(2)
-                .map(|pair| pair[1] - pair[0])
-                .collect::<Vec<_>>()
+/// The legs' results, in the order of the book's file.
+pub fn leg_results(
+    file: &BookFile,
+    legs: &[CalledLeg],
+    backtest: &Backtest,
+    ledger: &Ledger,
+    progress: &Progress,
+) -> Result<Vec<LegResult>> {
+    let mut file_order: Vec<usize> = (0..legs.len()).collect();
+    file_order.sort_by_key(|&place| legs[place].number);
+    let whole: Vec<f64> =
+        (0..ledger.dates.len()).map(|day| ledger.leg_nets.iter().map(|nets| nets[day]).sum()).collect();
+    let mut results = Vec::new();
+    for (written, &place) in file.legs.iter().zip(&file_order) {
+        let (leg, nets) = (&legs[place], &ledger.leg_nets[place]);
+        let symbols = backtest.book.symbols().zip(&ledger.by_symbol);
+        let totals = Totals::of(symbols.filter(|((owner, _), _)| *owner == place).map(|(_, totals)| totals))?;
+        let (weight, risk) = match written.size {
+            LegSize::Weight(weight) => (Some(weight), None),
+            LegSize::Risk(risk) => (None, Some(risk.normalize())),
         };
-        let changes: Vec<Vec<f64>> =
-            (0..self.traded.legs.len()).map(|leg| daily(&|day| day.legs[leg].to_f64())).collect();
-        let whole = daily(&|day| day.legs.iter().map(|net| net.to_f64()).sum());
-        let result = |(owner, own): (usize, &Vec<f64>)| {
-            let (leg, sums) = (&self.traded.legs[owner], self.traded.run.legs[owner]);
-            let called: Vec<&Called> = self.traded.called.iter().filter(|one| one.owner == owner).collect();
-            let returns = match called[..] {
-                [one] => {
-                    let test = resample(
-                        &returns_sample(&one.tape, &leg.setup.tests),
-                        &[evidence::Called::new(&one.record.sides).signal()],
-                        leg.setup.tests.shuffles,
-                        self.progress,
-                    )?;
-                    Tested { t: test.contrasts[0].t, p: test.p[0] }
-                }
-                _ => self.test(&self.pooled(|one| one.owner == owner, NaiveDate::MIN..=NaiveDate::MAX))?.1,
-            };
-            let counts = called
-                .iter()
-                .map(|one| CallCounts::tally(&one.record.sides, &one.tape.winners()))
-                .fold(CallCounts::default(), CallCounts::plus);
-            let correlation = |other: &Vec<f64>| {
-                stats::ratio(covariance(own, other)?, (covariance(own, own)? * covariance(other, other)?).sqrt())
-            };
-            Ok(LegResult {
-                name: leg.leg.name.clone(),
-                terms: leg.leg.written.clone(),
-                weight: leg.leg.weight,
-                symbols: called.len(),
-                trades: self.trades(Some(owner)).len(),
-                gross: sums.gross,
-                costs: sums.costs,
-                net: sums.gross.minus(sums.costs)?,
-                bookmaker: counts.bookmaker(),
-                significance: BookTest { returns },
-                risk_share: covariance(own, &whole)
-                    .zip(covariance(&whole, &whole))
-                    .and_then(|(own, whole)| stats::ratio(own, whole)),
-                correlations: changes.iter().map(correlation).collect(),
-            })
-        };
-        changes.iter().enumerate().map(result).collect()
+        results.push(LegResult {
+            name: written.name.clone(),
+            terms: written.written.clone(),
+            weight,
+            risk,
+            symbols: leg.symbols.len(),
+            trades: totals.trades,
+            gross: totals.gross,
+            costs: totals.costs,
+            net: totals.gross.minus(totals.costs)?,
+            bookmaker: bookmaker(leg),
+            significance: BookTest { returns: backtest.leg(place).test(progress)?.significance },
+            risk_share: share_of_variance(nets, &whole),
+            correlations: file_order.iter().map(|&other| correlation(nets, &ledger.leg_nets[other])).collect(),
+        });
     }
+    Ok(results)
+}
+
+/// One symbol's calls are paid as its run's are, and those of several at the odds of all their days together.
+fn bookmaker(leg: &CalledLeg) -> Bookmaker {
+    if let [only] = &leg.symbols[..] {
+        return Payoffs::new(&only.scored.tape.winners(), leg.loaded.setup.tests.odds).settle_calls(&only.record.sides);
+    }
+    let counts =
+        leg.symbols.iter().map(|symbol| CallCounts::tally(&symbol.record.sides, &symbol.scored.tape.winners()));
+    counts.fold(CallCounts::default(), CallCounts::plus).bookmaker()
+}
+
+fn share_of_variance(part: &[f64], whole: &[f64]) -> Option<f64> {
+    stats::ratio(covariance(part, whole)?, covariance(whole, whole)?)
+}
+
+fn correlation(own: &[f64], other: &[f64]) -> Option<f64> {
+    stats::ratio(covariance(own, other)?, (covariance(own, own)? * covariance(other, other)?).sqrt())
 }

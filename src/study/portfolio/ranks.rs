@@ -1,14 +1,44 @@
 //! Calls from each symbol's rank on the same month, or weekday, of earlier years.
 
-use super::book_file::{Rank, RankBy};
 use crate::{
     engine::{Record, Tape},
     market::Side,
 };
 use chrono::{Datelike, NaiveDate};
+use serde::Deserialize;
 use std::collections::BTreeMap;
 
 const FEWEST_YEARS: i32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RankBy {
+    SameMonth,
+    SameWeekday,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rank {
+    pub by: RankBy,
+    pub years: u32,
+    #[serde(default)]
+    pub top: usize,
+    #[serde(default)]
+    pub bottom: usize,
+}
+
+impl Rank {
+    /// How many symbols it holds on a side.
+    pub fn places(self, side: Side) -> usize {
+        if side == Side::Long { self.top } else { self.bottom }
+    }
+
+    /// The share of the leg's size that each of them has.
+    pub fn size_of(self, side: Side) -> f64 {
+        1.0 / self.places(side).max(1) as f64
+    }
+}
 
 /// Months or days, numbered so that one of the same kind comes every `cycle`.
 #[derive(Clone, Copy)]
@@ -58,7 +88,7 @@ fn scores(tape: &Tape, periods: Periods, years: i32) -> BTreeMap<i32, f64> {
 }
 
 /// A record for each symbol. Ties go to the earlier symbol.
-pub fn records(tapes: &[Tape], rank: Rank) -> Vec<Record> {
+pub fn records(tapes: &[&Tape], rank: Rank) -> Vec<Record> {
     let (periods, mut ranked) = (Periods(rank.by), BTreeMap::<i32, Vec<(usize, f64)>>::new());
     for (symbol, tape) in tapes.iter().enumerate() {
         scores(tape, periods, rank.years as i32)
@@ -71,13 +101,10 @@ pub fn records(tapes: &[Tape], rank: Rank) -> Vec<Record> {
         held.extend(symbols[..rank.top].iter().map(|(symbol, _)| ((*symbol, number), Side::Long)));
         held.extend(symbols[symbols.len() - rank.bottom..].iter().map(|(symbol, _)| ((*symbol, number), Side::Short)));
     }
-    let record = |(symbol, tape): (usize, &Tape)| {
+    let record = |(symbol, tape): (usize, &&Tape)| {
         let sides: Vec<_> =
             tape.scored().iter().map(|found| held.get(&(symbol, periods.number(found.date))).copied()).collect();
-        let sizes = sides
-            .iter()
-            .map(|side| 1.0 / if *side == Some(Side::Short) { rank.bottom } else { rank.top.max(1) } as f64)
-            .collect();
+        let sizes = sides.iter().map(|side| rank.size_of(side.unwrap_or(Side::Long))).collect();
         Record { sides, sizes, ..Record::default() }
     };
     tapes.iter().enumerate().map(record).collect()

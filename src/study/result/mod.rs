@@ -19,7 +19,9 @@ pub use curve::{Curve, Histogram};
 pub use evidence::{Journalled, PeriodResult, Pooled, PooledRule, YearResult};
 pub use inspect::{Inspected, Rolled};
 pub use list::{BasketResult, Heat, ListSummary, Listed};
-pub use portfolio::{BookDetail, BookTest, EquityRow, FillRow, LegResult, OrderRow, PortfolioResult, Tested};
+pub use portfolio::{
+    BookDetail, BookTest, EquityRow, FillRow, LegResult, OrderRow, Orders, PaymentRow, PortfolioResult,
+};
 pub use run::{RunDetail, RunResult, Stretch, TradeRow};
 pub use scan::{
     Bucket, Explorer, Group, Luck, OutOfSample, Pick, ScanDetail, ScanResult, ScannedRule, Showing, SlotProfile, Step,

@@ -7,6 +7,7 @@ use super::{
     shared::{AcrossList, Data, DoubtfulPart, Evidence, Finding, Span},
 };
 use crate::{
+    engine::Reason,
     market::{Money, Side},
     score::{Bookmaker, CallCounts, Pnl, Significance, Verdict},
 };
@@ -104,29 +105,50 @@ pub struct Stretch {
     pub returns: Significance,
 }
 
+/// One round trip. A pair's has the first market's prices and quantity, and the dollars of both.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TradeRow {
+    /// Long or short.
     pub side: Side,
+    /// The date of the entry, on the market's clock.
     pub entry_date: NaiveDate,
+    /// The price paid, before costs.
     pub entry_price: Decimal,
+    /// The date of the exit.
     pub exit_date: NaiveDate,
+    /// The price got, before costs.
     pub exit_price: Decimal,
+    /// The scored days that it spans.
     pub days: usize,
+    /// The units at entry.
     pub quantity: Decimal,
+    /// Profit before costs.
     pub gross: Money,
+    /// Spread, commission, slippage and borrowing.
     pub costs: Money,
+    /// Gross less costs.
     pub net: Money,
+    /// It was still wanted when the prices ended.
     pub open: bool,
-    /// The highest and lowest profit before costs at the end of one of its days.
+    /// The highest profit before costs at one of its marks.
     pub best: Option<Money>,
+    /// The day of that.
     pub best_date: Option<NaiveDate>,
+    /// The lowest profit before costs at one of its marks.
     pub worst: Option<Money>,
+    /// The day of that.
     pub worst_date: Option<NaiveDate>,
-    pub exit_reason: Option<String>,
+    /// Why it ended.
+    pub exit_reason: Option<Reason>,
+    /// The time of the entry, with intraday prices.
     pub entry_time: Option<String>,
+    /// The time of the exit, with intraday prices.
     pub exit_time: Option<String>,
+    /// How often it changed contract.
     #[serde(default)]
     pub rolls: usize,
+    /// What that cost, which is among the costs.
     #[serde(default)]
     pub roll_costs: Money,
 }

@@ -2,7 +2,7 @@
 
 use super::{
     evidence::YearResult,
-    portfolio::{EquityRow, FillRow},
+    portfolio::{EquityRow, FillRow, PaymentRow},
     run::TradeRow,
     scan::ScannedRule,
 };
@@ -32,6 +32,7 @@ pub struct Tables {
     pub calls: Vec<DayRow>,
     pub equity: Vec<EquityRow>,
     pub fills: Vec<FillRow>,
+    pub payments: Vec<PaymentRow>,
     pub years: Vec<YearResult>,
     pub rules: Vec<ScannedRule>,
 }

@@ -4,12 +4,12 @@ use super::calling::Calling;
 use crate::{
     Result,
     calendar::Calendar,
-    engine::{Hold, Moves, Tape},
+    engine::{Calls, Hold, Moves, Tape},
     market::{Instrument, Returns, rounded},
     progress::Progress,
     study::{
-        evidence::{Tested, span},
-        result::BasketResult,
+        evidence::{Backtest, Informedness, span},
+        result::{BasketResult, Evidence},
         settings::{Against, Setup},
     },
 };
@@ -67,8 +67,14 @@ impl Basket {
         let moves = Moves::new(&instrument, &calendar, Hold::CLOSE, setup.flat_band, &setup.knowledge);
         let tested = Tape::new(&moves, setup.period).and_then(|tape| {
             let record = calling.record(&tape, &setup.terms, None, progress)?;
-            let Tested { bookmaker, evidence, .. } = Tested::new(&tape, &record.sides, &setup.tests, progress)?;
-            Ok(BasketResult { scored: span(&tape), bookmaker, significance: evidence })
+            let returns = Backtest::of_run(Calls::of_record(&tape, &record), setup).test(progress)?.significance;
+            let Informedness { bookmaker, significance } =
+                Informedness::new(&tape, &record.sides, &setup.tests, progress)?;
+            Ok(BasketResult {
+                scored: span(&tape),
+                bookmaker,
+                significance: Evidence { returns, informedness: significance },
+            })
         });
         // A rule that needs each symbol's own schedule has no basket.
         progress.check().map(|()| tested.ok())

@@ -1,9 +1,9 @@
-//! What a run's reader should know before believing it.
+//! What a reader should know before believing a run, or a book's leg.
 
 use super::calling::Calling;
 use crate::{
     Result,
-    engine::{Ledger, Sight, Tape},
+    engine::{Sight, Tape, Totals},
     load::CallRow,
     market::Side,
     rule::Rule,
@@ -12,32 +12,38 @@ use crate::{
     study::{
         evidence::{Called, returns_sample},
         settings::Tests,
-        subject::{Subject, event_warnings},
+        subject::{Scored, event_warnings},
     },
     warning::{Examples, Warning},
 };
 use chrono::NaiveDate;
 use std::collections::{BTreeMap, HashSet};
 
-pub fn notes(calling: &Calling, subject: &Subject, sides: &[Option<Side>], returns: Significance) -> Vec<String> {
-    let mut notes = Vec::from_iter(clipping_note(subject, sides, returns));
+pub fn notes(calling: &Calling, scored: &Scored, sides: &[Option<Side>], returns: Significance) -> Vec<String> {
+    let mut notes = Vec::from_iter(clipping_note(scored, sides, returns));
     notes.push(
         "The p-value holds only for a rule chosen before looking at these prices; to search, use `fairodds scan`."
             .into(),
     );
-    notes.push(subject.scored.schedule_note());
-    if subject.setup.knowledge.sight == Sight::SameClose {
+    notes.push(scored.schedule_note());
+    if !calling.is_fixed() {
+        notes.push("The test holds the calls fixed; for calls that depend on prices that is an approximation.".into());
+    }
+    notes.extend(call_notes(calling.plan.as_ref(), scored));
+    notes
+}
+
+/// What the calls were taken to know.
+pub fn call_notes(plan: Option<&Plan>, scored: &Scored) -> Vec<String> {
+    let mut notes = Vec::new();
+    if scored.setup.knowledge.sight == Sight::SameClose {
         notes.push(
             "With --same-close the strategy saw the close at which it traded, which a real order cannot quite do."
                 .into(),
         );
     }
-    if !calling.is_fixed() {
-        notes.push("The test holds the calls fixed; for calls that depend on prices that is an approximation.".into());
-    }
-    let rules = calling.plan.iter().flat_map(Plan::rules);
-    notes.extend(subject.scored.condition_notes(&rules.collect::<Vec<_>>()));
-    if let Some(Plan::Calls(_)) = calling.plan {
+    notes.extend(scored.condition_notes(&plan.map(Plan::rules).unwrap_or_default()));
+    if let Some(Plan::Calls(_)) = plan {
         notes.push(
             "A row's date is the day whose move it earns, so the call must have been made before that move began."
                 .into(),
@@ -47,9 +53,9 @@ pub fn notes(calling: &Calling, subject: &Subject, sides: &[Option<Side>], retur
 }
 
 /// Says so if clipping moved the effect by a quarter of its interval's half-width or more.
-fn clipping_note(subject: &Subject, sides: &[Option<Side>], returns: Significance) -> Option<String> {
-    let (effect, (_, high)) = (returns.effect.filter(|_| subject.setup.tests.clip)?, returns.interval?);
-    let whole = returns_sample(subject.tape, &Tests { clip: false, ..subject.setup.tests });
+fn clipping_note(scored: &Scored, sides: &[Option<Side>], returns: Significance) -> Option<String> {
+    let (effect, (_, high)) = (returns.effect.filter(|_| scored.setup.tests.clip)?, returns.interval?);
+    let whole = returns_sample(&scored.tape, &Tests { clip: false, ..scored.setup.tests });
     let unclipped = whole.contrast(Called::new(sides).signal()).effect()?;
     ((unclipped - effect).abs() >= (high - effect) / 4.0).then(|| {
         let basis_points = unclipped * 1e4;
@@ -57,8 +63,21 @@ fn clipping_note(subject: &Subject, sides: &[Option<Side>], returns: Significanc
     })
 }
 
-pub fn plan_warnings(plan: &Plan, subject: &Subject) -> Result<Vec<Warning>> {
-    let tape = subject.tape;
+/// The doubts about one symbol's calls, and about the trades that they came to.
+pub fn warnings(plan: Option<&Plan>, scored: &Scored, totals: &Totals) -> Result<Vec<Warning>> {
+    let mut warnings = plan.map_or(Ok(vec![]), |plan| plan_warnings(plan, scored))?;
+    let is_always_one_way = totals.trades == 1 && totals.trade_days == scored.tape.len();
+    if totals.trade_days > LONG_TRADE * totals.trades && !is_always_one_way {
+        warnings.push(Warning::LongTrades { days: totals.trade_days / totals.trades });
+    }
+    if totals.under_a_lot > 0 {
+        warnings.push(Warning::UnderALot { entries: totals.under_a_lot });
+    }
+    Ok(warnings)
+}
+
+fn plan_warnings(plan: &Plan, scored: &Scored) -> Result<Vec<Warning>> {
+    let tape = &scored.tape;
     let mut warnings = event_warnings(tape, plan.rules().into_iter());
     let (mut matcher, mut matched) = (tape.moves.matcher(), Vec::new());
     for rule in plan.rules() {
@@ -76,7 +95,7 @@ pub fn plan_warnings(plan: &Plan, subject: &Subject) -> Result<Vec<Warning>> {
             warnings.push(Warning::RulesClash { days: long.shared(short) });
         }
         (Plan::Calls(calls), _) => {
-            warnings.extend(calls_end(calls, tape).into_iter().chain(unused_calls(calls, subject)))
+            warnings.extend(calls_end(calls, tape).into_iter().chain(unused_calls(calls, scored)))
         }
         _ => {}
     }
@@ -89,16 +108,9 @@ fn calls_end(calls: &BTreeMap<NaiveDate, CallRow>, tape: &Tape) -> Option<Warnin
     (outside * 10 > tape.len()).then_some(Warning::CallsEnd { first, last })
 }
 
-fn unused_calls(calls: &BTreeMap<NaiveDate, CallRow>, subject: &Subject) -> Option<Warning> {
-    let tape = subject.tape;
+fn unused_calls(calls: &BTreeMap<NaiveDate, CallRow>, scored: &Scored) -> Option<Warning> {
+    let tape = &scored.tape;
     let used: HashSet<NaiveDate> = tape.moves.all.iter().map(|found| tape.day(found).date()).collect();
-    let unused = calls.keys().filter(|&&date| subject.setup.period.contains(date) && !used.contains(&date));
+    let unused = calls.keys().filter(|&&date| scored.setup.period.contains(date) && !used.contains(&date));
     Examples::of(unused, 3).map(Warning::CallsUnused)
-}
-
-pub fn trading_warnings(ledger: &Ledger, days: usize) -> Vec<Warning> {
-    let (held, trades) = (ledger.days_held(), ledger.trades.len());
-    let always_one_way = trades == 1 && held == days;
-    let long = (held > LONG_TRADE * trades && !always_one_way).then(|| Warning::LongTrades { days: held / trades });
-    ledger.ruin.map(|date| Warning::Ruin { date }).into_iter().chain(long).collect()
 }

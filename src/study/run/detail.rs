@@ -8,6 +8,7 @@ use crate::{
     rule::Matcher,
     score::{
         CallCounts,
+        significance::Sample,
         stats::{ratio, upper_tail},
     },
     strategy::{Plan, called_days},
@@ -17,7 +18,7 @@ use crate::{
             curves::{histogram, over_time, thinned, year_of},
             span, trade_row,
         },
-        result::{Curve, RunDetail, Stretch},
+        result::{Curve, RunDetail, Stretch, TradeRow},
         subject::Subject,
     },
 };
@@ -34,33 +35,36 @@ struct Parts<'a> {
     tape: &'a Tape<'a>,
     sides: &'a [Option<Side>],
     winners: Vec<Option<Side>>,
-    scores: &'a Assessment,
+    sample: &'a Sample,
+    ledger: &'a Ledger,
 }
 
 /// `held` is the profit from buying and holding.
 pub fn detail(
     subject: &Subject,
     sides: &[Option<Side>],
+    sample: &Sample,
     scores: &Assessment,
     held: Curve,
     plan: Option<&Plan>,
 ) -> Result<RunDetail> {
     let (tape, ledger, days) = (subject.tape, &scores.ledger, sides.len());
-    let parts = Parts { tape, sides, winners: tape.winners(), scores };
+    let parts = Parts { tape, sides, winners: tape.winners(), sample, ledger };
     let rolling_days = ((tape.days_a_year().unwrap_or(0.0) * ROLLING_YEARS) as usize).min(days / 4).max(1);
     let halves = parts.stretches(if days > 1 { vec![0..days / 2, days / 2..days] } else { vec![] })?;
-    let mut by_net: Vec<_> = ledger.trades.iter().collect();
+    let row = |trade| trade_row(tape, trade, &subject.setup.terms);
+    let trades: Vec<TradeRow> = ledger.trades.iter().map(row).collect::<Result<_>>()?;
+    let mut by_net: Vec<&TradeRow> = trades.iter().collect();
     by_net.sort_by_key(|trade| trade.net);
-    let row = |trade: &&_| trade_row(tape, ledger, trade, &subject.setup.terms);
     let years = tape.len() as f64 / tape.days_a_year().unwrap_or(f64::MAX);
     let is_yearly = (years * 0.7..years * 1.3 + 1.0).contains(&(by_net.len() as f64)) && by_net.len() > 1;
-    let best: Vec<_> = by_net.iter().rev().take(EXTREME_TRADES).map(row).collect::<Result<_>>()?;
+    let best: Vec<_> = by_net.iter().rev().take(EXTREME_TRADES).map(|&trade| trade.clone()).collect();
     Ok(RunDetail {
         gross: over_time(tape, ledger.marks.iter().map(|mark| mark.gross.to_f64())),
         net: over_time(tape, ledger.marks.iter().map(|mark| mark.net.to_f64())),
         held,
         drawdown: over_time(tape, below_peak(ledger)),
-        shuffled: histogram(&scores.tested.permuted.null),
+        shuffled: histogram(&scores.test.resampled.null),
         traded: ledger.turnover / 2.0,
         rolling_days,
         rolling_informedness: parts.rolling(rolling_days, |days| parts.informedness(days)),
@@ -71,8 +75,8 @@ pub fn detail(
         months: months(tape, ledger)?,
         net_without_best: ledger.net.minus(Money::total(best.iter().map(|trade| trade.net))?)?,
         best,
-        worst: by_net.iter().take(EXTREME_TRADES).map(row).collect::<Result<_>>()?,
-        sheet: ledger.trades.iter().filter(|_| is_yearly).map(|trade| row(&trade)).collect::<Result<_>>()?,
+        worst: by_net.iter().take(EXTREME_TRADES).map(|&trade| trade.clone()).collect(),
+        sheet: if is_yearly { trades } else { vec![] },
         next: plan.map_or(Ok(vec![]), |plan| next_calls(plan, tape))?,
     })
 }
@@ -84,11 +88,11 @@ impl Parts<'_> {
 
     fn stretches(&self, stretches: Vec<Range<usize>>) -> Result<Vec<Stretch>> {
         let stretch = |days: Range<usize>| {
-            let sample = self.scores.tested.sample.part(days.clone());
+            let sample = self.sample.part(days.clone());
             let contrast = sample.contrast(Called::new(&self.sides[days.clone()]).signal());
             Ok(Stretch {
                 span: span(&self.tape.slice(days.clone())),
-                net: self.scores.ledger.net_over(days.clone())?,
+                net: self.ledger.net_over(days.clone())?,
                 informedness: self.informedness(days),
                 returns: contrast.of_returns(None),
             })

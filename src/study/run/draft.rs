@@ -4,16 +4,19 @@ use super::{
     basket::Basket,
     calling::Calling,
     caveats,
+    comparisons::{buy_and_hold, without_exits},
     detail::detail,
     forecasts::{forecasts, three_class},
-    holding::buy_and_hold,
 };
 use crate::{
     Result,
-    engine::Leg,
+    engine::{Calls, Keep},
     score::{Bookmaker, CallCounts, Pnl, blocks::Blocks, verdict::Grounds},
     study::{
-        evidence::{Assessment, History, Pool, Standing, history, tables, without_exits, years},
+        evidence::{
+            Assessment, Backtest, Called, History, Informedness, Pool, Standing, histories, own_p, returns_sample,
+            tables, years,
+        },
         result::{
             DoubtfulPart, Evidence, Journalled, RunDetail, RunResult, ScoreResult, Tables, YearResult, findings,
             sentences,
@@ -22,7 +25,6 @@ use crate::{
     },
 };
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
 
 #[derive(Serialize, Deserialize)]
 pub struct RunDraft {
@@ -50,56 +52,47 @@ pub struct RunDraft {
 
 impl RunDraft {
     pub fn new(calling: &Calling, subject: &Subject, maker: Option<&dyn Maker>) -> Result<Self> {
-        let Subject { tape, setup, wanted, progress, .. } = *subject;
+        let Subject { scored, tape, setup, wanted, progress, .. } = *subject;
         let record = calling.record(tape, &setup.terms, maker, progress)?;
-        let scores = Assessment::new(tape, &record, setup, progress)?;
+        let backtest = Backtest::of_run(Calls::of_record(tape, &record), setup);
+        let scores = Assessment::new(&backtest, Keep::Days, progress)?;
+        let informedness = Informedness::new(tape, &record.sides, &setup.tests, progress)?;
+        let doubtful = scored.doubtful_part(&scores.ledger)?;
+
         let own_calls = calling.plan.is_none().then_some(&record.sides);
         let mut head = subject.head((&calling.plan, own_calls));
-        if let Some(plan) = &calling.plan {
-            head.warnings.extend(caveats::plan_warnings(plan, subject)?);
-        }
-        head.warnings.extend(caveats::trading_warnings(&scores.ledger, tape.len()));
-        let doubtful = subject.doubtful_part(tape, &scores.ledger)?;
+        head.warnings.extend(caveats::warnings(calling.plan.as_ref(), scored, &scores.ledger.totals)?);
+        head.warnings.extend(scores.warning());
         head.warnings.extend(doubtful.map(|part| part.warning(scores.pnl.net, String::new())));
-        head.notes.extend(caveats::notes(calling, subject, &record.sides, scores.tested.evidence.returns));
-        head.own_p = wanted.in_list.then(|| scores.tested.own_p(&setup.tests, progress)).transpose()?;
-        let (sample, called) = (&scores.tested.sample, &scores.tested.called);
+        head.notes.extend(caveats::notes(calling, scored, &record.sides, scores.test.significance));
+
+        let (sample, called) = (returns_sample(tape, &setup.tests), Called::new(&record.sides));
+        if wanted.in_list {
+            head.own_p = Some(own_p(&scores.test.resampled, &sample, &called, &setup.tests, progress)?);
+        }
         let mut pool = Pool::default();
         if setup.pools {
             let sample = sample.in_blocks(Blocks::fortnights(&tape.dates()));
             pool.add(String::new(), String::new(), &sample, called.signal(), [&scores.ledger; 2]);
         }
-        let trading = |_, days: Range<usize>| {
-            Leg {
-                tape: &tape.slice(days.clone()),
-                terms: &setup.terms,
-                sides: &record.sides[days.clone()],
-                sizes: record.sizes.get(days).unwrap_or(&[]),
-            }
-            .traded()
-        };
         let calls = CallCounts::tally(&record.sides, &tape.winners());
         let (buy_and_hold, held) = buy_and_hold(subject).map(|held| (held.pnl, held.net)).unzip();
-        let drawn = || detail(subject, &record.sides, &scores, held.unwrap_or_default(), calling.plan.as_ref());
+        let drawn =
+            || detail(subject, &record.sides, &sample, &scores, held.unwrap_or_default(), calling.plan.as_ref());
         Ok(Self {
             head,
             strategy: calling.name.clone(),
-            grounds: scores.grounds(),
+            grounds: scores.grounds,
             p: scores.p(),
             calls,
             pool,
-            without_exits: setup
-                .terms
-                .exits
-                .are_set()
-                .then(|| without_exits(tape, &record, &setup.terms))
-                .transpose()?,
-            history: history(tape, &[called], Some(&trading), setup, progress)?.remove(0),
-            years: years(tape, &record.sides, sample, &scores.ledger)?,
+            without_exits: without_exits(subject, &record)?,
+            history: histories(std::slice::from_ref(&backtest), progress)?.remove(0),
+            years: years(&backtest, &scores.ledger)?,
             doubtful,
             buy_and_hold,
-            bookmaker: scores.tested.bookmaker,
-            significance: scores.tested.evidence,
+            bookmaker: informedness.bookmaker,
+            significance: Evidence { returns: scores.test.significance, informedness: informedness.significance },
             three_class: three_class(&calls)?,
             forecasts: forecasts(tape, &record, wanted.charts())?,
             detail: wanted.charts().then(drawn).transpose()?,

@@ -2,11 +2,11 @@
 
 mod basket;
 mod calling;
-mod caveats;
+pub mod caveats;
+mod comparisons;
 mod detail;
 mod draft;
 mod forecasts;
-mod holding;
 mod task;
 
 pub use calling::Calling;

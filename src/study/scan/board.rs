@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Result,
     bits::Bits,
-    engine::{Tape, totals},
+    engine::{Calls, Keep, Tape},
     rule::Rule,
     scan::{Resampled, Shuffles, flip, near_copies, resample},
     score::{
@@ -18,7 +18,7 @@ use crate::{
         verdict::Grounds,
     },
     study::{
-        evidence::{Called, History, OwnP, history, returns_sample},
+        evidence::{Backtest, History, OwnP, histories, returns_sample, sides_on},
         settings::By,
         subject::Subject,
     },
@@ -124,7 +124,7 @@ impl Board {
             subject.progress.check()?;
             let (arena, Entry { side, contrast, .. }) = (&arenas[arena], entry);
             let (days, is_returns) = (arena.days(&entry), by == By::Returns);
-            let ledger = totals(&arena.tape, &subject.setup.terms, side, days.ones())?;
+            let ledger = subject.trade(&arena.tape, side, days, Keep::Totals)?;
             let t = if is_returns { contrast.t } else { arena.returns.contrast(Signal::long(days)).on(side).t };
             Ok(Row {
                 rule: arena.rule(&entry).to_string(),
@@ -139,7 +139,7 @@ impl Board {
                     .significance(None, if is_returns { contrast.weight } else { arena.payoffs.moves as f64 }),
                 bookmaker: arena.payoffs.settle(days.ones().map(|day| (day, side))),
                 break_even_bp: ledger.break_even_bp(),
-                grounds: Grounds { trades: ledger.trades.len(), t, net: ledger.net },
+                grounds: Grounds { trades: ledger.totals.trades, t, net: ledger.net },
                 p_returns: by_returns.p_adjusted[test],
                 p_refined: refined.as_ref().map(|(p, _)| p[test]),
                 like: None,
@@ -187,18 +187,18 @@ impl Board {
     pub fn add_histories(&mut self, arenas: &[Arena], is_wanted: impl Fn(usize) -> bool) -> Result<()> {
         for (number, arena) in arenas.iter().enumerate() {
             let rows: Vec<usize> = self.rows_of(number).into_iter().filter(|&row| is_wanted(row)).collect();
-            let records: Vec<Called> = rows
-                .iter()
-                .map(|&row| Called::on(self.rows[row].side, arena.days(&self.places[row].entry).clone()))
-                .collect();
-            let histories = history(
-                &arena.tape,
-                &records.iter().collect::<Vec<_>>(),
-                None,
-                arena.subject.setup,
-                arena.subject.progress,
-            )?;
-            rows.into_iter().zip(histories).for_each(|(row, history)| self.rows[row].history = history);
+            // Their calls take a byte a day, so only so many are in hand at once.
+            for rows in rows.chunks(1_000) {
+                let sides = |&row: &usize| sides_on(self.rows[row].side, arena.days(&self.places[row].entry));
+                let sides: Vec<_> = rows.iter().map(sides).collect();
+                let backtests: Vec<Backtest> = sides
+                    .iter()
+                    .map(|sides| Backtest::of_run(Calls::new(&arena.tape, sides), arena.subject.setup))
+                    .collect();
+                for (&row, history) in rows.iter().zip(histories(&backtests, arena.subject.progress)?) {
+                    self.rows[row].history = history;
+                }
+            }
         }
         Ok(())
     }

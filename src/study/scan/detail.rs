@@ -4,10 +4,10 @@ use super::board::{Arena, Board};
 use crate::{
     Result,
     calendar::{Period, TradingDay},
-    engine::{Leg, Tape},
+    engine::{Keep, Tape},
     score::stats::{self, Z_95},
     study::{
-        evidence::{Called, clipped_returns, curves::thinned},
+        evidence::{clipped_returns, curves::thinned},
         result::{Bucket, Curve, ScanDetail, SlotProfile, Story},
         settings::Tests,
     },
@@ -47,8 +47,7 @@ pub fn detail(tape: &Tape, arenas: &[Arena], board: &Board, tests: &Tests) -> Re
 fn story(arenas: &[Arena], board: &Board, rank: usize) -> Result<Story> {
     let (place, side) = (&board.places[rank], board.rows[rank].side);
     let arena @ Arena { tape, subject, .. } = &arenas[place.arena];
-    let ledger =
-        Leg::new(tape, &subject.setup.terms, &Called::on(side, arena.days(&place.entry).clone()).sides()).traded()?;
+    let ledger = subject.trade(tape, side, arena.days(&place.entry), Keep::Days)?;
     let equity = (1..=STORY_POINTS)
         .map(|point| ledger.marks[(tape.len() * point).div_ceil(STORY_POINTS) - 1].net.to_f64().round() as f32);
     let year = |days: std::ops::Range<usize>| {

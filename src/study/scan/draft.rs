@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Result,
-    engine::{Leg, totals},
+    engine::Keep,
     market::Side,
     scan::{Candidates, SecondOpinion, second_opinion},
     score::{
@@ -20,7 +20,7 @@ use crate::{
         significance::{LONG_TRADE, Signal},
     },
     study::{
-        evidence::{Called, Pool, Standing, span},
+        evidence::{Pool, Standing, span},
         result::{Journalled, Luck, ScanDetail, ScanResult, Tables, findings, sentences},
         subject::{Draft, Head, Subject},
     },
@@ -147,7 +147,7 @@ fn pool(arenas: &[Arena]) -> Result<Pool> {
         for (rule, days) in matched.rules.iter().zip(&matched.days) {
             subject.progress.check()?;
             let days = days.slice(0..tape.len());
-            let traded = |side| totals(tape, &subject.setup.terms, side, days.ones());
+            let traded = |side| subject.trade(tape, side, &days, Keep::Totals);
             pool.add(
                 rule.to_string(),
                 tape.moves.hold.to_string(),
@@ -164,9 +164,8 @@ fn pool(arenas: &[Arena]) -> Result<Pool> {
 fn doubtful_net(arenas: &[Arena], board: &Board) -> Result<Option<Warning>> {
     let (best, row) = (&board.places[0], &board.rows[0]);
     let arena @ Arena { subject, tape, .. } = &arenas[best.arena];
-    let sides = Called::on(row.side, arena.days(&best.entry).clone()).sides();
-    let ledger = Leg::new(tape, &subject.setup.terms, &sides).traded()?;
-    let part = subject.doubtful_part(tape, &ledger)?;
+    let ledger = subject.trade(tape, row.side, arena.days(&best.entry), Keep::Days)?;
+    let part = subject.scored.doubtful_part(&ledger)?;
     Ok(part.map(|part| part.warning(ledger.net, format!(", for {} {}", row.side, row.rule))))
 }
 

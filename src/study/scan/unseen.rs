@@ -7,11 +7,11 @@ use super::{
 };
 use crate::{
     Result,
-    engine::{Record, Tape, totals},
+    engine::{Calls, Keep, Record, Tape},
     market::Side,
     score::{Bookmaker, Pnl, bookmaker::Payoffs, significance::Signal, verdict::Grounds},
     study::{
-        evidence::{Assessment, Standing, curves::over_time, returns_sample, span, tables},
+        evidence::{Assessment, Backtest, Informedness, Standing, curves::over_time, returns_sample, span, tables},
         result::{Curve, Evidence, OutOfSample, Pick, Showing, Span, Step, Tables},
         subject::Subject,
     },
@@ -111,7 +111,9 @@ impl Unseen {
             sides.extend(split.after.clone().map(vote));
         }
         let record = Record::of_sides(sides);
-        let scores = Assessment::new(&tape, &record, setup, subject.progress)?;
+        let scores =
+            Assessment::new(&Backtest::of_run(Calls::of_record(&tape, &record), setup), Keep::Days, subject.progress)?;
+        let informedness = Informedness::new(&tape, &record.sides, &setup.tests, subject.progress)?;
         let step = |Round { split, picks }: &Round| {
             subject.progress.check()?;
             let (before, after) =
@@ -131,10 +133,10 @@ impl Unseen {
         };
         Ok(Self {
             scored: span(&tape),
-            grounds: scores.grounds(),
+            grounds: scores.grounds,
             p: scores.p(),
-            bookmaker: scores.tested.bookmaker,
-            significance: scores.tested.evidence,
+            bookmaker: informedness.bookmaker,
+            significance: Evidence { returns: scores.test.significance, informedness: informedness.significance },
             steps: rounds.iter().map(step).collect::<Result<_>>()?,
             net: over_time(&tape, scores.ledger.marks.iter().map(|mark| mark.net.to_f64())),
             tables: tables(&tape, &record, &scores.ledger, &setup.terms)?,
@@ -169,12 +171,12 @@ fn showings(subject: &Subject, matched: &Matched, picks: &[Picked], days: &Range
     let showing = |&Picked { rule, side }: &Picked| {
         let called = matched.days[rule].slice(days.clone());
         let contrast = sample.contrast(Signal::long(&called)).on(side);
-        let ledger = totals(&tape, &setup.terms, side, called.ones())?;
+        let ledger = subject.trade(&tape, side, &called, Keep::Totals)?;
         Ok(Showing {
             t: contrast.t,
             effect: contrast.effect(),
             informedness: payoffs.settle(called.ones().map(|day| (day, side))).informedness,
-            trades: ledger.trades.len(),
+            trades: ledger.totals.trades,
             net: ledger.net,
         })
     };

@@ -37,6 +37,7 @@ const IF_A_TABLE: FileIn = |value| {
         || [".csv", ".tsv", ".txt", ".parquet", ".xls", ".ods", ".zip"].iter().any(|kind| lower.contains(kind)))
     .then_some(0)
 };
+const UNLESS_A_RATE: FileIn = |value| matches!(rates(value), Ok(Rates::File(_))).then_some(0);
 const AFTER_AT: FileIn = |value| value.starts_with('@').then_some(1);
 const AFTER_EQUALS: FileIn = |value| Some(value.find('=')? + 1);
 
@@ -126,6 +127,7 @@ settings! {
         UNITS: Key<Decimal> = takes("units", "N", BACKTESTS, amount, "Trade so many units");
         COMPOUND: Switch = switch("compound", BACKTESTS, "Trade all the equity");
         CAPITAL: Key<Decimal> = takes("capital", "AMOUNT", BACKTESTS, amount, "The starting equity, if not the stake");
+        LOT: Key<Decimal> = takes("lot", "UNITS", BACKTESTS, amount, "Hold only whole multiples of so many units");
         MULTIPLIER: Key<Decimal, Defaulted> = takes("multiplier", "N", BACKTESTS, amount, "Money per point of price, for one unit").or("1");
     }
     "Costs (2bp, 0.02%, 0.005/unit or 1/order)" {
@@ -136,6 +138,7 @@ settings! {
         MIN_COMMISSION: Key<Money, Defaulted> = takes("min-commission", "AMOUNT", BACKTESTS, per_order, "The least commission on an order").or("0");
         SLIPPAGE: Key<Charge, Defaulted> = takes("slippage", "COST", BACKTESTS, parsed, "Paid each way").or("0");
         BORROW: Key<Decimal, Defaulted> = takes("borrow", "RATE", BACKTESTS, rate, "The yearly rate on shorts").or("0");
+        CARRY: Key<Rates> = takes("carry", "RATE|FILE", BACKTESTS, rates, "The yearly rate that a long earns and a short pays, or a file of such rates in percent").names_file(UNLESS_A_RATE);
     }
     "Evidence" {
         TEST: Key<Test, Defaulted> = takes("test", "plain|steady", JUDGED, |word| choice(word, "plain or steady"), "steady weighs calm days more, and finds more; choose before you look").or("plain");
@@ -199,12 +202,43 @@ pub static PER_SYMBOL: &[&About] = &[
     &MIN_COMMISSION.about,
     &SLIPPAGE.about,
     &BORROW.about,
+    &CARRY.about,
     &MULTIPLIER.about,
+    &LOT.about,
     &UNITS.about,
     &STAKE.about,
     &EXCHANGE.about,
     &HOLIDAYS.about,
 ];
+
+/// What a run takes, and `portfolio` does not pass on to every leg.
+static NOT_FOR_EVERY_LEG: &[&About] = &[
+    &LONG.about,
+    &SHORT.about,
+    &STRATEGY.about,
+    &CALLS.about,
+    &SYMBOLS.about,
+    &CONFIG.about,
+    &STAKE.about,
+    &COMPOUND.about,
+    &CAPITAL.about,
+    &POOL.about,
+    &MAX_PERMUTATIONS.about,
+    &SUMMARY_ONLY.about,
+    &RESUME.about,
+    &SCHEDULER.about,
+];
+
+/// Whether `portfolio` takes this setting only to override its legs' own.
+pub fn overrides_legs(setting: &About) -> bool {
+    setting.commands.contains(&Run)
+        && !setting.commands.contains(&Portfolio)
+        && NOT_FOR_EVERY_LEG.iter().all(|other| other.name != setting.name)
+}
+
+pub fn is_taken_by(setting: &About, command: Command) -> bool {
+    setting.commands.contains(&command) || command == Portfolio && overrides_legs(setting)
+}
 
 /// Ways of saying one thing, of which only one may be used.
 pub static ALTERNATIVES: &[&[&[&About]]] = &[

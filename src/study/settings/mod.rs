@@ -9,8 +9,8 @@ mod study_file;
 mod values;
 
 pub use key::{About, Command, Kind};
-pub use readers::{Against, By, Format, MONTH_LETTERS, RollRule, Test};
+pub use readers::{Against, By, Format, MONTH_LETTERS, Rates, RollRule, Test, rates};
 pub use request::Request;
-pub use setup::{Setup, Tests, beside_prices, hold, period, read_options, schedule};
+pub use setup::{Setup, Tests, beside_prices, hold, period, rate_series, read_options, schedule};
 pub use study_file::{settings_of, take_prices};
 pub use values::Settings;

@@ -168,6 +168,23 @@ pub fn rate(text: &str) -> Read<Decimal> {
     share(text).map_err(Refusal::Worded)
 }
 
+/// A yearly rate, which may be negative, or the file that has one for each day.
+pub enum Rates {
+    Constant(f64),
+    File(String),
+}
+
+pub fn rates(text: &str) -> Read<Rates> {
+    let lower = text.trim().to_lowercase();
+    let number = ["%", "bps", "bp"].iter().find_map(|unit| lower.strip_suffix(unit)).unwrap_or(&lower);
+    if number.len() == lower.len() && number.parse::<f64>().is_err() {
+        return Ok(Rates::File(text.to_owned()));
+    }
+    let (sign, size) = lower.strip_prefix(['-', '−']).map_or((1.0, &*lower), |size| (-1.0, size));
+    let rate = share(size).ok().map(|size| Rates::Constant(sign * to_f64(size)));
+    expect(rate, "a yearly rate such as 3% or -0.5%, or a file of rates")
+}
+
 pub fn per_order(text: &str) -> Read<Money> {
     let amount = match format!("{}/order", text.trim().trim_end_matches("/order")).parse() {
         Ok(Charge::PerOrder(amount)) => Money::new(amount).ok(),

@@ -2,22 +2,24 @@
 
 use super::{
     keys,
-    readers::{Against, RollRule, Test},
+    readers::{Against, Rates, RollRule, Test},
     values::Settings,
 };
 use crate::{
     Result,
     calendar::{Schedule, exchange_named},
-    engine::{ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
-    load::{Fingerprint, ReadOptions, read_dates, read_series},
-    market::{Clock, Money, Session, to_f64},
+    engine::{AccountTerms, ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
+    load::{Fingerprint, ReadOptions, read_dates, read_rates, read_series},
+    market::{Clock, Money, Series, Session, to_f64},
     rule::{Rule, name_in_rules},
     scan::Shuffles,
     score::bookmaker::Odds,
     words::grouped,
 };
 use chrono::{NaiveDate, NaiveTime};
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Tests {
@@ -45,6 +47,7 @@ pub struct Setup {
     pub splits: Vec<NaiveDate>,
     pub pools: bool,
     pub terms: Terms,
+    pub account: AccountTerms,
     pub schedule: Schedule,
     pub tests: Tests,
 }
@@ -72,7 +75,12 @@ impl Setup {
             knowledge: knowledge(settings, sources)?,
             flat_band: to_f64(settings.get(&keys::FLAT_BAND)?),
             drops_doubtful: settings.has(&keys::DROP_DOUBTFUL),
-            terms: terms(settings)?,
+            terms: terms(settings, sources)?,
+            account: AccountTerms {
+                capital: Money::new(capital(settings)?)?,
+                compounds: settings.has(&keys::COMPOUND),
+                ..AccountTerms::default()
+            },
             tests: tests(settings)?,
             schedule: schedule(settings, sources)?,
         })
@@ -120,12 +128,15 @@ pub fn period(settings: &Settings) -> Result<Dates> {
     }
 }
 
-fn terms(settings: &Settings) -> Result<Terms> {
-    let stake = settings.get(&keys::STAKE)?;
+fn capital(settings: &Settings) -> Result<Decimal> {
+    Ok(settings.get(&keys::CAPITAL)?.unwrap_or(settings.get(&keys::STAKE)?))
+}
+
+fn terms(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Terms> {
     let sizing = match settings.get(&keys::UNITS)? {
         Some(units) => Sizing::Units(units),
-        None if settings.has(&keys::COMPOUND) => Sizing::Compound,
-        None => Sizing::Stake(stake),
+        None if settings.has(&keys::COMPOUND) => Sizing::Stake(capital(settings)?),
+        None => Sizing::Stake(settings.get(&keys::STAKE)?),
     };
     let costs = Costs {
         spread: settings.get(&keys::SPREAD)?,
@@ -134,14 +145,27 @@ fn terms(settings: &Settings) -> Result<Terms> {
         slippage: settings.get(&keys::SLIPPAGE)?,
         borrow: settings.get(&keys::BORROW)?,
     };
-    let capital = Money::new(settings.get(&keys::CAPITAL)?.unwrap_or(stake))?;
+    let carry = settings.get(&keys::CARRY)?.map(|rates| rate_series(rates, settings, sources)).transpose()?;
     Ok(Terms {
         sizing,
-        capital,
         multiplier: settings.get(&keys::MULTIPLIER)?,
+        lot: settings.get(&keys::LOT)?,
         costs,
+        carry: carry.map(Arc::new),
+        fx: None,
         exits: Exits { stop: settings.get(&keys::STOP)?, target: settings.get(&keys::TARGET)? },
     })
+}
+
+pub fn rate_series(rates: Rates, settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Series> {
+    match rates {
+        Rates::Constant(rate) => Ok(Series::constant(rate)),
+        Rates::File(path) => {
+            let (series, source) = beside_prices(settings, |options| read_rates(&settings.file(&path), options))?;
+            sources.push(source);
+            Ok(series)
+        }
+    }
 }
 
 fn tests(settings: &Settings) -> Result<Tests> {

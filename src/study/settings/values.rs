@@ -155,8 +155,11 @@ impl Settings {
             Kind::Whole => Value::from(values[0].parse::<u64>().ok()),
             Kind::Real => Value::from(values[0].parse::<f64>().ok()),
         };
-        let bearing =
-            keys::all().filter(|(heading, setting)| *heading != OUTPUT && setting.commands.contains(&command));
+        // A book's legs have their own defaults, so what overrides them counts only if it was given.
+        let bears = |setting: &About| {
+            setting.commands.contains(&command) || keys::is_taken_by(setting, command) && self.has(setting)
+        };
+        let bearing = keys::all().filter(|(heading, setting)| *heading != OUTPUT && bears(setting));
         bearing
             .filter_map(|(_, setting)| Some((setting.key(), value(setting, all.values.get(setting.name)?))))
             .collect()
@@ -189,5 +192,5 @@ impl Settings {
 }
 
 fn applies(name: &str, command: Command) -> bool {
-    keys::named(name).is_some_and(|setting| setting.commands.contains(&command))
+    keys::named(name).is_some_and(|setting| keys::is_taken_by(setting, command))
 }

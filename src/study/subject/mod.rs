@@ -8,7 +8,7 @@ mod scored;
 mod slots;
 mod task;
 
-pub use checks::{doubtful_warnings, event_warnings, price_warnings, scored_warnings};
+pub use checks::{doubtful_warnings, event_warnings, price_warnings};
 pub use prepare::{Head, Subject, Wanted, with_subject};
 pub use scored::{Scored, without};
 pub use task::{Draft, Maker, OwnStrategy, Task};

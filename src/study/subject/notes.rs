@@ -81,6 +81,9 @@ impl Scored<'_> {
     fn exits_note(&self) -> Option<String> {
         let instrument = Some(self.tape.moves.instrument).filter(|_| self.setup.terms.exits.are_set())?;
         let how = match instrument.prices().filter(|_| !matches!(instrument, Instrument::Pair(_))) {
+            None if !self.tape.moves.has_one_clock() => {
+                "fill one close after the first that is past their level, since the two markets are not known to close together; --exchange with --versus-exchange says that they do"
+            }
             Some(prices) if prices.intraday.is_some() => "follow the intraday bars in order",
             Some(prices) if prices.bars.iter().any(|bar| bar.low.is_some()) => {
                 "fill at their level, or at an open that is past it, and a bar that reaches both is stopped"

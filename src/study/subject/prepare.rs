@@ -6,15 +6,16 @@ use super::{
 };
 use crate::{
     Result,
+    bits::Bits,
     calendar::Calendar,
-    engine::{Ledger, Moves, Tape},
+    engine::{Book, Calls, Keep, Ledger, Moves, Tape},
     load::{Fingerprint, Loaded},
-    market::Money,
+    market::Side,
     progress::Progress,
     rule::Rule,
     study::{
-        evidence::{OwnP, data, span},
-        result::{Data, DoubtfulPart, Span},
+        evidence::{OwnP, data, sides_on, span},
+        result::{Data, Span},
         settings::Setup,
     },
     warning::Warning,
@@ -106,6 +107,12 @@ impl Subject<'_> {
         }
     }
 
+    /// Trades one side on some of a tape's days, on the subject's terms.
+    pub fn trade(&self, tape: &Tape, side: Side, days: &Bits, keep: Keep) -> Result<Ledger> {
+        let (setup, sides) = (self.setup, sides_on(side, days));
+        Book::of_one(Calls::new(tape, &sides), &setup.terms, &setup.account).simulate(keep, self.progress)
+    }
+
     /// Does the work on the same symbol in each slot of its day. A slot with no day to score is left out.
     pub fn with_slots<T>(&self, length: u32, work: impl FnOnce(&[Subject]) -> Result<T>) -> Result<T> {
         let (own, setup) = (self.tape.moves, self.setup);
@@ -123,17 +130,5 @@ impl Subject<'_> {
         }
         let slot = |tape| Subject { tape, is_slot: true, warnings: vec![], ..*self };
         work(&tapes.iter().map(slot).collect::<Vec<_>>())
-    }
-
-    /// How much of a record's net, on `tape`, comes from doubtful days. None if it has no such day.
-    pub fn doubtful_part(&self, tape: &Tape, ledger: &Ledger) -> Result<Option<DoubtfulPart>> {
-        let days: Vec<usize> = self
-            .scored
-            .doubtful
-            .iter()
-            .filter_map(|date| tape.scored().binary_search_by_key(date, |found| found.date).ok())
-            .collect();
-        let nets: Vec<Money> = days.iter().map(|&day| ledger.net_over(day..day + 1)).collect::<Result<_>>()?;
-        Ok(Some(DoubtfulPart { days: days.len(), net: Money::total(nets)? }).filter(|part| part.days > 0))
     }
 }

@@ -2,19 +2,20 @@
 
 use super::{
     checks::{doubtful_warnings, scored_warnings},
-    period::{check_series, covered_period},
+    period::{check_covered, covered_period},
 };
 use crate::{
     Result,
-    engine::{Dates, Moves, Tape},
+    engine::{Dates, Ledger, Moves, Tape},
     load::{Doubtful, Loaded},
-    market::Instrument,
+    market::{Instrument, Money},
     rule::Rule,
-    study::settings::Setup,
+    study::{result::DoubtfulPart, settings::Setup},
     warning::Warning,
 };
 use chrono::NaiveDate;
 
+#[derive(Clone)]
 pub struct Scored<'a> {
     pub loaded: &'a Loaded,
     pub setup: &'a Setup,
@@ -32,15 +33,14 @@ impl<'a> Scored<'a> {
         check_terms(&loaded.instrument, setup)?;
         let rules: Vec<&Rule> = rules.iter().copied().chain(&setup.given).collect();
         Tape::new(moves, setup.period)?;
-        let period = covered_period(&rules, setup);
+        let period = covered_period(&rules, setup, loaded.instrument.listing().projected_after);
         let tape = Tape::new(moves, period).map_err(|_| {
             bad_data!("the events lie far from every day that would be scored. List those of the prices' own years")
         })?;
-        let dates = tape.first().date..=tape.last().date;
-        if let Some(exchange) = setup.schedule.exchange() {
-            exchange.check_covers(*dates.start(), *dates.end())?;
+        let dates = tape.first().date..=tape.last_real_day();
+        if !dates.is_empty() {
+            check_covered(&rules, setup, &tape)?;
         }
-        check_series(&rules, setup, &tape)?;
         let mut doubtful: Vec<NaiveDate> =
             loaded.doubtful.iter().map(|day| day.date).filter(|date| dates.contains(date)).collect();
         doubtful.dedup();
@@ -64,18 +64,25 @@ impl<'a> Scored<'a> {
         }
         Ok(warnings)
     }
+
+    /// How much of the net in a ledger of this symbol comes from doubtful days. None if it has no such day.
+    pub fn doubtful_part(&self, ledger: &Ledger) -> Result<Option<DoubtfulPart>> {
+        let days = self.doubtful.iter().filter_map(|date| ledger.dates.binary_search(date).ok());
+        let nets: Vec<Money> = days.map(|day| ledger.net_over(day..day + 1)).collect::<Result<_>>()?;
+        Ok(Some(DoubtfulPart { days: nets.len(), net: Money::total(nets)? }).filter(|part| part.days > 0))
+    }
 }
 
 /// Refuses settings that have no meaning for this instrument.
 fn check_terms(instrument: &Instrument, setup: &Setup) -> Result<()> {
     if !instrument.has_units() && setup.terms.counts_units() {
         return Err(bad_usage!(
-            "a file of returns has no price for a unit. Size trades with --stake or --compound, and give costs in bp"
+            "a file of returns has no price for a unit. Size trades with --stake or --compound and no --lot, and give costs in bp"
         ));
     }
     if !instrument.has_level() && setup.terms.needs_value() {
         return Err(bad_usage!(
-            "a back-adjusted series has no true level, so stakes and costs in bp mean nothing. Give --level, or trade --units with --spread 0 or costs by the unit or order"
+            "a back-adjusted series has no true level, so stakes, carry and costs in bp mean nothing. Give --level, or trade --units with --spread 0 or costs by the unit or order"
         ));
     }
     setup.hold.times().try_for_each(|time| instrument.check_time(time))?;
@@ -85,7 +92,8 @@ fn check_terms(instrument: &Instrument, setup: &Setup) -> Result<()> {
 pub fn given<'a>(tape: Tape<'a>, setup: &Setup) -> Result<Tape<'a>> {
     let Some(rule) = &setup.given else { return Ok(tape) };
     let days = tape.select(&tape.moves.matcher().days(rule)?);
-    tape.only(|day, _| days.get(day))
+    // Whether a day to come matches may hang on a price, so `orders` asks that itself.
+    tape.only(|day, found| days.get(day) || tape.is_to_come(found))
         .ok_or_else(|| bad_data!("--given {rule} matches no day, so none is left to score. Widen it"))
 }
 

@@ -1,7 +1,8 @@
-//! Buying and holding over a run's days, to set beside it.
+//! What a run is set beside: buying and holding over its days, and its own calls with no stop or target.
 
 use crate::{
-    engine::{Dates, Hold, Leg, Moves, Sizing, Tape, Terms},
+    Result,
+    engine::{AccountTerms, Book, Calls, Dates, Exits, Hold, Keep, Moves, Record, Tape, Terms},
     market::Side,
     score::{Pnl, pnl::Earnings},
     study::{
@@ -23,14 +24,23 @@ pub fn buy_and_hold(subject: &Subject) -> Option<Held> {
     let tape = Tape::new(&moves, Dates { from: Some(subject.tape.first().date), ..subject.scored.period }).ok()?;
     let tape = without(tape, if setup.drops_doubtful { &subject.scored.doubtful } else { &[] }).ok()?;
     // Holding is one trade, which compounding would only cut short.
-    let sizing = match setup.terms.sizing {
-        Sizing::Compound => Sizing::Stake(setup.terms.capital.to_decimal()),
-        fixed => fixed,
-    };
-    let terms = Terms { sizing, exits: Default::default(), ..setup.terms };
-    let ledger = Leg::new(&tape, &terms, &vec![Some(Side::Long); tape.len()]).traded().ok()?;
+    let account = AccountTerms { compounds: false, ..setup.account.clone() };
+    let (terms, sides) = (Terms { exits: Exits::default(), ..setup.terms.clone() }, vec![Some(Side::Long); tape.len()]);
+    let book = Book::of_one(Calls::new(&tape, &sides), &terms, &account);
+    let ledger = book.simulate(Keep::Days, subject.progress).ok()?;
     let net = over_time(&tape, ledger.marks.iter().map(|mark| mark.net.to_f64()));
-    Some(Held { pnl: compound_rates(earnings(&tape, &ledger, &terms))?, net })
+    Some(Held { pnl: compound_rates(earnings(&book, &ledger).ok()?)?, net })
+}
+
+/// None if the run has no stop and no target.
+pub fn without_exits(subject: &Subject, record: &Record) -> Result<Option<Pnl>> {
+    let setup = subject.setup;
+    if !setup.terms.exits.are_set() {
+        return Ok(None);
+    }
+    let terms = Terms { exits: Exits::default(), ..setup.terms.clone() };
+    let book = Book::of_one(Calls::of_record(subject.tape, record), &terms, &setup.account);
+    earnings(&book, &book.simulate(Keep::Days, subject.progress)?)?.figures().map(Some)
 }
 
 /// A position that is never closed grows with the price, so its rates are taken over the equity

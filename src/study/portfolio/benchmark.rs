@@ -1,0 +1,68 @@
+//! A book set against the prices of a benchmark.
+
+use crate::{
+    Result,
+    engine::{Book, Ledger},
+    load::{Fingerprint, Input, ReadOptions, read_prices},
+    market::Series,
+    score::{
+        alpha::{Alpha, alpha},
+        pnl::Earnings,
+    },
+};
+use chrono::NaiveDate;
+
+/// Total-return levels.
+pub struct Benchmark(Series);
+
+impl Benchmark {
+    pub fn read(input: &Input, sources: &mut Vec<Fingerprint>) -> Result<Self> {
+        let mut found = read_prices(input, &ReadOptions::default(), &|_| true)?;
+        let (Some((_, loaded)), true) = (found.pop(), found.is_empty()) else {
+            return Err(bad_data!("{}: a benchmark is one symbol, and this holds several. Keep one", input.name()));
+        };
+        let loaded = loaded?;
+        sources.push(loaded.source);
+        let values = loaded.instrument.past_bars().iter().map(|bar| (bar.date, bar.close)).collect();
+        Ok(Self(Series { name: format!("the benchmark {}", input.name()), values }))
+    }
+
+    /// What the capital would have become in it by each scored day.
+    pub fn equity(&self, book: &Book, ledger: &Ledger) -> Result<Vec<f64>> {
+        let days = [book.start()].into_iter().chain(ledger.dates.iter().copied());
+        self.0.check_covers(days.clone(), Series::PRICE_DAYS)?;
+        let levels: Vec<f64> = days.filter_map(|date| self.0.on(date)).collect();
+        Ok(levels[1..].iter().map(|level| level / levels[0] * book.account.capital.to_f64()).collect())
+    }
+
+    /// The level on this very date.
+    fn level(&self, date: NaiveDate) -> Option<f64> {
+        let place = self.0.values.binary_search_by_key(&date, |(own, _)| *own).ok()?;
+        Some(self.0.values[place].1)
+    }
+
+    /// Both returns run from one date that both have to the next, since a missing price would otherwise look like a day with no beta.
+    pub fn alpha(&self, book: &Book, ledger: &Ledger, earnings: &Earnings) -> Result<Alpha> {
+        let (returns, excess) = (earnings.daily_returns()?, earnings.excess_returns()?);
+        let (mut own, mut other, mut days_compared) = (Vec::new(), Vec::new(), 0);
+        let mut last_level = if book.start() < ledger.dates[0] { self.level(book.start()) } else { None };
+        let mut first_day = 0;
+        for (day, &date) in ledger.dates.iter().enumerate() {
+            let Some(level) = self.level(date) else { continue };
+            if let Some(last_level) = last_level {
+                let days = first_day..day + 1;
+                let risk_free: f64 = earnings.risk_free.get(days.clone()).unwrap_or(&[]).iter().sum();
+                own.push(if earnings.compounds {
+                    returns[days.clone()].iter().map(|change| 1.0 + change).product::<f64>() - 1.0 - risk_free
+                } else {
+                    excess[days.clone()].iter().sum()
+                });
+                other.push(level / last_level - 1.0 - risk_free);
+                days_compared += days.len();
+            }
+            (last_level, first_day) = (Some(level), day + 1);
+        }
+        let returns_a_year = earnings.days_a_year.unwrap_or(0.0) * (own.len() as f64 / days_compared as f64);
+        Ok(alpha(&own, &other, returns_a_year).unwrap_or_default())
+    }
+}

@@ -1,0 +1,163 @@
+//! A book's legs with their calls, ready for the simulator.
+
+use super::{
+    legs::{Caller, LoadedLeg, Symbol},
+    ranks::{self, Periods},
+};
+use crate::{
+    Result,
+    calendar::Calendar,
+    engine::{AccountTerms, Book, Calls, Leg, Moves, Record, Tape},
+    market::Side,
+    progress::Progress,
+    study::{
+        run::Run,
+        subject::{Scored, Task},
+    },
+    threads::{in_parallel, try_in_parallel},
+};
+use std::{cmp::Ordering, collections::HashMap};
+
+pub struct CalledSymbol<'a> {
+    pub name: &'a str,
+    pub scored: Scored<'a>,
+    pub record: Record,
+    /// What the calls hang on, if they are to come and are not certain.
+    pub condition: Option<String>,
+}
+
+pub struct CalledLeg<'a> {
+    /// Its place in the book's file.
+    pub number: usize,
+    pub loaded: &'a LoadedLeg,
+    pub symbols: Vec<CalledSymbol<'a>>,
+}
+
+pub fn book_of<'a>(legs: &'a [CalledLeg<'a>], account: &'a AccountTerms) -> Book<'a> {
+    let calls = |symbol: &'a CalledSymbol| Calls {
+        are_conditional: symbol.condition.is_some(),
+        ..Calls::of_record(&symbol.scored.tape, &symbol.record)
+    };
+    let leg = |leg: &'a CalledLeg| Leg {
+        terms: &leg.loaded.setup.terms,
+        symbols: leg.symbols.iter().map(calls).collect(),
+        is_ranked: matches!(leg.loaded.caller, Caller::Rank(_)),
+    };
+    Book { legs: legs.iter().map(leg).collect(), account }
+}
+
+/// Does the work on the legs with their calls. They come in an order of their own, so that the file's changes no digit.
+pub fn with_calls<T>(
+    legs: &[LoadedLeg],
+    progress: &Progress,
+    work: impl FnOnce(Vec<CalledLeg>) -> Result<T>,
+) -> Result<T> {
+    let calendars: Vec<Calendars> = legs.iter().map(Calendars::new).collect();
+    let moves: Vec<Vec<Moves>> = legs.iter().zip(&calendars).map(|(leg, calendars)| calendars.moves(leg)).collect();
+    let mut called = Vec::new();
+    for (number, (leg, moves)) in legs.iter().zip(&moves).enumerate() {
+        let symbols = call(leg, moves, progress).map_err(|cause| cause.at(&leg.place))?;
+        called.push(CalledLeg { number, loaded: leg, symbols });
+    }
+    called.sort_by(by_content);
+    work(called)
+}
+
+fn by_content(first: &CalledLeg, second: &CalledLeg) -> Ordering {
+    fn markets<'a>(leg: &'a CalledLeg) -> impl Iterator<Item = (&'a str, u64)> {
+        let markets = leg.symbols.iter().flat_map(|symbol| symbol.scored.loaded.instrument.markets());
+        markets.map(|market| (&*market.listing().symbol, market.listing().key))
+    }
+    fn calls(leg: &CalledLeg) -> impl Iterator<Item = i8> {
+        leg.symbols.iter().flat_map(|symbol| &symbol.record.sides).map(|&side| Side::sign_of(side) as i8)
+    }
+    let terms = |leg: &CalledLeg| format!("{:?} {:?}", leg.loaded.setup.terms, leg.loaded.setup.hold);
+    (markets(first).cmp(markets(second)))
+        .then_with(|| calls(first).cmp(calls(second)))
+        .then_with(|| terms(first).cmp(&terms(second)))
+}
+
+/// Most symbols of a list have the same days. They share one calendar, and one list of moves if they can.
+struct Calendars<'a> {
+    /// Each calendar, with the number of the first symbol that has its days.
+    distinct: Vec<(usize, Calendar<'a>)>,
+    /// Each symbol's place among those.
+    of_symbols: Vec<usize>,
+}
+
+impl<'a> Calendars<'a> {
+    fn new(leg: &'a LoadedLeg) -> Self {
+        let days_of = |symbol: usize| leg.symbols[symbol].loaded.instrument.market_days();
+        let (mut firsts, mut of_symbols) = (Vec::<usize>::new(), Vec::new());
+        let mut by_extent: HashMap<_, Vec<usize>> = HashMap::new();
+        for symbol in 0..leg.symbols.len() {
+            let days = days_of(symbol);
+            let alike = by_extent.entry((days[0], days.len())).or_default();
+            let known = alike.iter().copied().find(|&place| days_of(firsts[place]) == days);
+            of_symbols.push(known.unwrap_or(firsts.len()));
+            if known.is_none() {
+                alike.push(firsts.len());
+                firsts.push(symbol);
+            }
+        }
+        let calendar = |first: usize| (first, Calendar::of_file(days_of(first), &leg.setup.schedule));
+        Self { distinct: in_parallel(firsts, calendar), of_symbols }
+    }
+
+    /// Each symbol's moves.
+    fn moves(&'a self, leg: &'a LoadedLeg) -> Vec<Moves<'a>> {
+        let (setup, instrument) = (&leg.setup, |symbol: usize| &leg.symbols[symbol].loaded.instrument);
+        let firsts = in_parallel(&self.distinct, |(first, calendar)| {
+            Moves::new(instrument(*first), calendar, setup.hold, setup.flat_band, &setup.knowledge)
+        });
+        let later = in_parallel(self.of_symbols.iter().enumerate(), |(symbol, &place)| {
+            (self.distinct[place].0 != symbol).then(|| firsts[place].like(instrument(symbol)))
+        });
+        let mut firsts = firsts.into_iter();
+        later.into_iter().filter_map(|moves| moves.or_else(|| firsts.next())).collect()
+    }
+}
+
+fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> Result<Vec<CalledSymbol<'a>>> {
+    let setup = &leg.setup;
+    let mut in_period: Vec<(&Symbol, &Moves)> = leg.symbols.iter().zip(moves).collect();
+    // A list's symbol may lie wholly outside the period.
+    if moves.iter().any(|moves| Tape::new(moves, setup.period).is_ok()) {
+        in_period.retain(|(_, moves)| Tape::new(moves, setup.period).is_ok());
+    }
+    let rules = if let Caller::Run(run) = &leg.caller { run.calling.rules() } else { vec![] };
+    let mut symbols = Vec::new();
+    for (Symbol { name, loaded }, moves) in in_period {
+        let scored = Scored::new(loaded, moves, setup, &rules)?;
+        symbols.push(CalledSymbol { name, scored, record: Record::default(), condition: None });
+    }
+    let records = match &leg.caller {
+        Caller::Run(run) => records(run, &symbols, progress)?,
+        Caller::Rank(rank) => {
+            for Scored { tape, .. } in symbols.iter_mut().map(|symbol| &mut symbol.scored) {
+                *tape = tape.afresh(|date| Periods(rank.by).number(date));
+            }
+            ranks::records(&symbols.iter().map(|symbol| &symbol.scored.tape).collect::<Vec<_>>(), *rank)
+        }
+    };
+    symbols.iter_mut().zip(records).for_each(|(symbol, record)| symbol.record = record);
+    Ok(symbols)
+}
+
+fn records(run: &Run, symbols: &[CalledSymbol], progress: &Progress) -> Result<Vec<Record>> {
+    let record = |symbol: &CalledSymbol| {
+        let Scored { tape, setup, loaded, .. } = &symbol.scored;
+        if loaded.instrument.listing().is_projected(tape.moves.dates[0]) {
+            // With no real price there is nothing to show a strategy.
+            return Ok(Record::of_sides(vec![None; tape.len()]));
+        }
+        run.for_symbol(symbol.name)?.calling.record(tape, &setup.terms, None, progress)
+    };
+    let first = run.calling.is_fixed().then(|| record(&symbols[0])).transpose()?;
+    try_in_parallel(symbols, |symbol| match &first {
+        Some(first) if symbol.scored.tape.has_the_days_of(&symbols[0].scored.tape) => {
+            Ok(Record::of_sides(first.sides.clone()))
+        }
+        _ => record(symbol),
+    })
+}
