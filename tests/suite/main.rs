@@ -7,6 +7,7 @@ mod support;
 #[path = "../../benches/markets.rs"]
 mod markets;
 
+mod account;
 mod books;
 mod calendars;
 mod caveats;
@@ -33,7 +34,9 @@ mod reports;
 mod research_data;
 mod safety;
 mod scanning;
+mod simulator;
 mod strategies;
 mod tables;
 mod time_of_day;
 mod worked;
+mod worked_books;

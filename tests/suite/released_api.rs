@@ -1,4 +1,4 @@
-//! The Rust API of the first release, with its types. Most of this is checked by compiling.
+//! The released Rust API, with its types. Most of this is checked by compiling.
 
 use fairodds::{
     Call, Error, ErrorKind, History, Money, NaiveDate, Outcome, PastBar, Period, Result, Side, Strategy, TradingDay,
@@ -137,5 +137,32 @@ fn studies_keep_their_signatures() -> Result<()> {
     let error: Error = run(&[Input::path("gone.csv")], &settings).unwrap_err();
     assert!([ErrorKind::Data, ErrorKind::Io, ErrorKind::Interrupted].iter().all(|kind| *kind != error.kind()));
     assert_eq!(error.kind(), ErrorKind::Usage);
+    Ok(())
+}
+
+#[test]
+fn books_tables_orders_and_trades_are_library_calls() -> Result<()> {
+    let desk = crate::support::Desk::with(crate::support::closes(&[100.0, 110.0, 110.0, 110.0, 110.0, 110.0]));
+    crate::support::book(&desk, "exchange='XNYS';cash='3.6%'", &["prices='p.csv';long='tue';weight=0.5"]);
+    let (prices, free) = ([Input::path(desk.path("p.csv"))], Settings::new().with("spread", 0)?);
+
+    let book: Study<PortfolioResult> = portfolio(desk.path("b.toml"), &free)?;
+    let leg: &LegResult = &is_a_study(&book).2[0].legs[0];
+    assert_eq!(leg.net.to_decimal(), Decimal::from(500));
+    let fills: &[FillRow] = book.fills()?;
+    assert_eq!((fills[1].action, fills[1].quantity, fills[1].reason), (Action::Sell, Decimal::from(-50), Reason::Call));
+    assert_eq!((book.payments()?[0].kind, book.payments()?[0].cash.to_f64()), (PaymentKind::Interest, 0.5));
+    assert_eq!(book.equity()?[0].equity.to_f64(), 10_500.5);
+
+    let coming: Orders = orders(Some(&desk.path("b.toml")), &Settings::new().with("from", "1999-01-11")?)?;
+    assert_eq!((coming.orders[0].action, coming.orders[0].value.to_f64()), (Action::Buy, 5_000.0));
+
+    let by_day: Study<TableResult> = table(&prices, &Settings::new().with("rows", "{tue..wed}")?)?;
+    assert_near!(is_a_study(&by_day).2[0].cells[0].mean, 0.1);
+
+    let rule = free.with("long", "tue")?;
+    let trades: Vec<TradeRow> = run(&prices, &rule)?.trades("p")?;
+    assert_eq!((trades.len(), trades[0].net.to_f64()), (1, 1_000.0));
+    assert_eq!(run(&prices, &rule.with("no-report", true)?)?.trades("p").unwrap_err().kind(), ErrorKind::Usage);
     Ok(())
 }
