@@ -78,7 +78,7 @@ def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dic
     attached: dict[str, bytes] = {}
 
     def file(name: str, value: Any) -> Any:
-        if isinstance(value, str | os.PathLike):
+        if isinstance(value, str | os.PathLike | int | float):
             return value
         is_table = hasattr(value, "columns") or not name.startswith(("holidays", "event"))
         attached[f"<{name}>"] = (
@@ -88,7 +88,8 @@ def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dic
         )
         return f"<{name}>"
 
-    given |= {name: file(name, given[name]) for name in ("calls", "holidays", "versus", "level") if name in given}
+    may_be_frames = ("calls", "holidays", "versus", "level", "carry")
+    given |= {name: file(name, given[name]) for name in may_be_frames if name in given}
     for setting, kind in (("events", "event"), ("series", "series")):
         if isinstance(given.get(setting), Mapping):
             given[setting] = {name: file(f"{kind} {name}", value) for name, value in given[setting].items()}

@@ -20,9 +20,9 @@ def _text(cell: str) -> str:
 
 _DATES = ["date", "entry_date", "exit_date", "best_date", "worst_date"]
 _MONEY = """gross costs net out_of_sample_net entry_price exit_price quantity best worst roll_costs equity interest
-price value"""
+price value cash"""
 _WORDS = """exit_reason entry_time exit_time symbol side call move rule like verdict model class measure hold row column
-period at action reason legs condition"""
+period at action reason legs condition contract kind leg"""
 _READERS: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(_MONEY.split(), Decimal),
     **dict.fromkeys(_DATES, datetime.date.fromisoformat),

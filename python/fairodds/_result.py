@@ -12,7 +12,7 @@ from . import _native
 from ._errors import UsageError
 from ._frames import frame
 
-TableName = Literal["symbols", "trades", "calls", "years", "rules", "scores", "cells", "equity", "fills"]
+TableName = Literal["symbols", "trades", "calls", "years", "rules", "scores", "cells", "equity", "fills", "payments"]
 
 
 class Result(Mapping[str, Any]):
@@ -69,8 +69,8 @@ class Result(Mapping[str, Any]):
         if sheet is None:
             raise UsageError(
                 f"this study has no table `{name}`. A run has symbols, trades, calls and years; a scan symbols and "
-                "rules; a book equity, fills and years; a score scores. With no_report=True only symbols and scores "
-                "are kept"
+                "rules; a book equity, fills, payments and years; a score scores. With no_report=True only symbols "
+                "and scores are kept"
             )
         return frame(sheet.decode(), self._library, floats=floats)
 

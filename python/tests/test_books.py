@@ -18,6 +18,18 @@ def test_a_book_gives_the_commands_figures_and_its_daily_returns(command):
     assert returns.sum() * 1e6 == pytest.approx(float(book.results[0]["pnl"]["net"]))
     assert book.table("fills", floats=True)["value"].dtype == float
     assert isinstance(book.table("equity")["equity"][0], Decimal)
+    assert sum(book.table("fills")["cash"]) + sum(book.table("payments")["cash"]) == Decimal(
+        book.results[0]["pnl"]["net"]
+    )
+    assert fairodds.portfolio(BOOK, spread="0", quiet=True).results[0]["pnl"]["costs"] == "0"
+
+
+def test_a_frame_of_rates_serves_as_the_carry():
+    days = pd.date_range("2024-03-08", periods=2, freq="B")
+    prices, rates = pd.Series(300.0, days, name="close"), pd.Series(3.6, days, name="rate")
+    # Thirty units are held over a weekend.
+    run = fairodds.run(prices, long="mon", carry=rates, lot=10, spread="0", quiet=True)
+    assert float(run.results[0]["pnl"]["net"]) == pytest.approx(9_000 * 0.036 * 3 / 360)
 
 
 @pytest.mark.parametrize("compound", [False, True])
