@@ -24,6 +24,7 @@ impl Progress {
     }
 
     /// Fails once the study has been asked to stop.
+    #[inline]
     pub fn check(&self) -> Result<()> {
         if self.stopped.load(Relaxed) {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted; no report was written"));

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    market::{Instrument, Money, Quote, half, overflow, rounded, to_f64},
+    market::{Instrument, Money, Quote, Spreads, half, overflow, rounded, to_f64},
     words::excerpt,
 };
 use rust_decimal::Decimal;
@@ -64,6 +64,12 @@ impl Charge {
     }
 
     #[inline(always)]
+    fn is_zero(&self) -> bool {
+        let (Self::Share(amount) | Self::PerUnit(amount) | Self::PerOrder(amount)) = self;
+        amount.is_zero()
+    }
+
+    #[inline(always)]
     fn halved(self) -> Self {
         match self {
             Self::Share(share) => Self::Share(half(share)),
@@ -91,8 +97,8 @@ impl Costs {
     }
 
     #[inline(always)]
-    fn spread_at(&self, instrument: &Instrument, bar: usize) -> Charge {
-        match instrument.spreads() {
+    fn spread_at(&self, listed: Option<&Spreads>, bar: usize) -> Charge {
+        match listed {
             Some(spreads) if spreads.relative => Charge::Share(spreads.gaps[bar]),
             Some(spreads) => Charge::PerUnit(spreads.gaps[bar]),
             None => self.spread,
@@ -104,17 +110,22 @@ impl Costs {
     #[inline(always)]
     pub(super) fn of_order(
         &self,
-        instrument: &Instrument,
+        spreads: Option<&Spreads>,
         quote: &Quote,
         exposure: Decimal,
         value: Money,
         multiplier: Decimal,
     ) -> Result<Money> {
-        let contracts = || exposure.checked_div(multiplier).ok_or_else(overflow);
-        let spread = self.spread_at(instrument, quote.bar as usize).halved().on(value, || Ok(exposure))?;
-        let slippage = self.slippage.on(value, || Ok(exposure))?;
-        let commission = self.commission.on(value, contracts)?.max(self.min_commission);
-        spread.plus(slippage)?.plus(commission)
+        let contracts = move || exposure.checked_div(multiplier).ok_or_else(overflow);
+        let mut costs = self.commission.on(value, contracts)?.max(self.min_commission);
+        let spread = self.spread_at(spreads, quote.bar as usize);
+        if !spread.is_zero() {
+            costs = costs.plus(spread.halved().on(value, || Ok(exposure))?)?;
+        }
+        if !self.slippage.is_zero() {
+            costs = costs.plus(self.slippage.on(value, || Ok(exposure))?)?;
+        }
+        Ok(costs)
     }
 
     /// The cost of staying short of this `value` for so many calendar days.
@@ -143,7 +154,7 @@ impl Costs {
             Charge::PerUnit(amount) => to_f64(amount) / unit_value,
             Charge::PerOrder(amount) => to_f64(amount) / value,
         };
-        let spread = bar.map_or(self.spread, |bar| self.spread_at(instrument, bar));
+        let spread = bar.map_or(self.spread, |bar| self.spread_at(instrument.spreads(), bar));
         let least = self.min_commission.to_f64() / value;
         let commission = share(self.commission, price * multiplier).max(least);
         share(spread, price) + 2.0 * (share(self.slippage, price) + commission)

@@ -18,11 +18,18 @@ pub struct Move {
     /// The calendar's number for the day whose call it takes. If a scheduled day did not trade,
     /// that day's call rides to the next price.
     pub day: u32,
-    /// Places in [`Moves::quotes`].
+    /// The place of its entry in [`Moves::quotes`].
     pub(super) entry: u32,
-    pub(super) exit: u32,
     /// It starts at the moment when the move before it ends.
     pub joins: bool,
+}
+
+impl Move {
+    /// The place of its exit.
+    #[inline(always)]
+    pub(super) fn exit(&self) -> u32 {
+        self.entry + 1
+    }
 }
 
 /// Every move of an instrument, in order of time.
@@ -155,8 +162,8 @@ impl<'a> Moves<'a> {
             quotes.push(entry);
         }
         quotes.push(exit);
-        let exit = quotes.len() as u32 - 1;
-        let found = Move { date: self.dates[bar], bar: bar as u32, day: day as u32, entry: exit - 1, exit, joins };
+        let entry = quotes.len() as u32 - 2;
+        let found = Move { date: self.dates[bar], bar: bar as u32, day: day as u32, entry, joins };
         Some((found, total_return))
     }
 
@@ -171,7 +178,7 @@ impl<'a> Moves<'a> {
 
     /// The quote at a moment on the way through a move, if the market has a price then.
     pub(super) fn quote_inside(&self, found: &Move, moment: Moment) -> Option<Quote> {
-        let (entry, exit) = (self.quotes.get(found.entry), self.quotes.get(found.exit));
+        let (entry, exit) = (self.quotes.get(found.entry), self.quotes.get(found.exit()));
         let end = [entry, exit].into_iter().find(|end| end.moment.date == moment.date)?;
         let quote = self.instrument.first().at_moment(end.bar as usize, moment, found.bar as usize)?;
         // A move within one day is on the scale of the traded prices.
@@ -245,24 +252,22 @@ fn unbroken(instrument: &Instrument) -> Option<&Prices> {
 fn close_to_close(dates: &[NaiveDate], calendar: &Calendar) -> Option<Vec<Move>> {
     // The calendar has no gaps, so the days between these two are in it too.
     let (mut before, _) = (calendar.index(dates[0])?, calendar.index(dates[dates.len() - 1])?);
-    let mut all = Vec::with_capacity(dates.len());
-    for (&[last, date], bar) in dates.array_windows().zip(1..) {
-        let own = before + days_between(last, date);
+    let mut new_year = before as i32 - dates[0].ordinal() as i32;
+    let next_move = |(place, &[last, date]): (usize, &[NaiveDate; 2])| {
+        // Within a year a date's number follows from its ordinal, which is much quicker to get.
+        if date.year() != last.year() {
+            new_year = before as i32 + (date - last).num_days() as i32 - date.ordinal() as i32;
+        }
+        let (own, bar) = ((new_year + date.ordinal() as i32) as usize, place as u32 + 1);
         let day = first_scheduled(calendar, before + 1, own) as u32;
-        all.push(Move { date, bar, day, entry: bar - 1, exit: bar, joins: bar > 1 });
         before = own;
-    }
-    Some(all)
-}
-
-/// Within a year this spares working out each date's number.
-#[inline(always)]
-fn days_between(from: NaiveDate, to: NaiveDate) -> usize {
-    if from.year() == to.year() { (to.ordinal() - from.ordinal()) as usize } else { (to - from).num_days() as usize }
+        Move { date, bar, day, entry: bar - 1, joins: bar > 1 }
+    };
+    Some(dates.array_windows().enumerate().map(next_move).collect())
 }
 
 /// The first scheduled day from `first` on, or else `last`.
 #[inline(always)]
 fn first_scheduled(calendar: &Calendar, first: usize, last: usize) -> usize {
-    (first..last).find(|&day| calendar.is_scheduled(day)).unwrap_or(last)
+    if first >= last { last } else { (first..last).find(|&day| calendar.is_scheduled(day)).unwrap_or(last) }
 }

@@ -34,7 +34,7 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
     let mut record = Record::of_sides(Vec::with_capacity(tape.len()));
     for (day, (found, known_bars)) in tape.scored().iter().zip(tape.moves.known_bars(tape.scored())).enumerate() {
         progress.check()?;
-        let has_ended = |earlier: &&Move| tape.moves.is_known(found, |market| market.quotes.moment(earlier.exit));
+        let has_ended = |earlier: &&Move| tape.moves.is_known(found, |market| market.quotes.moment(earlier.exit()));
         while let Some(ended) = unlearnt.next_if(has_ended) {
             let outcome = Outcome { total_return: tape.moves.total_return(ended), winner: tape.moves.winner(ended) };
             strategy.learn(tape.day(ended), &outcome);

@@ -115,7 +115,7 @@ impl<'a> Tape<'a> {
 
     #[inline(always)]
     pub fn exit(&self, found: &Move) -> Quote {
-        self.moves.quotes.get(found.exit)
+        self.moves.quotes.get(found.exit())
     }
 
     /// The day whose call the move takes.

@@ -32,6 +32,7 @@ impl Bar {
 pub struct Bars {
     dates: Vec<NaiveDate>,
     closes: Vec<Decimal>,
+    has_close_of_zero: bool,
     /// Each day's open, high and low. Empty if no day has any.
     others: Vec<[Option<Decimal>; 3]>,
 }
@@ -41,10 +42,16 @@ impl Bars {
     pub fn new(bars: impl ExactSizeIterator<Item = Bar> + Clone) -> Self {
         let (count, has_others) = (bars.len(), bars.clone().any(|bar| bar.open.or(bar.high).or(bar.low).is_some()));
         let others = Vec::with_capacity(if has_others { count } else { 0 });
-        let mut columns = Self { dates: Vec::with_capacity(count), closes: Vec::with_capacity(count), others };
+        let mut columns = Self {
+            dates: Vec::with_capacity(count),
+            closes: Vec::with_capacity(count),
+            has_close_of_zero: false,
+            others,
+        };
         for bar in bars {
             columns.dates.push(bar.date);
             columns.closes.push(bar.close);
+            columns.has_close_of_zero |= bar.close.is_zero();
             if has_others {
                 columns.others.push([bar.open, bar.high, bar.low]);
             }
@@ -60,6 +67,10 @@ impl Bars {
     #[inline(always)]
     pub fn closes(&self) -> &[Decimal] {
         &self.closes
+    }
+
+    pub fn has_close_of_zero(&self) -> bool {
+        self.has_close_of_zero
     }
 
     #[inline(always)]

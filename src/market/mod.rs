@@ -24,7 +24,7 @@ pub use intraday::{Intraday, Packed, PastPrice, Tick};
 pub use levels::Levels;
 pub use listing::Listing;
 pub use money::Money;
-pub(crate) use money::{difference, half, is_positive, narrow, overflow, rounded, to_f64};
+pub(crate) use money::{difference, half, is_positive, narrow, overflow, rounded, signed, to_f64};
 pub use point::{DAY, Point};
 pub use prices::{Adjusted, PastBar, Prices, Spreads};
 pub use quote::{Moment, Quote, Scale, Swing};

@@ -7,6 +7,9 @@ use std::fmt;
 const PLACES: u32 = 12;
 /// A thousand million million, in units of the last place. Two such amounts still add exactly.
 const LIMIT: i128 = 10_i128.pow(15 + PLACES);
+/// An amount whose upper word is under this is within the limit, which is quicker to see.
+const UPPER_WORD: i64 = (LIMIT >> 64) as i64;
+
 const POWERS_OF_TEN: [i64; 19] = {
     let mut powers = [1; 19];
     let mut exponent = 1;
@@ -52,16 +55,16 @@ impl Money {
     /// `a` times `b`, rounded half away from zero so that long and short mirror each other.
     #[inline(always)]
     pub(crate) fn product(a: Decimal, b: Decimal) -> Result<Self> {
-        if let (Some(x), Some(y)) = (word(a), word(b))
-            && let Some(product) = Self::of_words(x, y, a.scale() + b.scale())
-        {
-            return Ok(product);
-        }
-        Self::wide_product(a, b)
+        let size = match (size(a), size(b)) {
+            (Some(x), Some(y)) if let Some(size) = Self::of_words(x, y, a.scale() + b.scale()) => size,
+            _ => Self::wide_product([a.abs(), b.abs()])?,
+        };
+        Ok(if a.is_sign_negative() == b.is_sign_negative() { size } else { size.negated() })
     }
 
+    /// The factors are copied into an array, which lets the usual path keep them in registers.
     #[cold]
-    fn wide_product(a: Decimal, b: Decimal) -> Result<Self> {
+    fn wide_product([a, b]: [Decimal; 2]) -> Result<Self> {
         match (a.mantissa().checked_mul(b.mantissa()), a.scale() + b.scale()) {
             (Some(digits), scale @ ..=50) => Self::scaled(digits, scale),
             _ => Self::new(a.checked_mul(b).ok_or_else(overflow)?),
@@ -70,15 +73,14 @@ impl Money {
 
     #[inline(always)]
     pub(crate) fn times(self, factor: Decimal) -> Result<Self> {
-        if let (Ok(x), Some(y)) = (i64::try_from(self.0), word(factor))
-            && let Some(product) = Self::of_words(x, y, PLACES + factor.scale())
-        {
-            return Ok(product);
-        }
-        self.wide_times(factor)
+        let product = match (u64::try_from(self.0), size(factor)) {
+            (Ok(x), Some(y)) if let Some(size) = Self::of_words(x, y, PLACES + factor.scale()) => size,
+            _ => self.wide_times(factor.abs())?,
+        };
+        Ok(if factor.is_sign_negative() { product.negated() } else { product })
     }
 
-    #[cold]
+    #[inline(never)]
     fn wide_times(self, factor: Decimal) -> Result<Self> {
         match self.0.checked_mul(factor.mantissa()) {
             Some(digits) => Self::scaled(digits, PLACES + factor.scale()),
@@ -109,7 +111,8 @@ impl Money {
     /// The amount in another currency, of which one of its own buys `rate`.
     #[inline(always)]
     pub(crate) fn converted(self, rate: f64) -> Result<Self> {
-        if rate == 1.0 { Ok(self) } else { self.times(rounded(rate)?) }
+        let converted = if rate == 1.0 { self } else { self.wide_times(rounded(rate)?)? };
+        Ok(converted)
     }
 
     pub(crate) fn total(amounts: impl IntoIterator<Item = Self>) -> Result<Self> {
@@ -127,24 +130,34 @@ impl Money {
 
     /// What `scaled` makes of a product, several times faster. None unless each step fits in machine words.
     #[inline(always)]
-    fn of_words(a: i64, b: i64, scale: u32) -> Option<Self> {
-        let digits = u128::from(a.unsigned_abs()) * u128::from(b.unsigned_abs());
+    fn of_words(a: u64, b: u64, scale: u32) -> Option<Self> {
+        let digits = u128::from(a) * u128::from(b);
         let power = POWERS_OF_TEN.get(scale.abs_diff(PLACES) as usize)?.unsigned_abs();
         let size = if scale <= PLACES {
             u128::from(u64::try_from(digits).ok()?) * u128::from(power)
         } else {
             let raised = digits + u128::from(power / 2);
             match u64::try_from(raised) {
+                // A constant divides much faster, and this one serves whole basis points.
+                Ok(raised) if power == 10_000 => (raised / 10_000).into(),
                 Ok(raised) => (raised / power).into(),
                 Err(_) => raised / u128::from(power),
             }
         };
-        (size < LIMIT as u128).then(|| Self(if (a < 0) == (b < 0) { size as i128 } else { -(size as i128) }))
+        ((size >> 64) < UPPER_WORD as u128).then_some(Self(size as i128))
     }
 
     #[inline(always)]
     fn within_limit(units: i128) -> Result<Self> {
-        if -LIMIT < units && units < LIMIT { Ok(Self(units)) } else { Err(overflow()) }
+        if !(-UPPER_WORD..UPPER_WORD).contains(&((units >> 64) as i64)) {
+            Self::check_limit(units)?;
+        }
+        Ok(Self(units))
+    }
+
+    #[cold]
+    fn check_limit(units: i128) -> Result<()> {
+        if -LIMIT < units && units < LIMIT { Ok(()) } else { Err(overflow()) }
     }
 }
 
@@ -177,6 +190,13 @@ pub(crate) fn overflow() -> Error {
     )
 }
 
+/// Its digits without their sign, if they fit in one word.
+#[inline(always)]
+fn size(value: Decimal) -> Option<u64> {
+    let parts = value.unpack();
+    (parts.hi == 0).then(|| u64::from(parts.mid) << 32 | u64::from(parts.lo))
+}
+
 /// Its digits with their sign, if they fit in one word, as nearly all do.
 #[inline(always)]
 fn word(value: Decimal) -> Option<i64> {
@@ -201,12 +221,20 @@ pub(crate) fn to_f64(value: Decimal) -> f64 {
 #[inline(always)]
 pub(crate) fn difference(a: Decimal, b: Decimal) -> Decimal {
     let scale = a.scale().max(b.scale());
-    let digits = |value: Decimal| word(value)?.checked_mul(*POWERS_OF_TEN.get((scale - value.scale()) as usize)?);
+    let digits = |value: Decimal| match scale - value.scale() {
+        0 => word(value),
+        places => word(value)?.checked_mul(*POWERS_OF_TEN.get(places as usize)?),
+    };
     if let (Some(x), Some(y)) = (digits(a), digits(b))
         && let Some(digits) = x.checked_sub(y)
     {
         return narrow(digits.unsigned_abs(), digits < 0, scale);
     }
+    wide_difference([a, b])
+}
+
+#[cold]
+fn wide_difference([a, b]: [Decimal; 2]) -> Decimal {
     a - b
 }
 
@@ -230,8 +258,15 @@ pub(crate) fn narrow(digits: u64, negative: bool, scale: u32) -> Decimal {
     Decimal::from_parts(digits as u32, (digits >> 32) as u32, 0, negative, scale)
 }
 
+/// The same digits with this sign. Unlike `abs` and negation, it stays in registers.
+#[inline(always)]
+pub(crate) fn signed(value: Decimal, negative: bool) -> Decimal {
+    let parts = value.unpack();
+    Decimal::from_parts(parts.lo, parts.mid, parts.hi, negative, parts.scale)
+}
+
 /// A ratio as a decimal of about 14 significant digits: short enough to multiply quickly.
-#[inline]
+#[inline(always)]
 pub(crate) fn rounded(value: f64) -> Result<Decimal> {
     if value.is_nan() || value.abs() >= 1e18 {
         return Err(overflow());
@@ -267,7 +302,7 @@ mod tests {
             let (a, b) = (Decimal::new(a >> shifts[0], scales[0]), Decimal::new(b >> shifts[1], scales[1]));
             assert_eq!(difference(a, b), a - b);
             assert_eq!(half(a), a * decimal("0.5"));
-            assert_eq!(Money::product(a, b).ok(), Money::wide_product(a, b).ok());
+            assert_eq!(Money::product(a, b).ok(), Money::wide_product([a, b]).ok());
             if let Ok(amount) = Money::new(a) {
                 assert_eq!(amount.times(b).ok(), amount.wide_times(b).ok());
             }

@@ -71,7 +71,7 @@ impl Prices {
     pub fn closes_at_zero(&self) -> bool {
         match &self.adjusted {
             Some(adjusted) => adjusted.iter().any(|bar| bar.close.is_zero()),
-            None => self.bars.closes().iter().any(Decimal::is_zero),
+            None => self.bars.has_close_of_zero(),
         }
     }
 

@@ -33,12 +33,13 @@ pub fn called_days(
     short: Option<&Rule>,
     matcher: &mut Matcher,
 ) -> Result<impl Fn(usize) -> Option<Side> + use<>> {
-    let (long, short) = (MatchedDays::new(long, matcher)?.days, MatchedDays::new(short, matcher)?.days);
-    Ok(move |day| match (long.get(day), short.get(day)) {
-        (true, false) => Some(Side::Long),
-        (false, true) => Some(Side::Short),
-        _ => None,
-    })
+    let mut sides = vec![None; matcher.calendar().days.len()];
+    for (side, rule) in [(Side::Long, long), (Side::Short, short)] {
+        for day in MatchedDays::new(rule, matcher)?.days.ones() {
+            sides[day] = if sides[day].is_none() { Some(side) } else { None };
+        }
+    }
+    Ok(move |day: usize| sides[day])
 }
 
 pub struct Rules<'a, F> {

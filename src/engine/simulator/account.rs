@@ -1,11 +1,17 @@
 //! The equity, and the ledger as it is being written. Only a mark, a fill or a payment changes them.
 
-use super::ledger::{Exposure, Fill, Interest, Keep, Ledger, Mark, Payment, PaymentKind, Source, Totals, Trade};
+use super::{
+    book::Book,
+    ledger::{Exposure, Fill, Interest, Keep, Ledger, Mark, Payment, PaymentKind, Source, Totals, Trade},
+};
 use crate::{Result, engine::terms::AccountTerms, market::Money};
 use chrono::NaiveDate;
 
 /// A smaller payment than this comes only from rounding.
 const LEAST_PAYMENT: f64 = 1e-4;
+
+/// Room for up to so many trades is made at the start, since copying them as the list grows is slow.
+const TRADES_RESERVED: usize = 50_000;
 
 pub struct Account<'a> {
     pub terms: &'a AccountTerms,
@@ -14,6 +20,9 @@ pub struct Account<'a> {
     pub today: NaiveDate,
     /// The number of the instant in hand.
     pub step: usize,
+    needs_equity: bool,
+    /// The value of all fills, in trillionths, since it may pass the limit of money.
+    turnover: i128,
     /// Profit so far, as a day's mark shows it.
     booked: Mark,
     /// Costs that have been paid, and will be dated at their position's next mark.
@@ -25,20 +34,25 @@ pub struct Account<'a> {
 }
 
 impl<'a> Account<'a> {
-    /// It opens on the day `start`, and is marked on each of the `dates`.
-    pub fn new(terms: &'a AccountTerms, legs: usize, start: NaiveDate, dates: Vec<NaiveDate>, keep: Keep) -> Self {
-        let legs = if keep == Keep::Everything { legs } else { 0 };
+    /// It is marked on each of the `dates`.
+    pub fn new(book: &Book<'a>, dates: Vec<NaiveDate>, keep: Keep) -> Self {
+        let legs = if keep == Keep::Everything { book.legs.len() } else { 0 };
+        let days = book.symbols().map(|(_, calls)| calls.sides.len());
+        let trades = if keep == Keep::Totals { 0 } else { days.sum::<usize>().min(TRADES_RESERVED) };
         Self {
-            terms,
+            terms: book.account,
             keep,
             ledger: Ledger {
+                trades: Vec::with_capacity(trades),
                 marks: Vec::with_capacity(dates.len()),
                 dates,
                 leg_nets: vec![vec![]; legs],
                 ..Ledger::default()
             },
-            today: start,
+            today: book.start(),
             step: 0,
+            needs_equity: book.account.needs_equity(),
+            turnover: 0,
             booked: Mark::default(),
             unbooked: Money::ZERO,
             interest_today: Interest::default(),
@@ -60,9 +74,9 @@ impl<'a> Account<'a> {
     }
 
     /// The one rule for ruin: sizes that come from the equity need there to be some.
-    #[inline]
+    #[inline(always)]
     pub fn check_ruin(&mut self) -> Result<()> {
-        if self.terms.needs_equity() && self.ledger.ruin.is_none() && self.equity()? <= Money::ZERO {
+        if self.needs_equity && self.ledger.ruin.is_none() && self.equity()? <= Money::ZERO {
             self.ledger.ruin = Some(self.today);
         }
         Ok(())
@@ -80,7 +94,7 @@ impl<'a> Account<'a> {
     }
 
     /// Takes costs from the equity that are to be booked later. A negative amount gives them back, to be booked now.
-    #[inline]
+    #[inline(always)]
     pub fn set_aside(&mut self, costs: Money) -> Result<()> {
         self.unbooked = self.unbooked.plus(costs)?;
         Ok(())
@@ -112,6 +126,11 @@ impl<'a> Account<'a> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn add_turnover(&mut self, value: Money) {
+        self.turnover += value.trillionths();
+    }
+
     /// Lists an order. Its proceeds are set against those of the targets that it served, which differ only by rounding.
     pub fn list_fill(&mut self, fill: Fill) -> Result<()> {
         self.rounding = self.rounding.minus(fill.proceeds)?;
@@ -119,7 +138,7 @@ impl<'a> Account<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn list_trade(&mut self, trade: &Trade) {
         if self.keep >= Keep::Days {
             self.ledger.trades.push(trade.clone());
@@ -132,7 +151,16 @@ impl<'a> Account<'a> {
         self.ledger.dates.get(self.ledger.marks.len()).copied()
     }
 
-    /// Ends that day.
+    /// Ends the scored days before a date, on which nothing has happened since the first.
+    #[inline(always)]
+    pub fn mark_idle_days_before(&mut self, date: NaiveDate) {
+        let (Ledger { dates, marks, .. }, booked) = (&mut self.ledger, self.booked);
+        for _ in dates[marks.len()..].iter().take_while(|day| **day < date) {
+            marks.push(booked);
+        }
+    }
+
+    /// Ends the next scored day.
     #[inline]
     pub fn mark_day(&mut self, exposure: Exposure) {
         self.ledger.marks.push(self.booked);
@@ -152,6 +180,7 @@ impl<'a> Account<'a> {
             let (date, amount) = (self.ledger.dates.last().copied().unwrap_or(self.today), self.rounding);
             self.ledger.payments.push(Payment { date, kind: PaymentKind::Rounding, source: None, amount });
         }
-        Ok(Ledger { totals: Totals::of(&by_symbol)?, by_symbol, net: self.booked.net, ..self.ledger })
+        let turnover = self.turnover as f64 / 1e12;
+        Ok(Ledger { turnover, totals: Totals::of(&by_symbol)?, by_symbol, net: self.booked.net, ..self.ledger })
     }
 }

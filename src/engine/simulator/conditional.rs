@@ -7,7 +7,7 @@ use super::{
     lots::round_to_lots,
     netting::Order,
     position::scaled,
-    target::Target,
+    target::{Role, Target},
 };
 use crate::{
     Result,
@@ -23,7 +23,7 @@ pub fn list(
     account: &mut Account,
 ) -> Result<()> {
     let mut targets = Vec::new();
-    holdings[number].want_entry(scaling, &mut targets)?;
+    holdings[number].want_entry(scaling, false, &mut targets)?;
     if let Some(cap) = cap {
         let value = |target: &Target| Ok(cap.worth(target, &holdings[number])? * to_f64(target.wanted).abs());
         let wanted = targets.iter().map(value).sum::<Result<f64>>()?;
@@ -34,12 +34,13 @@ pub fn list(
     }
     round_to_lots(&mut targets, holdings)?;
     let holding = &holdings[number];
-    for mut target in targets.into_iter().filter(|target| !target.wanted.is_zero() && !scaling.is_ruined) {
+    for mut target in targets.into_iter().filter(|target| !target.wanted.is_zero()) {
         let fx = holding.terms.fx_on(target.quote.moment.date);
         let value = Money::product(target.wanted, target.quote.price)?.abs().converted(fx)?;
         account.ledger.fills.push(Order::of(&target).filled(&target, value, Money::ZERO, account.step));
-        target.quote = holding.parts[target.source.part].moves.quotes.get(holding.schedule.current().exit);
+        target.quote = holding.parts[target.source.part].moves.quotes.get(holding.schedule.current.exit());
         std::mem::swap(&mut target.held, &mut target.wanted);
+        target.role = Role::Exit;
         account.ledger.fills.push(Order::of(&target).filled(&target, value, Money::ZERO, account.step));
     }
     Ok(())

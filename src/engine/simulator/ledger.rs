@@ -142,7 +142,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_trade(&mut self, trade: &Trade) -> Result<()> {
         self.trades += 1;
         self.trade_days += trade.days.len();

@@ -2,14 +2,14 @@
 
 use super::{
     account::Account,
-    holding::Holding,
+    holding::{Destination, Holding},
     ledger::{Action, End, Fill, Reason},
     markets::Markets,
-    target::Target,
+    target::{Role, Target},
 };
 use crate::{
     Result,
-    market::{Money, rounded, to_f64},
+    market::{Money, Quote, rounded, signed, to_f64},
 };
 use rust_decimal::Decimal;
 
@@ -25,15 +25,45 @@ pub struct Order {
 
 impl Order {
     /// The order of a target that has its market to itself.
-    #[inline]
+    #[inline(always)]
     pub fn of(target: &Target) -> Self {
-        let change = target.change();
-        let buys = change.is_sign_positive();
-        let adds = target.held.is_zero() || target.held.is_sign_positive() == buys;
-        Self { action: Action::of(buys, adds), exposure: change.abs() }
+        let order = |buys, adds, size| Self { action: Action::of(buys, adds), exposure: signed(size, false) };
+        match target.role {
+            Role::Entry => order(target.wanted.is_sign_positive(), true, target.wanted),
+            Role::Exit | Role::RollOut => order(target.held.is_sign_negative(), false, target.held),
+            Role::Stay => {
+                let change = target.change();
+                let buys = change.is_sign_positive();
+                order(buys, target.held.is_zero() || target.held.is_sign_positive() == buys, change)
+            }
+        }
+    }
+
+    /// In the prices' money.
+    #[inline(always)]
+    fn value_at(&self, quote: &Quote) -> Result<Money> {
+        Ok(Money::product(self.exposure, quote.price)?.abs())
+    }
+
+    /// Writes it into the ledger, as filled for a target and for the symbols of any `others`.
+    #[inline(always)]
+    fn record(
+        &self,
+        target: &Target,
+        value: Money,
+        costs: Money,
+        others: impl FnOnce() -> Vec<usize>,
+        account: &mut Account,
+    ) -> Result<()> {
+        account.add_turnover(value);
+        if account.lists_fills() {
+            account.list_fill(Fill { others: others(), ..self.filled(target, value, costs, account.step) })?;
+        }
+        Ok(())
     }
 
     /// The order as filled at a target's quote. `value` and `costs` are in the account's money.
+    #[inline(always)]
     pub fn filled(&self, target: &Target, value: Money, costs: Money, step: usize) -> Fill {
         let quote = &target.quote;
         let pays = matches!(self.action, Action::Buy | Action::Cover) == quote.price.is_sign_positive();
@@ -52,22 +82,47 @@ impl Order {
     }
 }
 
-/// Fills the orders that an instant's targets come to, and gives each target its costs.
-#[inline]
+/// Sends a target as an order at once if nothing can change it. The rest wait until every holding has had its say.
+pub struct Router<'a, 'b> {
+    pub waiting: &'a mut Vec<Target>,
+    pub account: &'a mut Account<'b>,
+}
+
+impl Destination for Router<'_, '_> {
+    #[inline(always)]
+    fn take(&mut self, holding: &mut Holding, mut target: Target) -> Result<()> {
+        if target.is_shared || holding.is_constrained || self.account.terms.max_leverage.is_some() {
+            // Unlike `push`, this copies it, so that a target that does not wait can stay in registers.
+            self.waiting.extend([target]);
+            return Ok(());
+        }
+        send_alone(&mut target, holding, self.account)?;
+        holding.fill(&target, self.account)
+    }
+}
+
+/// Fills the order of a target that has its market to itself, and gives the target its costs.
+#[inline(always)]
+fn send_alone(target: &mut Target, holding: &Holding, account: &mut Account) -> Result<()> {
+    let order = Order::of(target);
+    if order.exposure.is_zero() {
+        return Ok(());
+    }
+    let value = order.value_at(&target.quote)?;
+    let fx = holding.terms.fx_on(target.quote.moment.date);
+    target.costs = holding.cost_of(target, order.exposure, value)?.converted(fx)?;
+    order.record(target, value.converted(fx)?, target.costs, Vec::new, account)
+}
+
+/// Fills the orders that the targets that waited come to, and gives each target its costs.
 pub fn send(targets: &mut [Target], holdings: &[Holding], markets: &Markets, account: &mut Account) -> Result<()> {
     let mut shared = Vec::new();
     for target in targets.iter_mut() {
         if target.is_shared {
             shared.push(target);
-            continue;
+        } else {
+            send_alone(target, &holdings[target.source.symbol], account)?;
         }
-        let order = Order::of(target);
-        if !order.exposure.is_zero() {
-            fill(&order, &mut [target], holdings, account)?;
-        }
-    }
-    if shared.is_empty() {
-        return Ok(());
     }
     shared.retain(|target| !target.change().is_zero());
     // A stop or target fills on the way to its moment, and so before the rest.
@@ -136,28 +191,14 @@ fn orders(held: Decimal, change: Decimal, dust: f64) -> impl Iterator<Item = Ord
 }
 
 /// Fills an order for some targets. Each pays a share of what the order costs on its own terms, by the size of its own change.
-#[inline(always)]
 fn fill(order: &Order, targets: &mut [&mut Target], holdings: &[Holding], account: &mut Account) -> Result<()> {
-    let quote = &targets[0].quote;
-    let fx = holdings[targets[0].source.symbol].terms.fx_on(quote.moment.date);
-    let value = Money::product(order.exposure, quote.price.abs())?;
+    let fx = holdings[targets[0].source.symbol].terms.fx_on(targets[0].quote.moment.date);
+    let value = order.value_at(&targets[0].quote)?;
     let whole_cost =
         |target: &Target| holdings[target.source.symbol].cost_of(target, order.exposure, value)?.converted(fx);
-    let costs = match &mut *targets {
-        [only] => {
-            let costs = whole_cost(only)?;
-            only.costs = only.costs.plus(costs)?;
-            costs
-        }
-        several => share_out(several, whole_cost)?,
-    };
-    let value = value.converted(fx)?;
-    account.ledger.turnover += value.to_f64();
-    if account.lists_fills() {
-        let others = targets[1..].iter().map(|target| target.source.symbol).collect();
-        account.list_fill(Fill { others, ..order.filled(targets[0], value, costs, account.step) })?;
-    }
-    Ok(())
+    let costs = share_out(targets, whole_cost)?;
+    let others = || targets[1..].iter().map(|target| target.source.symbol).collect();
+    order.record(targets[0], value.converted(fx)?, costs, others, account)
 }
 
 /// Gives each target its share, and returns their sum.

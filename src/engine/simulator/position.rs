@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    market::{Money, Quote, difference, rounded, to_f64},
+    market::{Money, Quote, difference, rounded, signed, to_f64},
 };
 use rust_decimal::Decimal;
 
@@ -134,5 +134,7 @@ impl Position {
 
 #[inline(always)]
 pub fn scaled(amount: Decimal, ratio: f64) -> Result<Decimal> {
-    if ratio == 1.0 { Ok(amount) } else { rounded(to_f64(amount) * ratio) }
+    let is_negative = amount.is_sign_negative() != ratio.is_sign_negative();
+    let scaled = if ratio.abs() == 1.0 { signed(amount, is_negative) } else { rounded(to_f64(amount) * ratio)? };
+    Ok(scaled)
 }

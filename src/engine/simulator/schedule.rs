@@ -20,28 +20,38 @@ pub enum Stage {
 pub struct Schedule<'a> {
     pub calls: &'a Calls<'a>,
     pub day: usize,
+    /// That day's move.
+    pub current: &'a Move,
     pub stage: Stage,
     /// The stop or target that this move will reach. Nothing looks at it before its moment.
     pub early_exit: Option<EarlyExit>,
+    spans_a_close: bool,
 }
 
 impl<'a> Schedule<'a> {
     pub fn new(calls: &'a Calls<'a>) -> Self {
-        let mut schedule = Self { calls, day: 0, stage: Stage::Done, early_exit: None };
+        let mut schedule = Self {
+            calls,
+            day: 0,
+            current: calls.tape.first(),
+            stage: Stage::Done,
+            early_exit: None,
+            spans_a_close: calls.tape.moves.hold.spans_a_close(),
+        };
         schedule.wait_for_call(0);
         schedule
     }
 
-    #[inline]
-    pub fn current(&self) -> &'a Move {
-        &self.calls.tape.scored()[self.day]
+    #[inline(always)]
+    pub fn go_to(&mut self, day: usize, stage: Stage) {
+        (self.day, self.current, self.stage) = (day, &self.calls.tape.scored()[day], stage);
     }
 
     /// Waits for the first call from this day on.
-    #[inline]
+    #[inline(always)]
     pub fn wait_for_call(&mut self, from: usize) {
         match self.calls.next_call(from) {
-            Some(day) => (self.day, self.stage) = (day, Stage::Entry),
+            Some(day) => self.go_to(day, Stage::Entry),
             None => self.stage = Stage::Done,
         }
     }
@@ -54,33 +64,33 @@ impl<'a> Schedule<'a> {
     }
 
     /// Waits for the next thing that happens to a position in the day's move.
-    #[inline]
+    #[inline(always)]
     pub fn hold(&mut self) {
-        let has_midway = self.calls.tape.moves.hold.spans_a_close() && {
+        let has_midway = self.spans_a_close && {
             let close = self.close_of_entry_day();
             self.entry_moment() < close && self.early_exit.is_none_or(|early| close < early.quote.moment)
         };
         self.stage = if has_midway { Stage::Midway } else { Stage::Exit };
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry_moment(&self) -> Moment {
-        self.calls.tape.moves.quotes.moment(self.current().entry)
+        self.calls.tape.moves.quotes.moment(self.current.entry)
     }
 
     fn close_of_entry_day(&self) -> Moment {
-        let entry = self.calls.tape.entry(self.current());
+        let entry = self.calls.tape.entry(self.current);
         self.calls.tape.moves.instrument.close_moment(entry.bar as usize, entry.moment.date)
     }
 
     /// The moment that it is waiting for, on its own market's clock.
-    #[inline]
+    #[inline(always)]
     pub fn moment(&self) -> Option<Moment> {
         match (self.stage, &self.early_exit) {
             (Stage::Entry | Stage::Entering, _) => Some(self.entry_moment()),
             (Stage::Midway, _) => Some(self.close_of_entry_day()),
             (Stage::Exit, Some(early)) => Some(early.quote.moment),
-            (Stage::Exit, None) => Some(self.calls.tape.moves.quotes.moment(self.current().exit)),
+            (Stage::Exit, None) => Some(self.calls.tape.moves.quotes.moment(self.current.exit())),
             (Stage::Done, _) => None,
         }
     }

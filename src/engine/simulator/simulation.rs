@@ -10,7 +10,9 @@ use super::{
     ledger::{Exposure, Keep, Ledger},
     lots::round_to_lots,
     markets::Markets,
-    netting, overnight,
+    netting::{self, Router},
+    overnight,
+    schedule::Stage,
     target::Target,
     volatility::VolatilityTarget,
 };
@@ -51,10 +53,8 @@ struct Simulation<'a> {
     markets: Markets<'a>,
     account: Account<'a>,
     volatility_target: Option<VolatilityTarget>,
-    /// The holdings that have a step at the instant in hand, and what they want.
-    due: Vec<usize>,
+    /// The instant's targets that wait for the cap, the lot or netting.
     targets: Vec<Target>,
-    has_lots: bool,
     has_conditional_calls: bool,
     /// Something is paid or noted between one day and the next.
     nights_count: bool,
@@ -75,64 +75,64 @@ impl<'a> Simulation<'a> {
             holdings.push(Holding::new(symbol, leg, calls, book.legs[leg].terms, &mut markets, needs_marks)?);
         }
         let dates = if needs_days { book.dates() } else { vec![] };
-        let mut simulation = Self {
-            next: vec![NEVER; holdings.len()],
-            has_lots: book.legs.iter().any(|leg| leg.terms.lot.is_some()),
+        Ok(Self {
+            next: holdings.iter().map(|holding| next_instant(holding, &markets)).collect(),
             has_conditional_calls: book.symbols().any(|(_, calls)| calls.are_conditional),
             nights_count: terms.has_interest()
                 || terms.needs_equity()
                 || book.legs.iter().any(|leg| leg.terms.accrues()),
             holdings,
             markets,
-            account: Account::new(terms, book.legs.len(), book.start(), dates, keep),
+            account: Account::new(book, dates, keep),
             volatility_target,
-            due: vec![],
             targets: vec![],
             last_real_day: book.last_real_day(),
             equity_last_night: terms.capital,
             exposure: None,
-        };
-        (0..simulation.holdings.len()).for_each(|number| simulation.schedule(number));
-        Ok(simulation)
+        })
     }
 
     fn run(mut self, progress: &Progress) -> Result<Ledger> {
-        while let Some(now) = self.find_due() {
-            progress.check()?;
-            self.end_days_before(now.date)?;
-            self.start_day(now.date)?;
-            self.step()?;
+        // A run has one holding, and is much quicker if that need not be looked for.
+        while let [now] = self.next[..]
+            && now != NEVER
+        {
+            self.step(now.date, &[0], progress)?;
+        }
+        let mut due = Vec::new();
+        while let Some(now) = self.find_due(&mut due) {
+            self.step(now.date, &due, progress)?;
         }
         self.end_days_before(NaiveDate::MAX)?;
         self.account.close(self.holdings.iter().map(|holding| holding.totals).collect())
     }
 
-    /// One instant: marks, targets, the cap and the lot, orders, and fills.
+    /// One instant, for the holdings that are `due` at it: marks, targets, the cap and the lot, orders, and fills.
     #[inline(always)]
-    fn step(&mut self) -> Result<()> {
-        let conditional = self.take_conditional();
-        for &number in &self.due {
+    fn step(&mut self, date: NaiveDate, due: &[usize], progress: &Progress) -> Result<()> {
+        progress.check()?;
+        self.end_days_before(date)?;
+        self.start_day(date)?;
+        for &number in due {
             self.holdings[number].mark(&mut self.account)?;
         }
         self.account.check_ruin()?;
 
         let scaling = self.scaling()?;
-        self.targets.clear();
-        for &number in &self.due {
-            self.holdings[number].want(scaling, &mut self.targets)?;
+        let mut router = Router { waiting: &mut self.targets, account: &mut self.account };
+        for &number in due {
+            self.holdings[number].want(scaling, &mut router)?;
         }
         if !self.targets.is_empty() {
-            self.trade()?;
+            self.trade_waiting_targets(due)?;
         }
-        for number in conditional {
-            conditional::list(number, scaling, self.cap(), &mut self.holdings, &mut self.account)?;
-            self.due.push(number);
+        self.account.check_ruin()?;
+        if self.has_conditional_calls {
+            self.list_conditional_orders(due, scaling)?;
         }
 
-        for at in 0..self.due.len() {
-            let number = self.due[at];
-            self.holdings[number].plan(scaling.rebalances)?;
-            self.schedule(number);
+        for &number in due {
+            self.plan(number)?;
         }
         self.account.step += 1;
         self.exposure = None;
@@ -140,11 +140,19 @@ impl<'a> Simulation<'a> {
     }
 
     #[inline(always)]
-    fn trade(&mut self) -> Result<()> {
+    fn plan(&mut self, number: usize) -> Result<()> {
+        let holding = &mut self.holdings[number];
+        holding.plan(self.volatility_target.is_some())?;
+        self.next[number] = next_instant(holding, &self.markets);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn trade_waiting_targets(&mut self, due: &[usize]) -> Result<()> {
         let mut values_wanted = Vec::new();
         if let Some(cap) = self.cap() {
             values_wanted = self.apply_cap(&cap)?;
-        } else if self.has_lots {
+        } else {
             round_to_lots(&mut self.targets, &mut self.holdings)?;
         }
         netting::send(&mut self.targets, &self.holdings, &self.markets, &mut self.account)?;
@@ -156,17 +164,30 @@ impl<'a> Simulation<'a> {
                 position.value_last_night = value;
             }
         }
-        self.account.check_ruin()
+        // The cap may have cut holdings that were not due.
+        while let Some(target) = self.targets.pop() {
+            if due.binary_search(&target.source.symbol).is_err() {
+                self.plan(target.source.symbol)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn list_conditional_orders(&mut self, due: &[usize], scaling: Scaling) -> Result<()> {
+        for &number in due {
+            let schedule = &self.holdings[number].schedule;
+            if schedule.calls.are_conditional && schedule.stage == Stage::Entry {
+                conditional::list(number, scaling, self.cap(), &mut self.holdings, &mut self.account)?;
+            }
+        }
+        Ok(())
     }
 
     /// Returns what each target is then known to be worth.
     fn apply_cap(&mut self, cap: &Cap) -> Result<Vec<f64>> {
-        let count = self.targets.len();
         cap.apply(&mut self.targets, &mut self.holdings, &self.markets, &mut self.account)?;
         self.account.ledger.capped += self.targets.iter().filter(|target| target.is_capped).count();
-        self.due.extend(self.targets[count..].iter().map(|target| target.source.symbol));
-        self.due.sort_unstable();
-        self.due.dedup();
         let value =
             |target: &Target| Ok(cap.worth(target, &self.holdings[target.source.symbol])? * to_f64(target.wanted));
         self.targets.iter().map(value).collect()
@@ -193,31 +214,28 @@ impl<'a> Simulation<'a> {
 
     /// Finds the next instant, and the holdings that are due at it.
     #[inline(always)]
-    fn find_due(&mut self) -> Option<Moment> {
+    fn find_due(&self, due: &mut Vec<usize>) -> Option<Moment> {
         let mut now = NEVER;
-        self.due.clear();
+        due.clear();
         for (number, &next) in self.next.iter().enumerate() {
             if next < now {
                 now = next;
-                self.due.clear();
+                due.clear();
             }
             if next == now {
-                self.due.push(number);
+                due.push(number);
             }
         }
         (now != NEVER).then_some(now)
     }
 
-    #[inline(always)]
-    fn schedule(&mut self, number: usize) {
-        let schedule = &self.holdings[number].schedule;
-        let clock = &schedule.calls.tape.moves.clock;
-        self.next[number] = schedule.moment().map_or(NEVER, |moment| self.markets.instant(clock, moment));
-    }
-
     /// Gives each scored day before this date its mark.
     #[inline(always)]
     fn end_days_before(&mut self, date: NaiveDate) -> Result<()> {
+        if !self.nights_count && !self.account.lists_fills() {
+            self.account.mark_idle_days_before(date);
+            return Ok(());
+        }
         while let Some(day) = self.account.next_scored_day().filter(|day| *day < date) {
             self.start_day(day)?;
             if self.exposure.is_none() && self.account.lists_fills() {
@@ -247,13 +265,10 @@ impl<'a> Simulation<'a> {
         }
         Ok(())
     }
+}
 
-    /// Takes the holdings whose calls are not certain out of those that are due.
-    #[inline(always)]
-    fn take_conditional(&mut self) -> Vec<usize> {
-        if !self.has_conditional_calls {
-            return vec![];
-        }
-        self.due.extract_if(.., |number| self.holdings[*number].schedule.calls.are_conditional).collect()
-    }
+#[inline(always)]
+fn next_instant(holding: &Holding, markets: &Markets) -> Moment {
+    let schedule = &holding.schedule;
+    schedule.moment().map_or(NEVER, |moment| markets.instant(&schedule.calls.tape.moves.clock, moment))
 }

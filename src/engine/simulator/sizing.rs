@@ -76,7 +76,7 @@ impl Size {
     #[inline(always)]
     pub fn exposure(&self, terms: &Terms, quote: &Quote, times: f64) -> Result<Decimal> {
         if let Self::Exposure(usual) = self {
-            return if times == -1.0 { Ok(-*usual) } else { scaled(*usual, times) };
+            return scaled(*usual, times);
         }
         let Some(value) = self.value(quote.moment.date) else { return Ok(Decimal::ZERO) };
         rounded(value * times / terms.fx_before(quote.moment.date) / to_f64(quote.price).abs())

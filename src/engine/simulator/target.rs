@@ -18,6 +18,7 @@ pub enum Role {
     Exit,
 }
 
+#[derive(Clone, Copy)]
 pub struct Target {
     pub source: Source,
     pub market: Market,
@@ -38,7 +39,7 @@ pub struct Target {
 
 impl Target {
     /// The exposure to buy, or to sell if it is negative.
-    #[inline]
+    #[inline(always)]
     pub fn change(&self) -> Decimal {
         if self.held.is_zero() {
             self.wanted

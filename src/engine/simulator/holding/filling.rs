@@ -14,18 +14,17 @@ use crate::{
     },
     market::{Money, Side},
 };
+use rust_decimal::Decimal;
 
 impl Holding<'_> {
     /// Holds what the target wants, and pays its costs.
-    #[inline]
+    #[inline(always)]
     pub fn fill(&mut self, target: &Target, account: &mut Account) -> Result<()> {
         match target.role {
             Role::Entry if target.wanted.is_zero() => Ok(()),
             Role::Entry => self.open(target, account),
             Role::Exit => self.close(target, account),
-            Role::Stay if target.wanted.is_zero() => self.close(target, account),
-            Role::Stay if target.wanted == target.held => Ok(()),
-            Role::Stay | Role::RollOut => self.change(target, account),
+            Role::Stay | Role::RollOut => self.change(*target, account),
         }
     }
 
@@ -58,8 +57,15 @@ impl Holding<'_> {
         self.pay_ahead(target.costs, account)
     }
 
-    fn change(&mut self, target: &Target, account: &mut Account) -> Result<()> {
-        self.settle(target, account)?;
+    /// It takes a copy, so that the targets of entries and exits can stay in registers.
+    fn change(&mut self, target: Target, account: &mut Account) -> Result<()> {
+        if target.role == Role::Stay && target.wanted.is_zero() {
+            return self.close(&target, account);
+        }
+        if target.role == Role::Stay && target.wanted == target.held {
+            return Ok(());
+        }
+        self.settle(&target, account)?;
         if let (Some(position), Role::Stay) = (&mut self.parts[target.source.part].position, target.role) {
             position.rebase(&target.quote, target.wanted)?;
         }
@@ -76,6 +82,9 @@ impl Holding<'_> {
     #[inline(always)]
     fn close(&mut self, target: &Target, account: &mut Account) -> Result<()> {
         self.settle(target, account)?;
+        if self.unbooked != Money::ZERO {
+            self.book_with_waiting_costs(Money::ZERO, account)?;
+        }
         self.book(Money::ZERO, target.costs, account)?;
         let (part, is_last) = (target.source.part, target.source.part + 1 == self.parts.len());
         let (Some(position), Some(trade)) = (&self.parts[part].position, &mut self.trade) else { return Ok(()) };
@@ -103,10 +112,13 @@ impl Holding<'_> {
     /// Pays out what the position has gained beyond its change in value, so that fills and payments add up to the net.
     #[inline(always)]
     fn settle(&mut self, target: &Target, account: &mut Account) -> Result<()> {
+        if !account.lists_fills() {
+            return Ok(());
+        }
         let part = &mut self.parts[target.source.part];
-        let (Some(position), true) = (&mut part.position, account.lists_fills()) else { return Ok(()) };
-        let value = |exposure| Money::product(exposure, target.quote.price)?.converted(position.fx);
-        let (before, after) = (value(target.held)?, value(target.wanted)?);
+        let Some(position) = &mut part.position else { return Ok(()) };
+        let before = Money::product(target.held, target.quote.price)?.converted(position.fx)?;
+        let after = Money::product(target.wanted, target.quote.price)?.converted(position.fx)?;
         let kind = if part.is_futures { PaymentKind::Settlement } else { PaymentKind::Dividend };
         account.list_payment(kind, Some(target.source), position.carried_at.minus(before)?)?;
         position.carried_at = after;
@@ -114,18 +126,19 @@ impl Holding<'_> {
     }
 
     /// Works out what to wait for, once the instant's fills are in. With `tries_daily`, an entry that came to nothing is tried again the next day.
-    #[inline]
+    #[inline(always)]
     pub fn plan(&mut self, tries_daily: bool) -> Result<()> {
         let schedule = &mut self.schedule;
         match (&self.trade, schedule.stage) {
             (Some(trade), Stage::Entering) => {
                 if self.skips_days {
-                    schedule.day = schedule.calls.last_day_of_call(schedule.day);
+                    schedule.go_to(schedule.calls.last_day_of_call(schedule.day), Stage::Entering);
                 }
-                if let ([only], true) = (&self.parts[..], self.terms.exits.are_set())
+                if self.terms.exits.are_set()
+                    && let [only] = &self.parts[..]
                     && let Some(position) = &only.position
                 {
-                    let (tape, found) = (&schedule.calls.tape, schedule.current());
+                    let (tape, found) = (&schedule.calls.tape, schedule.current);
                     let swings = tape.moves.instrument.swings(&tape.entry(found), &tape.exit(found));
                     schedule.early_exit = first_exit(&self.terms.exits, position, trade.entry.price, &swings)?;
                 }
@@ -146,8 +159,8 @@ impl Holding<'_> {
 
     /// The cost of an order in one of its markets, on its own terms and in the prices' money.
     #[inline(always)]
-    pub fn cost_of(&self, target: &Target, exposure: rust_decimal::Decimal, value: Money) -> Result<Money> {
-        let instrument = self.parts[target.source.part].moves.instrument;
-        self.terms.costs.of_order(instrument, &target.quote, exposure, value, self.terms.multiplier)
+    pub fn cost_of(&self, target: &Target, exposure: Decimal, value: Money) -> Result<Money> {
+        let spreads = self.parts[target.source.part].spreads;
+        self.terms.costs.of_order(spreads, &target.quote, exposure, value, self.terms.multiplier)
     }
 }

@@ -7,4 +7,4 @@ mod state;
 mod wanting;
 
 pub use state::Holding;
-pub use wanting::Scaling;
+pub use wanting::{Destination, Scaling};

@@ -14,7 +14,7 @@ use crate::{
         },
         terms::Terms,
     },
-    market::{Instrument, Money, to_f64},
+    market::{Instrument, Money, Spreads, to_f64},
 };
 
 /// One of a holding's markets. Only a pair has two.
@@ -24,6 +24,9 @@ pub struct Part<'a> {
     /// How much of it goes with a long call: 1, or minus the hedge.
     pub ratio: f64,
     pub is_futures: bool,
+    /// Its prices are returns, each of which starts from par.
+    pub is_restated: bool,
+    pub spreads: Option<&'a Spreads>,
     pub position: Option<Position>,
 }
 
@@ -34,6 +37,8 @@ pub struct Holding<'a> {
     pub terms: &'a Terms,
     pub schedule: Schedule<'a>,
     pub parts: Vec<Part<'a>>,
+    /// A lot, or another position in one of its markets, may change what its targets come to.
+    pub is_constrained: bool,
     pub totals: Totals,
     /// The trade that is open, so far.
     pub trade: Option<Trade>,
@@ -63,6 +68,8 @@ impl<'a> Holding<'a> {
             venue: markets.venue(Source { symbol, part }, moves),
             ratio: if part == 0 { 1.0 } else { -hedge },
             is_futures: moves.instrument.is_futures(),
+            is_restated: matches!(moves.instrument.first(), Instrument::Returns(_)),
+            spreads: moves.instrument.spreads(),
             position: None,
         };
         let every_day_counts = moves.has_seams
@@ -70,12 +77,14 @@ impl<'a> Holding<'a> {
             || terms.exits.are_set()
             || terms.accrues()
             || terms.fx.is_some();
+        let parts: Vec<Part> = moves.markets().enumerate().map(part).collect();
         Ok(Self {
             symbol,
             leg,
             terms,
             schedule: Schedule::new(calls),
-            parts: moves.markets().enumerate().map(part).collect(),
+            is_constrained: terms.lot.is_some() || parts.iter().any(|part| part.venue.is_shared),
+            parts,
             totals: Totals::default(),
             trade: None,
             size: Size::new(terms, moves)?,

@@ -25,46 +25,62 @@ pub struct Scaling {
     pub is_ruined: bool,
 }
 
+/// Where a holding sends its targets.
+pub trait Destination {
+    fn take(&mut self, holding: &mut Holding, target: Target) -> Result<()>;
+}
+
+impl Destination for Vec<Target> {
+    fn take(&mut self, _: &mut Holding, target: Target) -> Result<()> {
+        self.push(target);
+        Ok(())
+    }
+}
+
 impl Holding<'_> {
-    /// Adds its targets at the step that it was waiting for. It has been marked there.
-    #[inline]
-    pub fn want(&mut self, scaling: Scaling, targets: &mut Vec<Target>) -> Result<()> {
-        match self.schedule.stage {
-            Stage::Entry | Stage::Midway | Stage::Exit if scaling.is_ruined => {
+    /// Sends its targets at the step that it was waiting for. It has been marked there.
+    #[inline(always)]
+    pub fn want(&mut self, scaling: Scaling, to: &mut impl Destination) -> Result<()> {
+        let exit = match self.schedule.stage {
+            Stage::Entering | Stage::Done => return Ok(()),
+            _ if scaling.is_ruined => {
                 self.schedule.stage = Stage::Done;
-                let reason = self.schedule.early_exit.map_or(Reason::Ruin, |early| early.reason);
-                self.want_exit(reason, targets)
+                Some(self.schedule.early_exit.map_or(Reason::Ruin, |early| early.reason))
             }
-            Stage::Entry => self.want_entry(scaling, targets),
+            Stage::Entry if self.schedule.calls.are_conditional => return Ok(()),
+            Stage::Entry => None,
             Stage::Midway => {
                 self.schedule.stage = Stage::Exit;
-                Ok(())
+                return Ok(());
             }
-            Stage::Exit => self.end_move(scaling, targets),
-            Stage::Entering | Stage::Done => Ok(()),
+            Stage::Exit => match self.end_move()? {
+                Some(reason) => Some(reason),
+                None => return self.want_to_stay(scaling, to),
+            },
+        };
+        // The next trade may start at the moment when this one ends. If it is on the same side, the two are netted.
+        let (mut enters, mut is_renewed) = (self.schedule.stage == Stage::Entry, false);
+        if let (Some(reason), Some(trade), Some(position)) = (exit, &self.trade, &self.parts[0].position) {
+            enters = enters && self.schedule.entry_moment() == position.marked.moment;
+            is_renewed = enters && self.schedule.calls.sides[self.schedule.day] == Some(trade.side);
+            self.want_exit(reason, is_renewed, to)?;
         }
+        if enters { self.want_entry(scaling, is_renewed, to) } else { Ok(()) }
     }
 
+    /// Goes on to the next day or to the next call. Says why the trade ends here, if it does.
     #[inline(always)]
-    fn end_move(&mut self, scaling: Scaling, targets: &mut Vec<Target>) -> Result<()> {
+    fn end_move(&mut self) -> Result<Option<Reason>> {
         let (calls, day) = (self.schedule.calls, self.schedule.day);
         let goes_on = calls.goes_on(day);
         let stopped = if self.terms.exits.are_set() { self.stopped(goes_on)? } else { None };
         if goes_on && stopped.is_none() {
-            (self.schedule.day, self.schedule.stage) = (day + 1, Stage::Entering);
-            return self.want_to_stay(scaling, targets);
+            self.schedule.go_to(day + 1, Stage::Entering);
+            return Ok(None);
         }
-        let is_cut_short = day + 1 == calls.tape.len() && calls.tape.moves.hold.is_continuous();
-        let first = targets.len();
-        self.want_exit(stopped.unwrap_or(if is_cut_short { Reason::End } else { Reason::Call }), targets)?;
         self.schedule.wait_for_call(if goes_on { calls.last_day_of_call(day) } else { day } + 1);
-        if self.schedule.stage == Stage::Entry && self.schedule.entry_moment() == targets[first].quote.moment {
-            self.want_entry(scaling, targets)?;
-            if calls.sides[self.schedule.day] == calls.sides[day] {
-                targets[first..].iter_mut().for_each(|target| target.is_shared = true);
-            }
-        }
-        Ok(())
+        let is_cut_short = day + 1 == calls.tape.len() && calls.tape.moves.hold.is_continuous();
+        Ok(stopped.or(Some(if is_cut_short { Reason::End } else { Reason::Call })))
     }
 
     /// The stop or target that ends the trade here, if one does.
@@ -112,51 +128,49 @@ impl Holding<'_> {
     }
 
     #[inline(always)]
-    pub fn want_entry(&mut self, scaling: Scaling, targets: &mut Vec<Target>) -> Result<()> {
+    pub fn want_entry(&mut self, scaling: Scaling, is_renewed: bool, to: &mut impl Destination) -> Result<()> {
         self.schedule.stage = Stage::Entering;
-        let (calls, found) = (self.schedule.calls, self.schedule.current());
-        for (number, part) in self.parts.iter().enumerate() {
-            let quote = part.moves.quotes.get(found.entry);
-            let wanted = self.called_for(number, &quote, scaling)?;
-            let asked_for = if calls.sizes.is_empty() { 0.0 } else { to_f64(wanted) / calls.size(self.schedule.day) };
-            targets.push(Target {
-                asked_for,
-                ..self.target(number, &quote, Decimal::ZERO, wanted, Role::Entry, Reason::Call)
-            });
+        let calls = self.schedule.calls;
+        for part in 0..self.parts.len() {
+            let quote = self.parts[part].moves.quotes.get(self.schedule.current.entry);
+            let wanted = self.called_for(part, &quote, scaling)?;
+            let mut target = self.target(part, &quote, Decimal::ZERO, wanted, Role::Entry, Reason::Call);
+            target.is_shared |= is_renewed;
+            if !calls.sizes.is_empty() {
+                target.asked_for = to_f64(wanted) / calls.size(self.schedule.day);
+            }
+            to.take(self, target)?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn want_exit(&self, reason: Reason, targets: &mut Vec<Target>) -> Result<()> {
-        for (number, part) in self.parts.iter().enumerate() {
-            let Some(position) = &part.position else { continue };
-            targets.push(self.target(
-                number,
-                &position.marked,
-                position.exposure()?,
-                Decimal::ZERO,
-                Role::Exit,
-                reason,
-            ));
+    fn want_exit(&mut self, reason: Reason, is_renewed: bool, to: &mut impl Destination) -> Result<()> {
+        for part in 0..self.parts.len() {
+            let Some(position) = &self.parts[part].position else { continue };
+            let mut target =
+                self.target(part, &position.marked, position.exposure()?, Decimal::ZERO, Role::Exit, reason);
+            target.is_shared |= is_renewed;
+            to.take(self, target)?;
         }
         Ok(())
     }
 
     /// Carries the trade into the day in hand, which may take a roll or a change of size.
     #[inline(always)]
-    fn want_to_stay(&self, scaling: Scaling, targets: &mut Vec<Target>) -> Result<()> {
+    fn want_to_stay(&mut self, scaling: Scaling, to: &mut impl Destination) -> Result<()> {
         let (calls, day) = (self.schedule.calls, self.schedule.day);
         let is_resized = calls.size(day) != calls.size(day - 1);
         if is_resized || scaling.rebalances || calls.tape.moves.has_seams {
-            self.want_changes(is_resized, scaling, targets)?;
+            self.want_changes(is_resized, scaling, to)?;
         }
         Ok(())
     }
 
-    fn want_changes(&self, is_resized: bool, scaling: Scaling, targets: &mut Vec<Target>) -> Result<()> {
-        let (found, size) = (self.schedule.current(), self.schedule.calls.size(self.schedule.day));
-        let (first, mut is_off, mut rolls) = (targets.len(), is_resized, false);
+    #[inline(never)]
+    fn want_changes(&mut self, is_resized: bool, scaling: Scaling, to: &mut impl Destination) -> Result<()> {
+        let (found, size) = (self.schedule.current, self.schedule.calls.size(self.schedule.day));
+        let (mut targets, mut is_off, mut rolls) = (Vec::new(), is_resized, false);
         for (number, (part, position)) in self.positions().enumerate() {
             let (quote, held) = (part.moves.quotes.get(found.entry), position.exposure()?);
             let wanted = if scaling.rebalances {
@@ -177,8 +191,8 @@ impl Holding<'_> {
                 targets.push(self.target(number, &quote, Decimal::ZERO, wanted, Role::Stay, Reason::Roll));
             }
         }
-        if !is_off && !rolls {
-            targets.truncate(first);
+        if is_off || rolls {
+            targets.into_iter().try_for_each(|target| to.take(self, target))?;
         }
         Ok(())
     }
