@@ -11,7 +11,7 @@ fn fills(desk: &Desk) -> Vec<String> {
 
 /// Prices that rise by this share and then fall by it, day after day.
 fn zigzag(step: f64, days: usize) -> String {
-    let change = |day: usize| if day % 2 == 0 { 1.0 + step } else { 1.0 - step };
+    let change = |day: usize| if day.is_multiple_of(2) { 1.0 + step } else { 1.0 - step };
     closes(&(0..days).map(|day| 100.0 * (0..day).map(change).product::<f64>()).collect::<Vec<_>>())
 }
 

@@ -82,9 +82,9 @@ impl<'a> Account<'a> {
         Ok(())
     }
 
-    /// Books a leg's gain before costs, and its costs.
+    /// Posts a leg's gain before costs, and its costs.
     #[inline(always)]
-    pub fn book(&mut self, leg: usize, gross: Money, costs: Money) -> Result<()> {
+    pub fn post(&mut self, leg: usize, gross: Money, costs: Money) -> Result<()> {
         let net = gross.minus(costs)?;
         self.booked = Mark { gross: self.booked.gross.plus(gross)?, net: self.booked.net.plus(net)? };
         if let Some(own) = self.leg_nets_today.get_mut(leg) {

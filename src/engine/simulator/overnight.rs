@@ -42,7 +42,7 @@ pub fn accrue(eve: NaiveDate, holdings: &mut [Holding], account: &mut Account) -
             }
         }
         holding.totals.carry = holding.totals.carry.plus(carry)?;
-        holding.book(carry, borrowing, account)?;
+        holding.post(carry, borrowing, account)?;
     }
     Ok(())
 }

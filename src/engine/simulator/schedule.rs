@@ -65,7 +65,7 @@ impl<'a> Schedule<'a> {
 
     /// Waits for the next thing that happens to a position in the day's move.
     #[inline(always)]
-    pub fn hold(&mut self) {
+    pub fn stay_in(&mut self) {
         let has_midway = self.spans_a_close && {
             let close = self.close_of_entry_day();
             self.entry_moment() < close && self.early_exit.is_none_or(|early| close < early.quote.moment)

@@ -53,7 +53,7 @@ impl Holding<'_> {
         }
         let position = Position::open(quote, target.wanted, self.terms.fx_on(quote.moment.date), target.asked_for)?;
         self.parts[target.source.part].position = Some(position);
-        self.settle(target, account)?;
+        self.list_unpriced_gain(target, account)?;
         self.pay_ahead(target.costs, account)
     }
 
@@ -65,7 +65,7 @@ impl Holding<'_> {
         if target.role == Role::Stay && target.wanted == target.held {
             return Ok(());
         }
-        self.settle(&target, account)?;
+        self.list_unpriced_gain(&target, account)?;
         if let (Some(position), Role::Stay) = (&mut self.parts[target.source.part].position, target.role) {
             position.rebase(&target.quote, target.wanted)?;
         }
@@ -81,11 +81,11 @@ impl Holding<'_> {
 
     #[inline(always)]
     fn close(&mut self, target: &Target, account: &mut Account) -> Result<()> {
-        self.settle(target, account)?;
+        self.list_unpriced_gain(target, account)?;
         if self.unbooked != Money::ZERO {
             self.book_with_waiting_costs(Money::ZERO, account)?;
         }
-        self.book(Money::ZERO, target.costs, account)?;
+        self.post(Money::ZERO, target.costs, account)?;
         let (part, is_last) = (target.source.part, target.source.part + 1 == self.parts.len());
         let (Some(position), Some(trade)) = (&self.parts[part].position, &mut self.trade) else { return Ok(()) };
         if part == 0 {
@@ -109,9 +109,9 @@ impl Holding<'_> {
         account.set_aside(costs)
     }
 
-    /// Pays out what the position has gained beyond its change in value, so that fills and payments add up to the net.
+    /// Lists as a payment what the position has gained beyond its change in value, so that fills and payments add up to the net.
     #[inline(always)]
-    fn settle(&mut self, target: &Target, account: &mut Account) -> Result<()> {
+    fn list_unpriced_gain(&mut self, target: &Target, account: &mut Account) -> Result<()> {
         if !account.lists_fills() {
             return Ok(());
         }
@@ -142,7 +142,7 @@ impl Holding<'_> {
                     let swings = tape.moves.instrument.swings(&tape.entry(found), &tape.exit(found));
                     schedule.early_exit = first_exit(&self.terms.exits, position, trade.entry.price, &swings)?;
                 }
-                schedule.hold();
+                schedule.stay_in();
             }
             (None, Stage::Entering | Stage::Midway | Stage::Exit) => {
                 schedule.early_exit = None;

@@ -82,14 +82,14 @@ impl Holding<'_> {
     pub fn book_with_waiting_costs(&mut self, gain: Money, account: &mut Account) -> Result<()> {
         let waiting = std::mem::take(&mut self.unbooked);
         account.set_aside(waiting.negated())?;
-        self.book(gain, waiting, account)
+        self.post(gain, waiting, account)
     }
 
-    /// Adds a gain and a cost to the open trade, and books them today.
+    /// Adds a gain and a cost to the open trade, and posts them to the account today.
     #[inline(always)]
-    pub fn book(&mut self, gain: Money, costs: Money, account: &mut Account) -> Result<()> {
+    pub fn post(&mut self, gain: Money, costs: Money, account: &mut Account) -> Result<()> {
         let Some(trade) = &mut self.trade else { return Ok(()) };
         (trade.gross, trade.costs) = (trade.gross.plus(gain)?, trade.costs.plus(costs)?);
-        account.book(self.leg, gain, costs)
+        account.post(self.leg, gain, costs)
     }
 }

@@ -43,7 +43,7 @@ pub struct Holding<'a> {
     /// The trade that is open, so far.
     pub trade: Option<Trade>,
     pub(super) size: Size,
-    /// What the trade has paid since its last mark. It is dated at the next, on the day that it bought the chance of.
+    /// What the trade has paid since its last mark. It is dated at the next, so that an entry's cost falls on its first day.
     pub(super) unbooked: Money,
     /// The stop or target that a pair has passed, and has yet to leave at.
     pub(super) passed: Option<Reason>,
