@@ -3,7 +3,7 @@
 use crate::{
     Result,
     progress::Progress,
-    report::{self, AnyStudy, Export, Folder},
+    report::{self, AnyStudy, Export, Folder, Sheet},
     study::{
         batch::{self, Batched, Context, SavedProgress},
         inspect, portfolio,
@@ -70,11 +70,11 @@ pub fn inspect(request: &Request, progress: &Progress) -> Result<Study<Inspected
     Ok(study)
 }
 
-/// The orders as CSV, with any doubts. They go to a calendar file too, if that was asked for.
-pub fn orders(request: &Request, progress: &Progress) -> Result<(Vec<u8>, Vec<String>)> {
+/// The orders, with any doubts. They go to a calendar file too, if that was asked for.
+pub fn orders(request: &Request, progress: &Progress) -> Result<(Sheet, Vec<String>)> {
     let Orders { orders, warnings } = request.on_threads(0, || portfolio::orders(request, progress))?;
     if let Some(path) = request.settings.get(&keys::ICS)? {
         report::write_calendar(Path::new(&path), &report::calendar(&orders))?;
     }
-    Ok((report::orders_csv(&orders)?, warnings))
+    Ok((report::orders_sheet(&orders), warnings))
 }

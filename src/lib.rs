@@ -51,6 +51,7 @@ pub use calendar::{Period, TradingDay};
 pub use chrono::{NaiveDate, NaiveTime, Weekday};
 pub use error::{Error, ErrorKind, Result};
 pub use market::{Money, PastBar, PastPrice, Side};
+pub use polars;
 pub use strategy::{Call, History, Outcome, Strategy};
 
 #[cfg(test)]

@@ -115,7 +115,7 @@ fn inspect(request: &Request, progress: &Progress) -> Result<u8> {
 fn orders(request: &Request, progress: &Progress) -> Result<u8> {
     let (table, warnings) = app::orders(request, progress)?;
     console::warn(if request.settings.has(&keys::QUIET) { &[] } else { &warnings });
-    console::print(&table).map(|()| DONE)
+    console::print(&table.csv()?).map(|()| DONE)
 }
 
 fn redraw(path: &Path, request: &Request, progress: &Progress) -> Result<u8> {

@@ -2,9 +2,9 @@
 
 use super::{
     cells::{is_missing, is_number},
-    layout::{Layout, Role, plain},
-    options::{Mark, ReadOptions},
-    table::{Fingerprint, Input},
+    layout::{Layout, Role, decimal_mark, plain},
+    options::ReadOptions,
+    table::{Fingerprint, Input, read_table},
 };
 use crate::{Result, market::Side, warning::Warning, words::excerpt};
 use chrono::NaiveDate;
@@ -29,8 +29,7 @@ pub struct Calls {
 }
 
 pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Fingerprint)> {
-    let bytes = input.read()?;
-    let (table, source) = input.table(&bytes, options, &|_| None)?;
+    let (table, source) = read_table(input, options)?;
     let layout = Layout::find(&table, options, false)?;
     let column =
         |known: &[&str]| known.iter().find_map(|known| layout.names.iter().position(|name| plain(name) == *known));
@@ -45,7 +44,7 @@ pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Finger
         );
     }
     let numeric: Vec<_> = probability.into_iter().chain(expected).chain(size).collect();
-    let mark = Mark::survey(&table, layout.rows.clone(), &numeric, layout.spelling.is_dotted())?;
+    let mark = decimal_mark(&table, layout.rows.clone(), &numeric, layout.spelling.is_dotted())?;
     let (mut calls, date_of) = (BTreeMap::<_, BTreeMap<_, _>>::new(), layout.dating(options));
     for row in layout.rows.start..table.len() {
         let Some(stamp) = layout.stamp(row)? else { continue };
@@ -56,9 +55,7 @@ pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Finger
         let number = |column: Option<usize>, range: std::ops::RangeInclusive<f64>, what: &str| {
             let filled = column.filter(|&column| !is_missing(table.cell(row, column)));
             filled
-                .map(|c| {
-                    mark.parse_float(table.cell(row, c)).filter(|n| range.contains(n)).ok_or_else(|| refuse(c, what))
-                })
+                .map(|c| table.float(row, c, mark).filter(|n| range.contains(n)).ok_or_else(|| refuse(c, what)))
                 .transpose()
         };
         // Alone, a weight's sign is the side.

@@ -1,22 +1,24 @@
 //! Files to instruments, date lists, calls and labelled columns.
 //!
-//! Every format first becomes a `table` of text. `cells` reads dates and numbers, `layout` says
+//! Every format first becomes a `table`, of text or of typed columns. `cells` reads dates and numbers, `layout` says
 //! which column is what, and `prices` makes the bars. No vendor has a parser of its own.
 
 mod calls;
 mod cells;
 mod date_list;
 mod layout;
+mod memory;
 mod options;
 mod predictions;
 mod prices;
 mod table;
 
 pub use calls::{CallRow, Calls, read_calls};
-pub use date_list::{read_contracts, read_dates};
+pub use date_list::read_dates;
 pub use options::{CloseHas, FileClock, Mark, ReadOptions, SpreadUnit, Stamps};
 pub use predictions::Predictions;
 pub use prices::{
-    Doubt, Doubtful, Found, Loaded, Reading, doubtful_moves, read_batches, read_prices, read_rates, read_series,
+    Doubt, Doubtful, Found, Loaded, Reading, doubtful_moves, join_daily_files, read_batches, read_prices, read_rates,
+    read_series,
 };
 pub use table::{Fingerprint, Input, files, read_text};

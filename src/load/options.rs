@@ -1,6 +1,6 @@
 //! What a user can say about a file.
 
-use chrono::{NaiveDateTime, NaiveTime};
+use chrono::NaiveTime;
 use chrono_tz::Tz;
 use encoding_rs::Encoding;
 use rust_decimal::Decimal;
@@ -60,6 +60,9 @@ pub enum FileClock {
 pub struct ReadOptions {
     pub column: Option<String>,
     pub date_column: Option<String>,
+    pub symbol_column: Option<String>,
+    /// Only the rows that have one of the values in each of these columns count.
+    pub filters: Vec<(String, String)>,
     pub date_format: Option<String>,
     pub decimal: Option<Mark>,
     pub encoding: Option<&'static Encoding>,
@@ -70,6 +73,8 @@ pub struct ReadOptions {
     pub stamps: Option<Stamps>,
     /// Only the bars between these times count.
     pub session: Option<(NaiveTime, NaiveTime)>,
+    /// The symbols are futures contracts.
+    pub is_futures: bool,
     pub reads_volume: bool,
     /// Prices may change sign, as a spread's or a back-adjusted series' do.
     pub crosses_zero: bool,
@@ -84,7 +89,7 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Whether a time on the market's clock is past the end of its date's trading day.
     #[inline(always)]
-    pub fn opens_next_day(&self, local: NaiveDateTime) -> bool {
-        self.day_ends.is_some_and(|end| end != NaiveTime::MIN && local.time() >= end)
+    pub fn opens_next_day(&self, time: NaiveTime) -> bool {
+        self.day_ends.is_some_and(|end| end != NaiveTime::MIN && time >= end)
     }
 }

@@ -2,15 +2,15 @@
 
 use super::{
     cells::{is_missing, is_number},
-    layout::named_column,
+    layout::{decimal_mark, named_column},
     options::{Mark, ReadOptions},
-    table::{Fingerprint, Input, NEVER_COMPUTED, Table},
+    table::{Fingerprint, Input, NEVER_COMPUTED, Table, read_table},
 };
 use crate::{Error, Result, words::excerpt};
 use std::ops::Range;
 
 pub struct Predictions {
-    table: Table<'static>,
+    table: Table,
     header: usize,
     decimal: Option<Mark>,
     pub source: Fingerprint,
@@ -19,8 +19,7 @@ pub struct Predictions {
 impl Predictions {
     /// The header is the first row that has the column `actual`.
     pub fn read(input: &Input, options: &ReadOptions, actual: &str) -> Result<Self> {
-        let bytes = input.read()?;
-        let (table, source) = input.table(&bytes, options, &|_| None)?;
+        let (table, source) = read_table(input, options)?;
         let heads = |&row: &usize| {
             table.width(row) > 1 && table.cells(row).any(|name| name.to_lowercase() == actual.to_lowercase())
         };
@@ -32,7 +31,7 @@ impl Predictions {
             return Err(table.error("there is a header but no rows. Check that the export finished"));
         }
         (header + 1..table.len()).try_for_each(|row| table.check_width(row, table.filled_width(header)))?;
-        Ok(Self { table: table.into_owned(), header, decimal: options.decimal, source })
+        Ok(Self { table, header, decimal: options.decimal, source })
     }
 
     fn rows(&self) -> Range<usize> {
@@ -70,10 +69,10 @@ impl Predictions {
 
     pub fn numbers(&self, name: &str, flag: &str) -> Result<Vec<f64>> {
         let column = self.column(name, flag)?;
-        let mark = self.decimal.map_or_else(|| Mark::survey(&self.table, self.rows(), &[column], false), Ok)?;
+        let mark = self.decimal.map_or_else(|| decimal_mark(&self.table, self.rows(), &[column], false), Ok)?;
         let number = |row| {
-            let cell = self.table.cell(row, column);
-            mark.parse_float(cell).filter(|number| number.abs() < 1e100).ok_or_else(|| {
+            self.table.float(row, column, mark).filter(|number| number.abs() < 1e100).ok_or_else(|| {
+                let cell = self.table.cell(row, column);
                 let fault = if cell == NEVER_COMPUTED {
                     "a formula that was never computed"
                 } else if is_missing(cell) {

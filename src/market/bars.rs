@@ -1,6 +1,9 @@
 //! Daily bars, kept by column because most work reads only the dates and closes.
 
-use super::quote::{Quote, Swing};
+use super::{
+    packed::Packed,
+    quote::{Quote, Swing},
+};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -33,30 +36,27 @@ pub struct Bars {
     dates: Vec<NaiveDate>,
     closes: Vec<Decimal>,
     has_close_of_zero: bool,
-    /// Each day's open, high and low. Empty if no day has any.
-    others: Vec<[Option<Decimal>; 3]>,
+    /// The opens, the highs and the lows. Each is empty if no day has one.
+    others: [Vec<Packed>; 3],
 }
 
 impl Bars {
-    #[inline]
-    pub fn new(bars: impl ExactSizeIterator<Item = Bar> + Clone) -> Self {
-        let (count, has_others) = (bars.len(), bars.clone().any(|bar| bar.open.or(bar.high).or(bar.low).is_some()));
-        let others = Vec::with_capacity(if has_others { count } else { 0 });
-        let mut columns = Self {
-            dates: Vec::with_capacity(count),
-            closes: Vec::with_capacity(count),
-            has_close_of_zero: false,
-            others,
-        };
+    pub fn new(bars: impl Iterator<Item = Bar>) -> Self {
+        let (mut dates, mut closes, mut others) = (Vec::new(), Vec::new(), [vec![], vec![], vec![]]);
         for bar in bars {
-            columns.dates.push(bar.date);
-            columns.closes.push(bar.close);
-            columns.has_close_of_zero |= bar.close.is_zero();
-            if has_others {
-                columns.others.push([bar.open, bar.high, bar.low]);
+            dates.push(bar.date);
+            closes.push(bar.close);
+            for (column, price) in others.iter_mut().zip([bar.open, bar.high, bar.low]) {
+                column.push(Packed::new(price));
             }
         }
-        columns
+        Self::of_columns(dates, closes, others)
+    }
+
+    /// `others` are the opens, the highs and the lows. Any of those may be empty.
+    pub fn of_columns(dates: Vec<NaiveDate>, closes: Vec<Decimal>, others: [Vec<Packed>; 3]) -> Self {
+        let others = others.map(|column| if column.iter().all(|price| price.is_none()) { vec![] } else { column });
+        Self { has_close_of_zero: closes.iter().any(Decimal::is_zero), dates, closes, others }
     }
 
     #[inline(always)]
@@ -75,7 +75,7 @@ impl Bars {
 
     #[inline(always)]
     pub fn get(&self, bar: usize) -> Bar {
-        let [open, high, low] = self.others.get(bar).copied().unwrap_or_default();
+        let [open, high, low] = self.others.each_ref().map(|column| column.get(bar)?.get());
         Bar { date: self.dates[bar], open, high, low, close: self.closes[bar] }
     }
 

@@ -25,8 +25,8 @@ pub struct Chain {
     pub rolls: Vec<Roll>,
     /// One more than there are rolls.
     pub contracts: Vec<String>,
-    /// The rule that chose the rolls, as `--roll` takes it.
-    pub rolled_by: String,
+    /// The rule that chose the rolls, as `--roll` takes it. None if the file came spliced.
+    pub rolled_by: Option<String>,
     /// The days on which any contract traded.
     pub calendar: Vec<NaiveDate>,
 }

@@ -57,14 +57,15 @@ impl Instrument {
     /// Names one series, as it was read.
     pub fn list_as(&mut self, symbol: &str, file: &str) {
         match self {
-            Self::Priced(Prices { listing, bars, .. }) => {
+            Self::Priced(Prices { listing, bars, .. })
+            | Self::Chain(Chain { prices: Prices { listing, bars, .. }, .. }) => {
                 let closes = bars.closes().iter().map(Decimal::serialize);
                 *listing = Listing::new(symbol, file, bars.dates().iter().zip(closes));
             }
             Self::Returns(Returns { listing, dates, values, .. }) => {
                 *listing = Listing::new(symbol, file, dates.iter().zip(values));
             }
-            Self::Chain(_) | Self::BackAdjusted(..) | Self::Pair(_) => {}
+            Self::BackAdjusted(..) | Self::Pair(_) => {}
         }
     }
 

@@ -1,31 +1,10 @@
 //! The bars inside each day.
 
-use super::{money::to_f64, point::Point};
+use super::{money::to_f64, packed::Packed, point::Point};
 use crate::Result;
 use chrono::{NaiveTime, TimeDelta};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-
-/// A price in one word, to seventeen digits, so that years of minutes stay small.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Packed(i64);
-
-impl Packed {
-    const NONE: Self = Self(31);
-
-    #[inline(always)]
-    pub fn new(price: Option<Decimal>) -> Self {
-        let fitting =
-            |price: Decimal| if price.mantissa().unsigned_abs() < 1 << 58 { Some(price) } else { price.round_sf(17) };
-        price
-            .and_then(fitting)
-            .map_or(Self::NONE, |price| Self((price.mantissa() as i64) << 5 | i64::from(price.scale())))
-    }
-
-    pub fn get(self) -> Option<Decimal> {
-        (self != Self::NONE).then(|| Decimal::new(self.0 >> 5, (self.0 & 31) as u32))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tick {

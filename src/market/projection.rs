@@ -4,8 +4,9 @@ use super::{
     bars::{Bar, Bars},
     chain::Chain,
     instrument::{Instrument, Pair},
-    intraday::{Intraday, Packed, Tick},
+    intraday::{Intraday, Tick},
     listing::Listing,
+    packed::Packed,
     prices::{Prices, Spreads},
     returns::Returns,
 };

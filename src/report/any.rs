@@ -2,10 +2,8 @@
 
 use super::{
     disk::{self, Folder},
-    render::{
-        html,
-        sheets::{self, Sheet},
-    },
+    outputs::sheet,
+    render::{html, sheet::Sheet},
     views::{Reported, printed},
 };
 use crate::{
@@ -113,12 +111,9 @@ impl AnyStudy {
         whichever!(self, study => Reported::summary(study))
     }
 
-    /// The CSV files that sum the study up or, given a result's place, that result's long ones.
-    pub fn sheets(&self, of_result: Option<usize>) -> Result<Vec<Sheet>> {
-        whichever!(self, study => match of_result.filter(|&at| at < study.results.len()) {
-            None => Reported::overview(study),
-            Some(at) => sheets::of_symbol(&study.part(at)?.beside.tables),
-        })
+    /// One of its tables. In a list, a long table is that of one `symbol`.
+    pub fn sheet(&self, name: &str, symbol: Option<&str>) -> Result<Sheet> {
+        whichever!(self, study => sheet(study, name, symbol))
     }
 
     pub fn save(&self, folder: &Path, progress: &Progress) -> Result<()> {

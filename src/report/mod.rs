@@ -9,5 +9,5 @@ mod views;
 
 pub use any::AnyStudy;
 pub use disk::{Export, Folder, RESULT, holds_report, write_calendar};
-pub use render::plain::{calendar, orders_csv};
+pub use render::{plain::calendar, sheet::Sheet, sheets::of_orders as orders_sheet};
 pub use views::inspected;

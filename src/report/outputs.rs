@@ -2,19 +2,20 @@
 
 use super::{
     disk::{self, Folder},
-    render::html,
+    render::{html, sheet::Sheet, sheets},
     views::Reported,
 };
 use crate::{
     Result,
     progress::Progress,
     study::result::{
-        EquityRow, FillRow, PaymentRow, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult,
-        Tables, TradeRow,
+        EquityRow, FillRow, Orders, PaymentRow, PortfolioResult, RunResult, ScanResult, ScoreResult, Study,
+        TableResult, Tables, TradeRow,
     },
     threads::on_threads,
     words::{excerpt, some_of},
 };
+use polars::prelude::DataFrame;
 use std::{fmt, path::Path};
 
 macro_rules! outputs {
@@ -28,6 +29,13 @@ macro_rules! outputs {
             /// The report's front page, as self-contained HTML.
             pub fn to_html(&self) -> Result<String> {
                 html::render(&<$result>::page(self))
+            }
+
+            /// One of the report's tables, by the `name` of its CSV file: `symbols`, `trades`, `calls`, `years`,
+            /// `rules`, `cells`, `scores`, `equity`, `fills` or `payments`. Money is a decimal column. In a
+            /// list, `trades`, `calls`, `years` and `rules` are those of one `symbol`.
+            pub fn frame(&self, name: &str, symbol: Option<&str>) -> Result<DataFrame> {
+                sheet(self, name, symbol)?.frame()
             }
 
             /// Writes the report into `folder`, whole or not at all. It replaces an earlier
@@ -51,10 +59,7 @@ outputs!(RunResult, ScanResult, ScoreResult, TableResult, PortfolioResult);
 impl Study<RunResult> {
     /// One symbol's trades, as trades.csv has them. A study with `no-report`, or one read from JSON, has none to give.
     pub fn trades(&self, symbol: &str) -> Result<Vec<TradeRow>> {
-        let place = self.results.iter().position(|result| result.symbol == symbol).ok_or_else(|| {
-            let symbols = some_of(self.results.iter().map(|result| &result.symbol), 5);
-            bad_usage!("the study has no symbol `{}`. It has {symbols}", excerpt(symbol))
-        })?;
+        let place = place_of(self, Some(symbol))?;
         Ok(kept(&self.part(place)?.beside.tables)?.trades.clone())
     }
 }
@@ -73,6 +78,43 @@ impl Study<PortfolioResult> {
     /// Each payment, as payments.csv has them.
     pub fn payments(&self) -> Result<&[PaymentRow]> {
         Ok(&kept(&self.beside.tables)?.payments)
+    }
+}
+
+impl Orders {
+    /// The orders, with the columns that the command prints.
+    pub fn frame(&self) -> Result<DataFrame> {
+        sheets::of_orders(&self.orders).frame()
+    }
+}
+
+pub(super) fn sheet<R: Reported>(study: &Study<R>, name: &str, symbol: Option<&str>) -> Result<Sheet> {
+    let sheets = match sheets::LONG_TABLES.contains(&name) {
+        true => sheets::of_symbol(&study.part(place_of(study, symbol)?)?.beside.tables),
+        false => Vec::from_iter(R::overview(study)),
+    };
+    sheets.into_iter().find(|sheet| sheet.name == name).ok_or_else(|| {
+        bad_usage!(
+            "this study has no table `{}`. A run has symbols, trades, calls and years; a scan symbols and rules; a book equity, \
+             fills, payments and years; a table cells; a score scores. With `no-report` only symbols, cells and scores are kept",
+            excerpt(name)
+        )
+    })
+}
+
+/// The place of a symbol's result. A lone one need not be named.
+fn place_of<R: Reported>(study: &Study<R>, symbol: Option<&str>) -> Result<usize> {
+    let symbols = || some_of(study.results.iter().map(R::name), 5);
+    match symbol {
+        None if study.results.len() == 1 => Ok(0),
+        None => Err(bad_usage!("say which symbol's table. The study has {}", symbols())),
+        Some(symbol) => study.results.iter().position(|result| result.name() == symbol).ok_or_else(|| {
+            bad_usage!(
+                "the study has no symbol `{}`. It has {}, so say which symbol's table",
+                excerpt(symbol),
+                symbols()
+            )
+        }),
     }
 }
 

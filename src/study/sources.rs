@@ -7,7 +7,9 @@ use super::{
 };
 use crate::{
     ErrorKind, Result,
-    load::{Fingerprint, Found, Input, Loaded, ReadOptions, files, read_batches, read_prices, read_text},
+    load::{
+        Fingerprint, Found, Input, Loaded, ReadOptions, files, join_daily_files, read_batches, read_prices, read_text,
+    },
     progress::Progress,
     threads::in_parallel,
     warning::{Examples, Warning},
@@ -47,10 +49,9 @@ impl Symbols {
                 Err(error) => failed.push(Failure::new(input.stem(), &error)),
             }
         }
-        let (options, assembly) = (
-            read_options(&request.settings)?,
-            Assembly::new(&request.settings, &request.inputs[0].stem(), &tables, &mut sources)?,
-        );
+        let options = read_options(&request.settings)?;
+        let tables = join_daily_files(tables, &options);
+        let assembly = Assembly::new(&request.settings, &request.inputs[0].stem(), &tables, &mut sources)?;
         let mut symbols = Self {
             files: tables,
             options,

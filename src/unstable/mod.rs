@@ -30,22 +30,25 @@ fn named(command: &str) -> Command {
     serde_json::from_value(command.into()).unwrap_or(Command::Run)
 }
 
-/// What `orders`, `dates` or `inspect --json` prints, with any doubts. `rule` is for `dates`.
+/// What `dates` or `inspect --json` prints, or the orders as Arrow, with any doubts. `rule` is for `dates`.
 pub fn listing(
     command: &str,
     rule: &str,
     inputs: &[Input],
     settings: &Settings,
     progress: &Progress,
-) -> Result<(String, Vec<String>)> {
+) -> Result<(Vec<u8>, Vec<String>)> {
     let request = Request::new(named(command), inputs, settings)?;
     match request.command {
-        Command::Orders => app::orders(&request, progress)
-            .map(|(table, warnings)| (String::from_utf8_lossy(&table).into_owned(), warnings)),
+        Command::Orders => app::orders(&request, progress).and_then(|(sheet, warnings)| Ok((sheet.arrow()?, warnings))),
         Command::Dates => dates(rule, settings).map(|(dates, warning)| {
-            (dates.iter().map(|date| format!("{date}\n")).collect(), warning.iter().map(ToString::to_string).collect())
+            let lines: String = dates.iter().map(|date| format!("{date}\n")).collect();
+            (lines.into(), warning.iter().map(ToString::to_string).collect())
         }),
-        _ => app::inspect(&request, progress)?.unless_empty().and_then(|study| Ok((study.to_text()?, study.warnings))),
+        _ => {
+            let study = app::inspect(&request, progress)?.unless_empty()?;
+            Ok((study.to_text()?.into(), study.warnings))
+        }
     }
 }
 
@@ -78,6 +81,11 @@ pub fn attach(settings: &mut Settings, name: String, contents: &[u8]) {
     settings.attach(name, contents);
 }
 
+/// [`Input::bytes`], without a copy of the contents.
+pub fn input_over(name: &str, contents: impl AsRef<[u8]> + Send + 'static) -> Input {
+    Input::in_memory(name, bytes::Bytes::from_owner(contents))
+}
+
 /// Whether the setting takes each of several values by itself, and not joined by commas.
 pub fn repeats(setting: &str) -> bool {
     keys::named(setting).is_some_and(|setting| setting.kind == Kind::List)
@@ -88,11 +96,11 @@ pub fn error(kind: ErrorKind, message: String) -> Error {
     Error::new(kind, message)
 }
 
-/// The reader turns a panic in the parquet crate into an error of its own, so that panic need not be printed.
+/// The reader turns a panic in polars into an error of its own, so that panic need not be printed.
 pub fn hush_caught_panics() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("parquet")) {
+        if !panic.location().is_some_and(|place| ["polars", "planus"].iter().any(|name| place.file().contains(name))) {
             usual(panic);
         }
     }));

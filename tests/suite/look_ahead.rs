@@ -98,7 +98,7 @@ fn calls(command: &str, prices: &str, flags: &str, greedy: bool) -> Vec<String> 
     let own = greedy.then_some(OwnStrategy { name: "greedy", maker: &maker });
     let study =
         unstable::perform(command, &[Input::bytes("x", prices)], &settings, &Progress::default(), own, None).unwrap();
-    let (_, table) = study.sheets(Some(0)).unwrap().into_iter().find(|sheet| sheet.0 == "calls.csv").unwrap();
+    let table = study.sheet("calls", None).unwrap().csv().unwrap();
     let first_four = |line: &str| line.split(',').take(4).collect::<Vec<_>>().join(",");
     String::from_utf8(table).unwrap().lines().skip(1).map(first_four).collect()
 }

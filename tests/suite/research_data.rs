@@ -70,13 +70,13 @@ fn crsp_goes_by_the_permanent_number_and_its_own_returns() {
         assert_eq!(held(&desk, &format!("crsp.csv {flags}")), ["10001 2024-03-04 155.00", "10002 2024-03-06 -50.00"]);
     }
     assert_eq!(held(&desk, "crsp.csv --returns fraction"), ["10001 2024-03-05 155.00", "10002 2024-03-07 -50.00"]);
-    // The move into the day with a letter is not known, so two trades gain 10% each.
+    // The move into the day with a letter is not known, so one trade gains 10%, and another 10% and then -30%.
     desk.write(
         "p.csv",
         "PERMNO,date,PRC,RET,DLRET\n1,20240304,10,C,\n1,20240305,11,0.1,\n1,20240306,5,C,\n1,20240307,5.5,0.1,-0.3\n",
     );
-    assert_eq!(held(&desk, "p.csv"), ["1 2024-03-04 200.00"]);
-    assert_has!(desk.run("--long always")["warnings"], "delisting return went unused, on line 5", "1 day voided");
+    assert_eq!(held(&desk, "p.csv"), ["1 2024-03-04 -130.00"]);
+    assert_has!(desk.run("--long always")["warnings"], "1 day voided");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A timestamp, and the trading day that it belongs to.
 
 use crate::load::options::ReadOptions;
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
+use chrono::{FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
 
 /// From this hour in UTC, it is already tomorrow in some market.
 const LATE_HOUR: u32 = 11;
@@ -47,17 +47,18 @@ impl Stamp {
         self.local.time() != NaiveTime::MIN
     }
 
-    /// Whether both fall on one date of the market, and on the same side of the day's end.
-    #[inline(always)]
-    pub fn shares_session(&self, other: &Self, options: &ReadOptions) -> bool {
-        let (own, others) = (self.on_market_clock(options), other.on_market_clock(options));
-        own.date() == others.date()
-            && self.offset == other.offset
-            && options.opens_next_day(own) == options.opens_next_day(others)
-    }
-
     pub fn trading_date(&self, options: &ReadOptions) -> NaiveDate {
         let local = self.on_market_clock(options);
-        local.date().succ_opt().filter(|_| options.opens_next_day(local)).unwrap_or(local.date())
+        local.date().succ_opt().filter(|_| options.opens_next_day(local.time())).unwrap_or(local.date())
+    }
+}
+
+impl std::fmt::Display for Stamp {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.offset.and_then(FixedOffset::east_opt) {
+            Some(offset) => write!(f, "{}{offset}", self.local),
+            None if self.has_time() => write!(f, "{}", self.local),
+            None => write!(f, "{}", self.local.date()),
+        }
     }
 }

@@ -9,7 +9,7 @@ use chrono::{
 use std::sync::LazyLock;
 
 const ISO: &str = "%Y-%m-%d";
-const YEARS: std::ops::RangeInclusive<i32> = 1600..=2400;
+pub const YEARS: std::ops::RangeInclusive<i32> = 1600..=2400;
 const DATE_PATTERNS: &str = "%Y-%m-%d|%Y/%m/%d|%Y.%m.%d|%Y%m%d|%Y年%m月%d日|%m/%d/%Y|%d/%m/%Y|%m-%d-%Y|%d-%m-%Y|%d.%m.%Y|\
     %m.%d.%Y|%m/%d/%y|%d/%m/%y|%m-%d-%y|%d-%m-%y|%d.%m.%y|%y/%m/%d|%y-%m-%d|%B %d, %Y|%B %d %Y|%B-%d-%Y|%d-%B-%Y|%d %B %Y|\
     %d/%B/%Y|%d-%B-%y|%d %B %y|%Y-%B-%d|%A, %B %d, %Y|%A, %d %B %Y|%Y-%m|%Y%m";
@@ -27,6 +27,10 @@ pub enum Spelling {
     Epoch(Option<i64>),
     /// Whole or fractional days since a start.
     Days(DayZero),
+    /// `2024.01` to `2024.12`, kept as a number, so that `2024.1` is October.
+    YearDotMonth,
+    /// Taiwan's, whose year 1 is 1912.
+    Minguo,
 }
 
 /// A way of counting days, by its name for `--date-format`.
@@ -49,11 +53,18 @@ impl Spelling {
         if let Some(zero) = counts.into_iter().find(|zero| zero.name == pattern) {
             return Ok(Self::Days(zero));
         }
+        if pattern.eq_ignore_ascii_case("minguo") {
+            return Ok(Self::Minguo);
+        }
         let items = StrftimeItems::new(pattern).parse_to_owned();
         let items = items.map_err(|_| {
             bad_usage!("--date-format `{}` is not a strftime pattern such as %d/%m/%Y", excerpt(pattern))
         })?;
         Ok(Self::Pattern(pattern.to_owned(), items))
+    }
+
+    pub fn iso() -> Self {
+        KNOWN[0].clone()
     }
 
     /// Whether the cell is a date that could hardly be a price.
@@ -68,6 +79,9 @@ impl Spelling {
         let cells = cells.filter(|cell| cell.bytes().any(|byte| byte.is_ascii_digit()));
         let sample: Vec<_> = cells.clone().take(20).collect();
         let reads = |spelling: &Self| sample.iter().filter(|cell| spelling.parse(cell).is_some()).count();
+        if Self::is_year_dot_month(cells.clone()) {
+            return Ok(Some(Self::YearDotMonth));
+        }
         let mut rivals: Vec<_> = KNOWN.iter().filter(|known| reads(known) > 0).collect();
         if rivals.iter().all(|rival| reads(rival) * 2 <= sample.len())
             && let Some(counted) = Self::counted(cells.clone()).filter(|counted| reads(counted) * 2 > sample.len())
@@ -95,6 +109,12 @@ impl Spelling {
             )),
             None => Ok(Some((*first).clone())),
         }
+    }
+
+    /// Only a month such as `.08` shows that `.1` has lost a zero.
+    pub fn is_year_dot_month<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+        let sample: Vec<&str> = cells.take(20).collect();
+        sample.iter().all(|cell| year_dot_month(cell).is_some()) && sample.iter().any(|cell| cell.contains(".0"))
     }
 
     fn counted<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
@@ -164,6 +184,8 @@ impl Spelling {
             }
             Self::Pattern(pattern, items) => by_pattern(pattern, items, cell),
             Self::Epoch(ticks_a_second) => from_epoch(cell, *ticks_a_second),
+            Self::YearDotMonth => with_time(year_dot_month(cell)?, ""),
+            Self::Minguo => minguo(cell),
             Self::Days(zero) => {
                 let days: f64 = cell
                     .parse()
@@ -184,6 +206,8 @@ impl std::fmt::Display for Spelling {
             Self::Epoch(_) => "time since 1970 (UTC)",
             Self::Days(DayZero::SPREADSHEET) => "spreadsheet day numbers",
             Self::Days(zero) => zero.name,
+            Self::YearDotMonth => "a year, with its month as two decimals",
+            Self::Minguo => "minguo",
         })
     }
 }
@@ -249,6 +273,31 @@ fn by_pattern(pattern: &str, items: &[Item<'static>], cell: &str) -> Option<Stam
         Ok(time) => rest.is_empty().then(|| Stamp { local: date.and_time(time), offset: parsed.offset() }),
         Err(_) => with_time(date, if undelimited && rest == ".0" { "" } else { rest }),
     }
+}
+
+/// The last day of the month.
+fn year_dot_month(cell: &str) -> Option<NaiveDate> {
+    let (year, month) = match *cell.as_bytes() {
+        [c1, c2, y1, y2, b'.', m1, m2] => (pair(c1, c2)? * 100 + pair(y1, y2)?, pair(m1, m2)?),
+        [c1, c2, y1, y2, b'.', m1] => (pair(c1, c2)? * 100 + pair(y1, y2)?, pair(m1, b'0')?),
+        _ => return None,
+    };
+    NaiveDate::from_ymd_opt(year as i32, month, 1)?.checked_add_months(Months::new(1))?.pred_opt()
+}
+
+/// `113/03/04`, `113年3月4日` or `1130304`, perhaps with a time.
+fn minguo(cell: &str) -> Option<Stamp> {
+    let (date, time) = cell.split_once(' ').unwrap_or((cell, ""));
+    let parts = date.trim_end_matches('日').split(['/', '-', '.', '年', '月']);
+    let (year, month, day) = match parts.map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>()?[..] {
+        [year, month, day] => (year, month, day),
+        [joined] => (joined / 10_000, joined / 100 % 100, joined % 100),
+        _ => return None,
+    };
+    with_time(
+        NaiveDate::from_ymd_opt(1911 + Some(year).filter(|year| (1..300).contains(year))? as i32, month, day)?,
+        time,
+    )
 }
 
 fn from_epoch(cell: &str, ticks_a_second: Option<i64>) -> Option<Stamp> {

@@ -2,9 +2,11 @@
 
 mod clock;
 mod dates;
+mod floats;
 mod numbers;
 pub mod zones;
 
 pub use clock::Stamp;
-pub use dates::{DayZero, Spelling, with_time};
-pub use numbers::{ShortCell, ShortNumber, is_missing, is_number};
+pub use dates::{DayZero, Spelling, YEARS, with_time};
+pub use floats::Floats;
+pub use numbers::{is_error_value, is_missing, is_number};

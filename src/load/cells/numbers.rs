@@ -1,13 +1,7 @@
 //! Numbers as people and vendors write them.
 
-use crate::{
-    Result,
-    load::{options::Mark, table::Table},
-    market::narrow,
-    words::excerpt,
-};
+use crate::{load::options::Mark, market::Packed};
 use rust_decimal::Decimal;
-use std::ops::Range;
 
 const MISSING: [&str; 13] = ["", ".", "-", "--", "—", "null", "nan", "na", "n/a", "nd", "none", "#n/a", "#n/a n/a"];
 
@@ -15,50 +9,16 @@ pub fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+/// What a spreadsheet shows for a formula that failed.
+pub fn is_error_value(cell: &str) -> bool {
+    let is_in_capitals = cell.chars().all(|c| !c.is_lowercase() && !c.is_whitespace());
+    cell.starts_with('#') && cell.ends_with(['!', '?']) && is_in_capitals
+        || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
+}
+
 pub fn is_number(cell: &str) -> bool {
     let cell = cell.trim_end_matches('%');
     Mark::Point.parse(cell).or_else(|| Mark::Comma.parse(cell)).is_some()
-}
-
-/// A cell of four to eight characters. Each byte holds one XOR `0`, which for a digit is its value; the last is highest.
-#[derive(Clone, Copy)]
-pub struct ShortCell(u64);
-
-impl ShortCell {
-    pub const UNREADABLE: Self = Self(u64::MAX);
-
-    #[inline(always)]
-    pub fn new(cell: &[u8]) -> Option<Self> {
-        let (4..=8, Some(head), Some(tail)) = (cell.len(), cell.first_chunk(), cell.last_chunk()) else { return None };
-        let values = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes) ^ 0x3030_3030);
-        Some(Self(values(head) << (64 - 8 * cell.len()) | values(tail) << 32))
-    }
-}
-
-/// What such a cell reads as: its decimal places above its digits, or all ones if it is no plain number.
-#[derive(Clone, Copy, Default)]
-pub struct ShortNumber(u64);
-
-impl ShortNumber {
-    #[inline(always)]
-    pub fn is_number(self) -> bool {
-        self.0 != u64::MAX
-    }
-
-    #[inline(always)]
-    pub fn digits(self) -> u32 {
-        self.0 as u32
-    }
-
-    #[inline(always)]
-    pub fn places(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    #[inline(always)]
-    fn to_decimal(self) -> Option<Decimal> {
-        if self.is_number() { Some(narrow(self.digits().into(), false, self.places())) } else { None }
-    }
 }
 
 impl Mark {
@@ -72,51 +32,50 @@ impl Mark {
 
     pub fn parse(self, cell: &str) -> Option<Decimal> {
         let direct = || cell.parse().ok().filter(|_| self == Self::Point && !cell.contains('_'));
-        self.parse_usual(cell.as_bytes()).or_else(direct).or_else(|| decimal(&self.plain(cell)?))
+        self.parse_usual(cell.as_bytes()).get().or_else(direct).or_else(|| decimal(&self.plain(cell)?))
     }
 
-    /// Only digits and perhaps the mark, and too few to pass any limit. Nearly every price is so.
+    /// Only digits and perhaps the mark, and too few to pass any limit. Nearly every price is so, and any other is none.
     #[inline(always)]
-    pub fn parse_usual(self, cell: &[u8]) -> Option<Decimal> {
-        if let Some(word) = ShortCell::new(cell) {
-            return self.parse_short(word).to_decimal();
+    pub fn parse_usual(self, cell: &[u8]) -> Packed {
+        if let (4..=8, Some(head), Some(tail)) = (cell.len(), cell.first_chunk(), cell.last_chunk()) {
+            let values = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes) ^ 0x3030_3030);
+            return self.parse_word(values(head) << (64 - 8 * cell.len()) | values(tail) << 32);
         }
-        let (mut digits, mut rest) = (0_u64, cell);
+        let (mut digits, mut rest) = (0_i64, cell);
         let mut read = |rest: &mut &[u8]| {
             while let [digit @ b'0'..=b'9', after @ ..] = *rest {
-                (digits, *rest) = (digits.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), after);
+                (digits, *rest) = (digits.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), after);
             }
         };
         read(&mut rest);
         let whole = cell.len() - rest.len();
         rest = rest.strip_prefix(&[self.chars().0 as u8]).unwrap_or(rest);
-        let scale = rest.len();
+        let places = rest.len();
         read(&mut rest);
-        (rest.is_empty() && (1..=15).contains(&whole) && whole + scale <= 19)
-            .then(|| narrow(digits, false, scale as u32))
+        let fits = whole + places <= 17 || whole + places == 18 && cell[0] == b'0';
+        if rest.is_empty() && (1..=15).contains(&whole) && fits {
+            Packed::of_digits(digits, places as u32)
+        } else {
+            Packed::NONE
+        }
     }
 
-    /// Reads eight characters at once. It has no branch, so that a loop over many cells uses vector instructions.
+    /// Reads eight characters at once. Each byte of the `word` holds one XOR `0`, which for a digit is its value.
     #[inline(always)]
-    pub fn parse_short(self, ShortCell(word): ShortCell) -> ShortNumber {
+    fn parse_word(self, word: u64) -> Packed {
         const EACH: u64 = 0x0101_0101_0101_0101;
         // A one in each byte that is over 9.
         let others = (word.wrapping_add(0x76 * EACH) | word) >> 7 & EACH;
         let (mark, has_mark) = ((others << 8).wrapping_sub(others), others != 0);
         let faults = others & others.wrapping_sub(1) | (word ^ (EACH * (self.chars().0 as u64 ^ 0x30))) & mark;
         let whole = if has_mark { others - 1 } else { 0 };
-        let fraction = !(whole | mark);
         // The whole part moves up into the mark's place.
-        let digits = (word & whole) << 8 | word & fraction;
+        let digits = (word & whole) << 8 | word & !(whole | mark);
         let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-        // The bytes of the fraction are counted by halves. Without a mark there are eight, which counts as none.
-        let mut places = fraction & EACH;
-        places += places >> 32;
-        places += places >> 16;
-        places += places >> 8;
-        let number = (places % 8) << 32 | ((fours & 0xffff) * 10_000 + (fours >> 32));
-        ShortNumber(if faults == 0 { number } else { u64::MAX })
+        let (number, places) = ((fours & 0xffff) * 10_000 + (fours >> 32), others.leading_zeros() / 8 % 8);
+        if faults == 0 { Packed::of_digits(number as i64, places) } else { Packed::NONE }
     }
 
     pub fn parse_float(self, cell: &str) -> Option<f64> {
@@ -148,43 +107,6 @@ impl Mark {
         let numeric = plain.starts_with(|c: char| c.is_ascii_digit() || c == '.') && plain.parse::<f64>().is_ok();
         numeric.then(|| if negative.is_some() { format!("-{plain}") } else { plain })
     }
-
-    /// Decides the mark from the first cell that can be read only one way. The columns that are
-    /// `used` come first; a percentage or a volume elsewhere can settle what the prices leave open.
-    pub fn survey(table: &Table, rows: Range<usize>, used: &[usize], dotted_dates: bool) -> Result<Self> {
-        if table.typed_numbers {
-            return Ok(Self::Point);
-        }
-        let readings = |cell: &str| {
-            let cell = cell.trim_end_matches(['%', 'K', 'M', 'B']);
-            (Self::Point.parse(cell), Self::Comma.parse(cell))
-        };
-        let (mut doubtful, mut has_small_whole) = (None, false);
-        for (row, &column) in rows.clone().flat_map(|row| used.iter().map(move |column| (row, column))) {
-            match readings(table.cell(row, column)) {
-                (Some(_), None) => return Ok(Self::Point),
-                (None, Some(_)) => return Ok(Self::Comma),
-                (Some(a), Some(b)) if a != b => doubtful = doubtful.or(Some((row, table.cell(row, column)))),
-                (Some(whole), _) => {
-                    has_small_whole |= (Decimal::ONE_HUNDRED * Decimal::TWO..Decimal::ONE_THOUSAND).contains(&whole)
-                }
-                _ => {}
-            }
-        }
-        let Some((row, cell)) = doubtful else { return Ok(Self::Point) };
-        for other in rows.flat_map(|row| table.cells(row)) {
-            match readings(other) {
-                (Some(_), None) => return Ok(Self::Point),
-                (None, Some(_)) => return Ok(Self::Comma),
-                _ => {}
-            }
-        }
-        if cell.contains('.') && table.separator != Some(b';') && !dotted_dates && !has_small_whole {
-            return Ok(Self::Point);
-        }
-        let cell = excerpt(cell);
-        Err(table.error_at(row, format!("`{cell}` may have a decimal mark or a thousands separator. Say which mark is decimal: --decimal . or --decimal ,")))
-    }
 }
 
 fn decimal(plain: &str) -> Option<Decimal> {
@@ -208,7 +130,7 @@ mod tests {
         #[test]
         fn only_digits_and_one_mark_are_usual(cell in "([0-9]{1,4}|[.,/:é -]){1,5}") {
             let plain = cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-            if let Some(number) = Mark::Point.parse_usual(cell.as_bytes()) {
+            if let Some(number) = Mark::Point.parse_usual(cell.as_bytes()).get() {
                 assert_eq!(Some(number.to_string()), cell.parse::<Decimal>().ok().filter(|_| plain).map(|n| n.to_string()));
             }
         }

@@ -7,7 +7,7 @@ use chrono::{
 };
 use chrono_tz::{America, Tz};
 
-/// Minutes east of UTC. `CST` is Chicago's and `IST` India's, unless the market's own zone uses those letters.
+/// Minutes east of UTC. `CST` is Chicago's, `PST` California's and `IST` India's, unless the market's own zone uses those letters.
 #[rustfmt::skip]
 const LETTERS: [(&str, i32); 28] = [
     ("EST", -300), ("EDT", -240), ("CST", -360), ("CDT", -300), ("MST", -420), ("MDT", -360), ("PST", -480), ("PDT", -420),
@@ -59,3 +59,6 @@ impl FileClock {
         }
     }
 }
+
+/// Letters that stand for different zones in different places.
+pub const SHARED_LETTERS: [&str; 3] = ["CST", "IST", "PST"];

@@ -6,8 +6,49 @@ use super::{
 };
 use crate::{
     Result,
-    load::{cells::is_missing, options::ReadOptions, table::NEVER_COMPUTED},
+    load::{options::ReadOptions, table::NEVER_COMPUTED},
 };
+
+/// What a column of numbers can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field {
+    Close,
+    Open,
+    High,
+    Low,
+    Adjusted,
+    Dividend,
+    Split,
+    Spread,
+    Factor,
+    Shares,
+    Return,
+    Delisting,
+    Volume,
+}
+
+impl Field {
+    pub const COUNT: usize = Self::Volume as usize + 1;
+
+    /// As `inspect` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Close => "close",
+            Self::Open => "open",
+            Self::High => "high",
+            Self::Low => "low",
+            Self::Adjusted => "adjusted close",
+            Self::Dividend => "dividend",
+            Self::Split => "split",
+            Self::Spread => "spread",
+            Self::Factor => "factor",
+            Self::Shares => "split factor",
+            Self::Return => "return",
+            Self::Delisting => "delisting return",
+            Self::Volume => "volume",
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Columns {
@@ -34,37 +75,29 @@ pub struct Columns {
     pub lists_past_splits: bool,
     /// `--column` chose the plain close although the file has more.
     pub chosen: bool,
+    /// The close is a settlement, which need not be a price that traded.
+    pub is_settlement: bool,
 }
 
 impl Columns {
-    pub fn roles(&self) -> impl Iterator<Item = (&'static str, usize)> {
-        let roles = [
-            "close",
-            "open",
-            "high",
-            "low",
-            "adjusted close",
-            "dividend",
-            "split",
-            "spread",
-            "factor",
-            "split factor",
-            "return",
-        ];
+    /// Each field that the file has, with its column.
+    pub fn fields(&self) -> impl Iterator<Item = (Field, usize)> + use<> {
         let columns = [
-            Some(self.close),
-            self.open,
-            self.high,
-            self.low,
-            self.adjusted,
-            self.dividend,
-            self.split,
-            self.spread,
-            self.factor,
-            self.shares,
-            self.total_return,
+            (Field::Close, Some(self.close)),
+            (Field::Open, self.open),
+            (Field::High, self.high),
+            (Field::Low, self.low),
+            (Field::Adjusted, self.adjusted),
+            (Field::Dividend, self.dividend),
+            (Field::Split, self.split),
+            (Field::Spread, self.spread),
+            (Field::Factor, self.factor),
+            (Field::Shares, self.shares),
+            (Field::Return, self.total_return),
+            (Field::Delisting, self.delisting),
+            (Field::Volume, self.volume),
         ];
-        roles.into_iter().zip(columns).filter_map(|(role, column)| Some((role, column?)))
+        columns.into_iter().filter_map(|(field, column)| Some((field, column?)))
     }
 }
 
@@ -78,13 +111,17 @@ pub fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Resul
         };
         name.as_deref().map(|name| own(name).map_or_else(|| layout.column(name, flag), Ok)).transpose()
     };
-    let has_values = |&column: &usize| layout.rows.clone().any(|row| !is_missing(layout.table.cell(row, column)));
+    let has_values = |&column: &usize| layout.has_values(column);
     let (chosen, spread) = (flagged(&options.column, "--column")?, flagged(&options.spread_column, "--spread-column")?);
     let is_passed_over = |column: usize| {
         chosen.is_some_and(|chosen| chosen != column) && layout.table.cell(layout.rows.start, column) == NEVER_COMPUTED
     };
-    let (close, adjusted) =
-        (best(Role::Close), best(Role::AdjustedClose).filter(|column| has_values(column) && !is_passed_over(*column)));
+    // A settlement beats the last trade, unless `--column` chose that.
+    let last_trade = best(Role::Close);
+    let settlement = best(Role::Settlement)
+        .filter(|column| last_trade.is_none() || layout.has_prices(*column) && chosen != last_trade);
+    let close = settlement.or(last_trade);
+    let adjusted = best(Role::AdjustedClose).filter(|column| has_values(column) && !is_passed_over(*column));
     let called = |name: &str| among.iter().copied().find(|&column| plain(layout.names[column]) == name);
     let (dividend, split) = (best(Role::Dividend), best(Role::Split));
     let lists_past_splits = split.is_none() || split == called("stocksplits");
@@ -102,7 +139,7 @@ pub fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Resul
             .error(format!("several columns are called `{}`. Give --column a column number", layout.label(close))));
     }
     let may_be_adjusted = adjusted.is_none() && called("dividends").is_some();
-    let is_crsp = matches!(&*plain(layout.names[close]), "prc" | "dlyprc" | "mthprc");
+    let is_crsp = matches!(&*plain(layout.names[close]), "prc" | "dlyprc" | "mthprc" | "dlyclose");
     let adjusting = |role: Role| best(role).filter(|column| adjusted.is_none() && has_values(column));
     Ok(Some(Columns {
         close,
@@ -123,5 +160,6 @@ pub fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Resul
         split,
         spread,
         chosen: chosen.is_some(),
+        is_settlement: settlement.is_some(),
     }))
 }

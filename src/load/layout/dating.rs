@@ -20,7 +20,7 @@ use std::ops::Range;
 const SAMPLE_ROWS: usize = 2_000;
 
 pub struct Search<'a> {
-    pub table: &'a Table<'a>,
+    pub table: &'a Table,
     pub names: &'a [&'a str],
     pub rows: Range<usize>,
     /// The first row that holds a date.
@@ -37,13 +37,17 @@ impl Search<'_> {
             None => self.candidates(),
         };
         for &column in &candidates {
-            let survey = || Spelling::survey(self.rows.clone().map(|row| table.cell(row, column)));
-            match self
-                .custom
-                .cloned()
-                .map_or_else(survey, |custom| Ok(Some(custom)))
-                .map_err(|cause| cause.at(&table.name))?
-            {
+            let cells = self.rows.clone().map(|row| table.cell(row, column));
+            let spelling = match self.custom {
+                _ if table.typed(self.rows.start, column).is_some_and(|(values, _)| values.holds_dates()) => {
+                    Some(Spelling::iso())
+                }
+                Some(custom) if custom.to_string() != "%Y.%m" || !Spelling::is_year_dot_month(cells.clone()) => {
+                    Some(custom.clone())
+                }
+                _ => Spelling::survey(cells).map_err(|cause| cause.at(&table.origin.name))?,
+            };
+            match spelling {
                 Some(Spelling::Days(_)) if table.counts_from_1904 && self.custom.is_none() => {
                     return Ok((column, Spelling::Days(DayZero::OLD_MAC)));
                 }
@@ -65,12 +69,13 @@ impl Search<'_> {
         // A date column that cannot be read is an error; some large volume must not stand in for it.
         if columns.iter().all(|&column| matches!(&*plain(self.names[column]), "time" | "day" | "data")) {
             let is_number = |column: usize| self.table.cell(self.first, column).parse::<f64>().is_ok();
-            let by_content = (0..self.names.len()).filter(|&column| {
-                let cell = self.table.cell(self.first, column);
-                let is_date =
-                    self.custom.is_some_and(|custom| custom.parse(cell).is_some()) || Spelling::recognises(cell);
-                is_date && (!is_number(column) || !is_bar_field(self.names[column]) && self.is_in_order(column))
-            });
+            let by_content =
+                (0..self.names.len()).filter(|&column| !Role::Expiry.names(self.names[column])).filter(|&column| {
+                    let cell = self.table.cell(self.first, column);
+                    let is_date =
+                        self.custom.is_some_and(|custom| custom.parse(cell).is_some()) || Spelling::recognises(cell);
+                    is_date && (!is_number(column) || !is_bar_field(self.names[column]) && self.is_in_order(column))
+                });
             columns.extend(by_content);
             columns.sort_by_key(|&column| is_number(column));
         }

@@ -2,13 +2,13 @@
 
 use super::{
     dating::{Search, file_clock, is_server_time, no_dates},
-    header::{fields_and_tickers, find_header, named_column, only_numbers_columns, second_header},
+    header::{fields_and_tickers, find_header, is_label, named_column, only_numbers_columns, second_header},
     names::{Role, spell_out},
 };
 use crate::{
     Result,
     load::{
-        cells::{Spelling, Stamp, is_missing, is_number, with_time, zones},
+        cells::{Spelling, Stamp, is_error_value, is_missing, is_number, with_time, zones},
         options::{FileClock, ReadOptions},
         table::Table,
     },
@@ -20,9 +20,13 @@ use std::ops::Range;
 
 const MAX_TITLE_LINES: usize = 200;
 
+#[derive(Clone)]
 pub struct Layout<'a> {
-    pub table: &'a Table<'a>,
-    header: Option<usize>,
+    pub table: &'a Table,
+    /// The header's cells, as they stand.
+    header: Option<Vec<&'a str>>,
+    /// The rows of notes and units under it.
+    notes: Range<usize>,
     /// Each column's name; empty without a header.
     pub names: Vec<&'a str>,
     /// Each column's symbol, where a second header row gives one.
@@ -40,6 +44,8 @@ pub struct Layout<'a> {
     pub is_server_time: bool,
     /// The zone that the stamps name, or else the one whose clock they are on.
     pub zone: Option<Tz>,
+    /// The stamps count from 1970 on the clock that the user named, and not in UTC.
+    counts_on_own_clock: bool,
     /// The market's zone, if it uses letters that mean another zone elsewhere.
     shares_letters: Option<Tz>,
 }
@@ -52,10 +58,16 @@ impl<'a> Layout<'a> {
             custom.as_ref().is_some_and(|custom| custom.parse(cell).is_some()) || Spelling::recognises(cell)
         };
         let top = table.len().min(MAX_TITLE_LINES);
-        let first_dated = (0..top).find(|&row| {
-            let values = table.cells(row).filter(|cell| is_date(cell) || is_number(cell) || is_missing(cell)).count();
-            table.cells(row).any(is_date) && (!needs_values || values > 1)
-        });
+        let is_dated = |&row: &usize| {
+            let is_value = |cell: &&str| is_date(cell) || is_number(cell) || is_missing(cell) || is_error_value(cell);
+            table.cells(row).any(is_date) && (!needs_values || table.cells(row).filter(is_value).count() > 1)
+        };
+        // A note such as `Last update,2024-06-01` has its label where the rows below have their dates.
+        let is_note = |&row: &usize| {
+            let next = (row + 1..top).find(|&later| is_dated(&later) && !is_label(table.cell(later, 0)));
+            is_label(table.cell(row, 0)) && next.is_some_and(|next| is_date(table.cell(next, 0)))
+        };
+        let first_dated = (0..top).find(|row| is_dated(row) && !is_note(row));
         let header = find_header(table, options, first_dated, top);
         let (tickers, heading) = match header {
             Some(header) => second_header(table, header),
@@ -92,9 +104,13 @@ impl<'a> Layout<'a> {
         }
         let search = Search { table, names: &names, rows: rows.clone(), first, custom: custom.as_ref() };
         let (date, spelling) = search.dates(options)?;
+        let notes =
+            rows.start..if header.is_some() { end_of_notes(table, rows.start..first, date) } else { rows.start };
+        let rows = notes.end..rows.end;
         let mut layout = Self {
             table,
-            header,
+            header: header.map(|header| table.cells(header).collect()),
+            notes,
             names,
             tickers,
             rows,
@@ -105,6 +121,7 @@ impl<'a> Layout<'a> {
             clock: None,
             is_server_time: false,
             zone: None,
+            counts_on_own_clock: false,
             shares_letters: None,
         };
         layout.time = layout.time_column(first);
@@ -120,31 +137,35 @@ impl<'a> Layout<'a> {
         Ok(layout)
     }
 
-    /// The layout of a table of later rows from the same file, unless it ends in a footer.
-    pub fn continued<'b>(&self, table: &'b Table) -> Option<Layout<'b>>
+    /// The layout of a table of later rows from the same file.
+    pub fn continued<'b>(&self, table: &'b Table) -> Layout<'b>
     where
         'a: 'b,
     {
-        let (names, spelling) = (self.names.clone(), self.spelling.clone());
-        let later =
-            Layout { table, header: None, names, tickers: None, rows: 0..table.len(), titles: 0..0, spelling, ..*self };
-        later.rows.clone().next_back().is_none_or(|last| !later.is_footer(last)).then_some(later)
+        Layout { table, rows: 0..table.len(), titles: 0..0, notes: 0..0, ..self.clone() }
     }
 
-    /// Whether a row's stamp is what its date cell says, and no more.
-    pub fn stamps_stand_alone(&self) -> bool {
-        self.time.is_none() && self.clock.is_none() && self.shares_letters.is_none()
+    pub fn notes(&self) -> Range<usize> {
+        self.notes.clone()
     }
 
-    /// Whether a column tells apart one company's securities.
-    pub fn numbers_issues(&self) -> bool {
-        self.names.iter().any(|name| Role::Issue.names(name))
+    pub fn has_values(&self, column: usize) -> bool {
+        self.rows.clone().any(|row| match self.table.typed(row, column) {
+            Some((values, place)) => !values.is_missing(place),
+            None => !is_missing(self.table.cell(row, column)),
+        })
+    }
+
+    /// Whether it has values other than zero.
+    pub fn has_prices(&self, column: usize) -> bool {
+        self.rows.clone().any(|row| self.table.cell(row, column).contains(|c: char| matches!(c, '1'..='9')))
     }
 
     fn set_clock(&mut self, first: usize, options: &ReadOptions) {
         let stamps = self.rows.clone().map_while(|row| self.stamp(row).ok()).flatten();
         self.is_server_time = is_server_time(&self.spelling, stamps);
         self.clock = file_clock(&self.label(self.date), self.is_server_time, options);
+        self.counts_on_own_clock = matches!(self.spelling, Spelling::Epoch(_)) && options.file_clock.is_some();
         let last_word = self.table.cell(first, self.time.unwrap_or(self.date)).rsplit(' ').next().unwrap_or("");
         let has_offsets = self.stamp(first).ok().flatten().is_some_and(|stamp| stamp.offset.is_some());
         self.zone = match self.clock {
@@ -154,9 +175,11 @@ impl<'a> Layout<'a> {
         let letters = |zone: &Tz, month| {
             zone.with_ymd_and_hms(2020, month, 1, 0, 0, 0).single().map(|time| time.format("%Z").to_string())
         };
+        let is_shared = |letters: String| zones::SHARED_LETTERS.contains(&&*letters);
+        let has_letters = last_word.ends_with(char::is_alphabetic);
         self.shares_letters = options
             .tz
-            .filter(|zone| [1, 7].iter().any(|&month| matches!(letters(zone, month).as_deref(), Some("CST" | "IST"))));
+            .filter(|zone| has_letters && [1, 7].iter().any(|&month| letters(zone, month).is_some_and(is_shared)));
     }
 
     fn time_column(&self, first: usize) -> Option<usize> {
@@ -168,7 +191,8 @@ impl<'a> Layout<'a> {
         (0..self.names.len()).find(|&column| column != self.date && is_clock(column))
     }
 
-    fn is_footer(&self, row: usize) -> bool {
+    /// Whether the row would be part of a footer, were it at the end.
+    pub fn is_footer(&self, row: usize) -> bool {
         let cell = self.table.cell(row, self.date);
         let has_values = self.table.cells(row).any(is_number) && self.table.filled_width(row) > 1;
         let spoilt_date = cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains(' ');
@@ -190,40 +214,61 @@ impl<'a> Layout<'a> {
         self.header.is_some()
     }
 
-    /// A comment, a total, a row of units under the header, or the header again where files were joined.
+    /// A comment, a total, or the header again where files were joined.
     pub fn is_aside(&self, row: usize) -> bool {
         let table = self.table;
-        let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
         table.cell(row, 0).starts_with('#') && !table.cells(row).any(is_number)
             || table.filled_width(row) == 0
             || self.is_total(row)
-            || row == self.rows.start && is_missing(table.cell(row, self.date)) && !table.cells(row).any(has_digit)
-            || self.header.is_some_and(|header| table.cells(header).eq(table.cells(row)))
+            || self.header.as_ref().is_some_and(|header| header.iter().copied().eq(table.cells(row)))
     }
 
     /// The row's moment, or none for an aside.
-    #[inline(always)]
     pub fn stamp(&self, row: usize) -> Result<Option<Stamp>> {
-        let Some(mut stamp) = self.spelling.parse(self.table.cell(row, self.date)) else {
-            return self.check_aside(row).map(|()| None);
+        let stamp = match self.table.typed(row, self.date) {
+            Some((values, place)) if values.holds_dates() => values.stamp(place),
+            _ => self.spelling.parse(self.table.cell(row, self.date)),
         };
+        let Some(mut stamp) = stamp else { return self.check_aside(row).map(|()| None) };
+        if self.counts_on_own_clock {
+            stamp.offset = None;
+        }
         if let Some(column) = self.time {
-            let clock = self.table.cell(row, column);
-            stamp = with_time(stamp.local.date(), clock).ok_or_else(|| {
-                self.table.error_at(row, format!("`{}` is not a time of day. Write it as 09:30", words::excerpt(clock)))
-            })?;
+            stamp = self.at_time(stamp.local.date(), row, column)?;
         }
         if let Some(clock) = self.clock.filter(|_| stamp.offset.is_none()) {
             stamp.offset = Some(clock.offset(stamp.local));
         }
         if let Some(zone) = self.shares_letters
-            && ["CST", "IST"]
+            && zones::SHARED_LETTERS
                 .iter()
                 .any(|letters| self.table.cell(row, self.time.unwrap_or(self.date)).ends_with(letters))
         {
             stamp.offset = Some(zones::offset_in(zone, stamp.local));
         }
         Ok(Some(stamp))
+    }
+
+    /// The same for a row that is dated in the usual way, several times faster. None for any other.
+    #[inline(always)]
+    pub fn usual_stamp(&self, row: usize) -> Option<Stamp> {
+        if self.time.is_some() || self.clock.is_some() {
+            return None;
+        }
+        match self.table.typed(row, self.date) {
+            Some((values, place)) => values.stamp(place),
+            None => self.spelling.parse_usual(self.table.bytes(row, self.date)),
+        }
+    }
+
+    fn at_time(&self, date: NaiveDate, row: usize, column: usize) -> Result<Stamp> {
+        if let Some(time) = self.table.typed(row, column).and_then(|(values, place)| values.time(place)) {
+            return Ok(Stamp { local: date.and_time(time), offset: None });
+        }
+        let clock = self.table.cell(row, column);
+        with_time(date, clock).ok_or_else(|| {
+            self.table.error_at(row, format!("`{}` is not a time of day. Write it as 09:30", words::excerpt(clock)))
+        })
     }
 
     /// Dates calls or events as daily bars are dated. Stamps that are all at midnight are dates, on any clock.
@@ -253,5 +298,17 @@ impl<'a> Layout<'a> {
             Some(name) if !name.is_empty() => (*name).to_owned(),
             _ => format!("column {}", column + 1),
         }
+    }
+}
+
+/// Where the notes end, among the `rows` between the header and the first date. One row of words and a number
+/// is likelier to be a price with a spoilt date.
+fn end_of_notes(table: &Table, rows: Range<usize>, date: usize) -> usize {
+    let has_digits = |row: usize| table.cells(row).any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    let is_note =
+        |&row: &usize| is_label(table.cell(row, date)) || is_missing(table.cell(row, date)) && !has_digits(row);
+    match rows.clone().take_while(is_note).count() {
+        1 if table.cells(rows.start).any(is_number) => rows.start,
+        notes => rows.start + notes,
     }
 }

@@ -1,6 +1,6 @@
 //! Finds a table's header, and the symbols that it names.
 
-use super::names::{Role, is_bar_field, plain};
+use super::names::{Role, is_bar_field, is_price, plain};
 use crate::load::{
     cells::{is_missing, is_number},
     options::ReadOptions,
@@ -25,14 +25,25 @@ pub fn find_header(table: &Table, options: &ReadOptions, first_dated: Option<usi
     (naming(is_price).or_else(|| naming(is_bar_field)))
         .or_else(|| above().find(|&row| has(row, &|name| Role::Date.names(name) || flagged(name))))
         .or_else(|| {
+            // Central banks put notes on each series under its name, and leave the corner above their labels empty.
+            let is_note = |&row: &usize| is_label(table.cell(row, 0)) && table.width(row) > 1;
+            let row = above().find(|row| !is_note(row)).filter(|&row| Some(row + 1) < first_dated)?;
+            (table.cell(row, 0).is_empty() && fills(row)).then_some(row)
+        })
+        .or_else(|| {
             let row = first_dated?.checked_sub(1)?;
             (fills(row) && wordy(row) && table.filled_width(row) > 1).then_some(row)
         })
 }
 
+/// Words where a date should be.
+pub fn is_label(cell: &str) -> bool {
+    cell.contains(char::is_alphabetic) && !cell.contains(|c: char| c.is_ascii_digit()) && !is_missing(cell)
+}
+
 /// Data frames with a column for each field and ticker write the tickers on a header row of their
 /// own, and then perhaps the name of the index. Returns the tickers and all the header's rows.
-pub fn second_header<'a>(table: &'a Table, header: usize) -> (Option<Vec<&'a str>>, Range<usize>) {
+pub fn second_header(table: &Table, header: usize) -> (Option<Vec<&str>>, Range<usize>) {
     let holds_tickers = |&row: &usize| {
         row < table.len()
             && matches!(&*plain(table.cell(row, 0)), "ticker" | "symbol" | "symbols" | "")
@@ -74,10 +85,6 @@ pub fn fields_and_tickers<'a>(names: &[&'a str], date: usize) -> Option<(Vec<&'a
     };
     let (fields, tickers): (Vec<_>, Vec<_>) = names.iter().enumerate().map(parted).collect::<Option<_>>()?;
     fields.iter().any(|field| is_price(field)).then_some((fields, tickers))
-}
-
-fn is_price(name: &str) -> bool {
-    Role::Close.names(name) || Role::AdjustedClose.names(name)
 }
 
 /// The column that a flag names, by name or by number from 1.

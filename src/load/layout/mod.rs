@@ -4,13 +4,15 @@ mod columns;
 mod dating;
 mod frame;
 mod header;
+mod marks;
 mod names;
 mod sections;
 mod symbols;
 
-pub use columns::Columns;
+pub use columns::{Columns, Field};
 pub use frame::Layout;
 pub use header::named_column;
+pub use marks::decimal_mark;
 pub use names::{Role, columns_used, is_bar_field, plain};
-pub use sections::choose_section;
-pub use symbols::{Part, parts};
+pub use sections::{choose_section, has_sections, may_have_sections};
+pub use symbols::{Part, Plan};

@@ -7,10 +7,14 @@ pub enum Role {
     Date,
     Time,
     Symbol,
+    /// The futures contract that a row is a price of.
+    Contract,
+    Expiry,
     Open,
     High,
     Low,
     Close,
+    Settlement,
     AdjustedClose,
     Dividend,
     Split,
@@ -24,36 +28,45 @@ pub enum Role {
     Issue,
     Delisting,
     Volume,
+    /// The quantity of one trade, or its number.
+    Trade,
     /// Not read, but proof that the columns are not one symbol each.
     Other,
 }
 
 /// Names as [`plain`] writes them. Where a file has two for one role, the earlier wins.
-const NAMES: [(Role, &str); 17] = [
+const NAMES: [(Role, &str); 21] = [
     (
         Role::Date,
-        "date tradedate tradingdate tradingday datetime observationdate datadate dlycaldt mthcaldt caldt dates fecha data datum 日期 交易日期 日付 \
+        "date tradedate tradingdate tradingday datetime observationdate datadate dlycaldt mthcaldt caldt traddt dates fecha data datum 日期 交易日期 日付 \
                   timeopen opentime gmttime utctime localtime timestamp time day unix 时间",
     ),
     (Role::Time, "time hora zeit czas 时间"),
     (
         Role::Symbol,
-        "permno symbol ticker stocksymbol tscode tic code ric instrument gvkey sid 股票代码 代码 stock asset name contract",
+        "permno symbol ticker stocksymbol tckrsymb tscode tic code secid securityid sccode stockcode ric instrument gvkey sid \
+         股票代码 证券代码 代码 isin cusip sedol figi stock asset name",
     ),
+    (Role::Contract, "pricecontract contract futures contractmonth deliverymonth"),
+    (Role::Expiry, "expiry expirydate expirydt expiration expirationdate xprydt"),
     (
         Role::Open,
-        "open openprice pxopen opening apertura abertura otwarcie eröffnung erster ouverture ouv 开盘 开盘价 始値 openprc dlyopen prcod",
+        "open openprice opnpric pxopen opening apertura abertura otwarcie eröffnung erster ouverture ouv 开盘 开盘价 始値 openprc dlyopen prcod",
     ),
     (
         Role::High,
-        "high highprice pxhigh máximo máxima najwyzszy hoch plushaut 高 最高 最高价 高値 askhi dlyhigh prchd prchm",
+        "high highprice hghpric pxhigh máximo máxima najwyzszy hoch plushaut 高 最高 最高价 高値 askhi dlyhigh prchd prchm",
     ),
-    (Role::Low, "low lowprice pxlow mínimo mínima najnizszy tief plusbas 低 最低 最低价 安値 bidlo dlylow prcld prclm"),
+    (
+        Role::Low,
+        "low lowprice lwpric pxlow mínimo mínima najnizszy tief plusbas 低 最低 最低价 安値 bidlo dlylow prcld prclm",
+    ),
     (
         Role::Close,
-        "close closelast closeprice closingprice pxlast último ultimo cierre fechamento zamkniecie schluss \
-                   schlusskurs zuletzt dernier clôture 收盘 收盘价 終値 prc dlyprc mthprc prccd prccm settle last lastprice price value",
+        "close closelast closeprice closingprice clspric pxlast último ultimo cierre fechamento zamkniecie schluss \
+                   schlusskurs zuletzt dernier clôture 收盘 收盘价 終値 prc dlyprc mthprc dlyclose prccd prccm last lastprice price value",
     ),
+    (Role::Settlement, "settle settlement settleprice settlementprice settlepr sttlmpric pxsettle"),
     (Role::AdjustedClose, "adjclose adjustedclose closeadj adjcloseprice adjusted"),
     (Role::Dividend, "dividends dividend divcash dividendamount exdividend"),
     (Role::Split, "stocksplits splitfactor splitcoefficient splitratio split splits"),
@@ -66,6 +79,7 @@ const NAMES: [(Role, &str); 17] = [
     (Role::Issue, "iid"),
     (Role::Delisting, "dlret"),
     (Role::Volume, "volume vol totalvolume tickvol 成交量"),
+    (Role::Trade, "size qty quantity amount lastsize tradeid volume"),
     (Role::Other, "change capitalgains bid ask"),
 ];
 
@@ -91,9 +105,14 @@ impl Role {
 
 /// Whether the name is that of one of a bar's own fields.
 pub fn is_bar_field(name: &str) -> bool {
-    [Role::Open, Role::High, Role::Low, Role::Close, Role::AdjustedClose, Role::Volume, Role::Other]
+    [Role::Open, Role::High, Role::Low, Role::Close, Role::Settlement, Role::AdjustedClose, Role::Volume, Role::Other]
         .iter()
         .any(|role| role.names(name))
+}
+
+/// Whether the name is that of a day's last price.
+pub fn is_price(name: &str) -> bool {
+    [Role::Close, Role::Settlement, Role::AdjustedClose].iter().any(|role| role.names(name))
 }
 
 /// Spells out the names of a table that has all of `o`, `h`, `l` and `c`. Alone, each could be a ticker.
@@ -117,10 +136,11 @@ pub fn is_unnamed(name: &str) -> bool {
 
 /// Which of a price file's columns can matter, if their names say.
 pub fn columns_used(names: &[&str], options: &ReadOptions) -> Option<Vec<bool>> {
+    let named = [&options.column, &options.date_column, &options.spread_column, &options.symbol_column];
     let flagged: Vec<&String> =
-        [&options.column, &options.date_column, &options.spread_column].into_iter().flatten().collect();
+        named.into_iter().flatten().chain(options.filters.iter().map(|(column, _)| column)).collect();
     let is_flagged = |name: &str| flagged.iter().any(|flag| flag.trim().to_lowercase() == name.to_lowercase());
-    let is_price = |name: &&str| (Role::Close.names(name) || Role::AdjustedClose.names(name)) && plain(name) != "value";
+    let is_price = |name: &&str| is_price(name) && plain(name) != "value";
     let all_found =
         flagged.iter().all(|flag| names.iter().any(|name| flag.trim().to_lowercase() == name.to_lowercase()));
     let is_known = |name: &str| {

@@ -36,6 +36,15 @@ pub fn choose_section(table: &mut Table, options: &ReadOptions) -> Result<ReadOp
     Ok(options)
 }
 
+pub fn has_sections(table: &Table) -> bool {
+    sections(table).len() > 1
+}
+
+/// Whether the file starts as one of several tables does, with a title above its header.
+pub fn may_have_sections(table: &Table) -> bool {
+    sections(table).first().is_some_and(|section| !section.title.starts_with('#'))
+}
+
 fn is_data(table: &Table, row: usize) -> bool {
     let cell = table.cell(row, 0);
     cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic)
@@ -60,7 +69,10 @@ fn sections(table: &Table) -> Vec<Section> {
         sections.push(Section { title: table.cell(row - 1, 0).to_owned(), rows: start..table.len() });
     }
     // Files that were joined whole repeat their title too.
-    if sections.iter().all(|section| section.title == sections[0].title) { vec![] } else { sections }
+    if sections.iter().all(|section| section.title == sections[0].title) {
+        sections.truncate(1);
+    }
+    sections
 }
 
 fn named<'a>(table: &Table, sections: &'a [Section], wanted: &str) -> Result<&'a Section> {

@@ -13,51 +13,104 @@ use crate::{
     },
     words,
 };
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-/// One symbol's part of a table.
+const SAMPLE_ROWS: usize = 2_000;
+
+/// One set of price columns. A wide table has several, each of one symbol.
 pub struct Part {
-    /// None if the table does not name it.
+    /// None if its columns do not name it.
     pub symbol: Option<String>,
     pub columns: Columns,
-    /// None for all of them.
-    pub rows: Option<Vec<u32>>,
-    /// The column that names it, in a long table.
-    pub symbol_column: Option<usize>,
 }
 
-pub fn parts(layout: &Layout, options: &ReadOptions) -> Result<Vec<Part>> {
-    let all: Vec<_> =
-        (0..layout.names.len()).filter(|&column| column != layout.date && Some(column) != layout.time).collect();
+/// The column that says which futures contract each row is a price of.
+pub struct Contracts {
+    pub column: usize,
+    /// How its dates are spelt, if it holds expiries.
+    pub expiries: Option<Spelling>,
+}
+
+/// What is to be read from each row.
+pub struct Plan {
+    pub parts: Vec<Part>,
+    /// The column that names each row's symbol, in a long table.
+    pub symbols: Option<usize>,
+    /// That column holds a vendor's own numbers, which make a poor name for a lone symbol.
+    pub is_numbered: bool,
+    /// Compustat numbers a company, and then each of its securities in this column.
+    pub issues: Option<usize>,
+    pub contracts: Option<Contracts>,
+    /// A row counts only if it has one of the values in each of these columns.
+    pub filters: BTreeMap<usize, Vec<String>>,
+    /// Each row is one trade, so several may have one stamp.
+    pub lists_trades: bool,
+}
+
+impl Plan {
+    pub fn new(layout: &Layout, options: &ReadOptions) -> Result<Self> {
+        let mut filters = BTreeMap::<usize, Vec<String>>::new();
+        for (name, value) in &options.filters {
+            filters.entry(layout.column(name, "--where")?).or_default().push(value.clone());
+        }
+        let mut among: Vec<_> =
+            (0..layout.names.len()).filter(|&column| column != layout.date && Some(column) != layout.time).collect();
+        let is_long = layout.tickers.is_none();
+        let symbols = match &options.symbol_column {
+            Some(name) if is_long => Some(layout.column(name, "--symbol-column")?),
+            Some(_) => return Err(layout.table.error("its header names the symbols, so leave out --symbol-column")),
+            None if is_long => symbol_column(layout, &among),
+            None => None,
+        };
+        among.retain(|&column| Some(column) != symbols && !filters.contains_key(&column));
+        let contracts = if is_long { contracts(layout, &among) } else { None };
+        among.retain(|&column| contracts.as_ref().is_none_or(|contracts| contracts.column != column));
+
+        let parts = parts(layout, options, among.clone(), symbols.is_some() || contracts.is_some())?;
+        let called = |column: usize, name: &str| plain(layout.names[column]) == name;
+        let is_one_price = |columns: &Columns| columns.open.is_none() && !called(columns.close, "close");
+        Ok(Self {
+            lists_trades: parts.iter().all(|part| part.symbol.is_none() && is_one_price(&part.columns))
+                && among.iter().any(|&column| Role::Trade.names(layout.names[column])),
+            is_numbered: options.symbol_column.is_none()
+                && symbols.is_some_and(|column| is_vague(layout.names[column]) && holds_numbers(layout, column)),
+            issues: (0..layout.names.len()).find(|&issue| {
+                Role::Issue.names(layout.names[issue]) && symbols.is_some_and(|own| called(own, "gvkey"))
+            }),
+            parts,
+            symbols,
+            contracts,
+            filters,
+        })
+    }
+}
+
+/// In a table that `is_long`, a column says whose each row is.
+fn parts(layout: &Layout, options: &ReadOptions, all: Vec<usize>, is_long: bool) -> Result<Vec<Part>> {
     if let Some(tickers) = &layout.tickers {
         let mut seen = HashSet::new();
         return (all.iter().map(|&column| tickers[column]).filter(|&ticker| !ticker.is_empty() && seen.insert(ticker)))
             .map(|ticker| {
                 let own: Vec<_> = all.iter().copied().filter(|&column| tickers[column] == ticker).collect();
                 let columns = by_name(layout, &own, options)?.ok_or_else(|| no_price(layout))?;
-                Ok(Part { symbol: Some(ticker.to_owned()), columns, rows: None, symbol_column: None })
+                Ok(Part { symbol: Some(ticker.to_owned()), columns })
             })
             .collect();
     }
-    let symbol_column = symbol_column(layout, &all);
-    let names_symbols = |column: usize| {
-        symbol_column.is_some() && [Role::Symbol, Role::Issue].iter().any(|role| role.names(layout.names[column]))
-    };
-    let values: Vec<_> =
-        all.into_iter().filter(|&column| Some(column) != symbol_column && !names_symbols(column)).collect();
+    let names_symbols =
+        |column: usize| is_long && [Role::Symbol, Role::Issue].iter().any(|role| role.names(layout.names[column]));
+    let values: Vec<_> = all.into_iter().filter(|&column| !names_symbols(column)).collect();
     let numeric: Vec<_> = values.iter().copied().filter(|&column| holds_numbers(layout, column)).collect();
     let has_high = values.iter().any(|&column| Role::High.names(layout.names[column]));
     // LOW and OPEN are tickers too, and Value is a portfolio.
     let is_symbol = |name: &str| {
-        symbol_column.is_none()
-            && (matches!(name, "LOW" | "OPEN") && !has_high || plain(name) == "value" && numeric.len() > 2)
+        !is_long && (matches!(name, "LOW" | "OPEN") && !has_high || plain(name) == "value" && numeric.len() > 2)
     };
     let has_fields =
         values.iter().map(|&column| layout.names[column]).any(|name| is_bar_field(name) && !is_symbol(name));
     let named = if has_fields || options.column.is_some() { by_name(layout, &values, options)? } else { None };
     let returns = values.iter().copied().find(|&column| Role::Return.names(layout.names[column]));
-    let returns = returns
-        .filter(|_| options.returns.is_some() && options.column.is_none() && (has_fields || symbol_column.is_some()));
+    let returns = returns.filter(|_| options.returns.is_some() && options.column.is_none() && (has_fields || is_long));
     let named = returns.map(|close| Columns { close, ..Columns::default() }).or(named);
     let columns = match (named, numeric.as_slice()) {
         (Some(columns), _) => columns,
@@ -66,29 +119,15 @@ pub fn parts(layout: &Layout, options: &ReadOptions) -> Result<Vec<Part>> {
         (None, &[open, high, low, close, ..]) if !layout.has_header() => {
             Columns { close, open: Some(open), high: Some(high), low: Some(low), ..Columns::default() }
         }
-        (None, [_, _, ..]) if layout.has_header() && symbol_column.is_none() => {
-            let part = |&close| Part {
-                symbol: Some(layout.label(close)),
-                columns: Columns { close, ..Columns::default() },
-                rows: None,
-                symbol_column: None,
-            };
+        (None, [_, _, ..]) if layout.has_header() && !is_long => {
+            let part =
+                |&close| Part { symbol: Some(layout.label(close)), columns: Columns { close, ..Columns::default() } };
             return Ok(numeric.iter().map(part).collect());
         }
         _ => return Err(no_price(layout)),
     };
-    match symbol_column {
-        Some(column) => by_symbol(layout, column, &columns),
-        None => {
-            let wide = layout.has_header() && !has_fields && numeric.len() > 1;
-            Ok(vec![Part {
-                symbol: wide.then(|| layout.label(columns.close)),
-                columns,
-                rows: None,
-                symbol_column: None,
-            }])
-        }
-    }
+    let is_wide = layout.has_header() && !is_long && !has_fields && numeric.len() > 1;
+    Ok(vec![Part { symbol: is_wide.then(|| layout.label(columns.close)), columns }])
 }
 
 fn no_price(layout: &Layout) -> crate::Error {
@@ -98,7 +137,9 @@ fn no_price(layout: &Layout) -> crate::Error {
 
 /// Text columns and a data frame's unnamed row numbers are no prices.
 fn holds_numbers(layout: &Layout, column: usize) -> bool {
-    let cells = layout.rows.clone().map(|row| layout.table.cell(row, column));
+    let is_null =
+        |&row: &usize| layout.table.typed(row, column).is_some_and(|(values, place)| values.is_missing(place));
+    let cells = layout.rows.clone().filter(|row| !is_null(row)).map(|row| layout.table.cell(row, column));
     let name = plain(layout.names[column]);
     let row_numbers = name.starts_with("indexlevel")
         || layout.has_header() && column < layout.date && matches!(&*name, "" | "index" | "unnamed0");
@@ -125,74 +166,37 @@ fn symbol_column(layout: &Layout, among: &[usize]) -> Option<usize> {
         };
         return among.iter().copied().find(|&column| is_unnamed(layout.names[column]) && holds_words(column));
     };
-    // These names can also head a vendor's own number for the symbol, or its prices.
-    let vague = matches!(&*plain(layout.names[column]), "name" | "stock" | "asset" | "tic" | "ric");
-    (!vague || !holds_numbers(layout, column)).then_some(column)
-}
-
-fn by_symbol(layout: &Layout, column: usize, columns: &Columns) -> Result<Vec<Part>> {
-    let mut places: HashMap<&str, usize> = HashMap::new();
-    let mut groups: Vec<(&str, Vec<u32>)> = Vec::new();
-    let mut current = 0;
-    for row in layout.rows.clone() {
-        // Spreadsheets keep a code's leading zeros with an apostrophe.
-        let symbol = layout.table.cell(row, column).trim_start_matches('\'');
-        if groups.get(current).is_none_or(|(known, _)| *known != symbol) {
-            if layout.is_aside(row) {
-                continue;
-            }
-            if symbol.is_empty() {
-                return Err(layout.table.error_at(
-                    row,
-                    format!("`{}` is empty. Fill in the symbol or delete the row", layout.label(column)),
-                ));
-            }
-            current = *places.entry(symbol).or_insert_with(|| {
-                groups.push((symbol, Vec::new()));
-                groups.len() - 1
-            });
-        }
-        groups[current].1.push(row as u32);
+    if !is_vague(layout.names[column]) || !holds_numbers(layout, column) {
+        return Some(column);
     }
-    let issue = (0..layout.names.len())
-        .find(|&issue| Role::Issue.names(layout.names[issue]) && plain(layout.names[column]) == "gvkey");
-    let groups =
-        join_spellings(layout, groups).into_iter().flat_map(|(symbol, rows)| by_issue(layout, issue, symbol, rows));
-    Ok(groups
-        .map(|(symbol, rows)| Part {
-            symbol: Some(symbol),
-            columns: columns.clone(),
-            rows: Some(rows),
-            symbol_column: Some(column),
-        })
-        .collect())
+    let numbers: Vec<&str> = cells(column).take(SAMPLE_ROWS).collect();
+    let are_codes = numbers.iter().all(|number| number.parse::<u64>().is_ok())
+        && numbers.iter().collect::<HashSet<_>>().len() * 2 <= numbers.len().max(2)
+        && among.iter().any(|&other| is_bar_field(layout.names[other]) || Role::Return.names(layout.names[other]));
+    are_codes.then_some(column)
 }
 
-/// `aaa` and `AAA` are one symbol, unless both have a price on some day.
-fn join_spellings<'a>(layout: &Layout, groups: Vec<(&'a str, Vec<u32>)>) -> Vec<(&'a str, Vec<u32>)> {
-    let date = |row: &u32| layout.table.cell(*row as usize, layout.date);
-    let (mut joined, mut places) = (Vec::<(&str, Vec<u32>)>::new(), HashMap::new());
-    for (symbol, rows) in groups {
-        let place = *places.entry(symbol.to_lowercase()).or_insert(joined.len());
-        let is_apart = |known: &[u32]| {
-            known.iter().map(date).collect::<HashSet<_>>().is_disjoint(&rows.iter().map(date).collect())
-        };
-        match joined.get_mut(place).filter(|(_, known)| is_apart(known)) {
-            Some((name, known)) => {
-                *name = symbol.min(name);
-                known.extend(rows);
-                known.sort_unstable();
-            }
-            None => joined.push((symbol, rows)),
-        }
+/// These names can also head a vendor's own number for the symbol, or its prices.
+fn is_vague(name: &str) -> bool {
+    matches!(&*plain(name), "name" | "stock" | "asset" | "tic" | "ric")
+}
+
+fn contracts(layout: &Layout, among: &[usize]) -> Option<Contracts> {
+    let best = |role: Role| {
+        let named = among.iter().copied().filter(|&column| role.names(layout.names[column]));
+        named.min_by_key(|&column| role.rank(layout.names[column]))
+    };
+    let cells = |column: usize| layout.rows.clone().take(SAMPLE_ROWS).map(move |row| layout.table.cell(row, column));
+    // A column called `futures` may hold their prices.
+    let holds_names = |&column: &usize| {
+        plain(layout.names[column]) != "futures" || !holds_numbers(layout, column) && layout.has_values(column)
+    };
+    if let Some(column) = best(Role::Contract).filter(holds_names) {
+        return Some(Contracts { column, expiries: None });
     }
-    joined
-}
-
-/// Compustat numbers a company, and then each of its securities.
-fn by_issue(layout: &Layout, column: Option<usize>, company: &str, rows: Vec<u32>) -> Vec<(String, Vec<u32>)> {
-    let Some(column) = column else { return vec![(company.to_owned(), rows)] };
-    let mut issues: BTreeMap<&str, Vec<u32>> = BTreeMap::new();
-    rows.into_iter().for_each(|row| issues.entry(layout.table.cell(row as usize, column)).or_default().push(row));
-    issues.into_iter().map(|(issue, rows)| (format!("{company}-{issue}"), rows)).collect()
+    let column = best(Role::Expiry)?;
+    // A few expiries may not show whether the day or the month comes first, but the dates do.
+    let like_the_dates = cells(column).any(|cell| layout.spelling.parse(cell).is_some());
+    let expiries = if like_the_dates { Some(layout.spelling.clone()) } else { Spelling::survey(cells(column)).ok()? };
+    Some(Contracts { column, expiries })
 }

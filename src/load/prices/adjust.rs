@@ -3,16 +3,16 @@
 use super::{
     doubts::{self, Doubtful},
     inference::{Answer, Fit},
-    rows::Row,
+    rows::Rows,
     scale::{compounded, from_vendor},
     splits::{PLAIN_SPLIT, implied_splits, listed_splits, logarithms, splits_by_vendor},
 };
 use crate::{
     Result,
     load::{
-        layout::Columns,
+        layout::{Columns, Field},
         options::{CloseHas, ReadOptions},
-        table::Table,
+        table::Origin,
     },
     market::{Adjusted, is_positive, to_f64},
     warning::{Examples, Warning},
@@ -62,16 +62,21 @@ impl Adjustment {
     }
 }
 
-pub fn adjust(table: &Table, rows: &[Row], columns: &Columns, options: &ReadOptions) -> Result<Adjustment> {
-    if !columns.close_is_adjusted && rows.iter().all(|row| row.extras.is_none()) {
+pub fn adjust(origin: &Origin, rows: &Rows, columns: &Columns, options: &ReadOptions) -> Result<Adjustment> {
+    if !columns.close_is_adjusted
+        && ![Field::Adjusted, Field::Dividend, Field::Split].iter().any(|&field| rows.has(field))
+    {
         return Ok(Adjustment::none(NOTHING_LISTED));
     }
-    let vendor: Option<Vec<Decimal>> = rows.iter().map(|row| row.extras.as_ref()?.adjusted).collect();
-    let pays = rows[1..].iter().any(|row| !row.dividend().is_zero());
-    let lists_splits = rows.iter().any(|row| row.extras.as_ref().is_some_and(|extras| extras.split.is_some()));
+    let vendor: Option<Vec<Decimal>> = (0..rows.len()).map(|row| rows.get(Field::Adjusted, row)).collect();
+    let pays = (1..rows.len()).any(|row| !rows.dividend(row).is_zero());
+    let lists_splits = (0..rows.len()).any(|row| rows.split(row).is_some());
+    // A share may be delisted with nothing left.
+    let is_wiped_out = |at: usize| at + 1 == rows.len() && rows.close(at).is_zero();
     let unpayable = (0..rows.len())
-        .find(|&at| !is_positive(rows[at].bar.close) || vendor.as_ref().is_some_and(|vendor| !is_positive(vendor[at])));
-    let file = File { table, rows, columns, options, pays, lists_splits, unpayable };
+        .filter(|&at| !is_wiped_out(at))
+        .find(|&at| !is_positive(rows.close(at)) || vendor.as_ref().is_some_and(|vendor| !is_positive(vendor[at])));
+    let file = File { origin, rows, columns, options, pays, lists_splits, unpayable };
     match vendor {
         Some(vendor) => file.by_adjusted_close(&vendor),
         None => file.by_actions(),
@@ -79,8 +84,8 @@ pub fn adjust(table: &Table, rows: &[Row], columns: &Columns, options: &ReadOpti
 }
 
 struct File<'a> {
-    table: &'a Table<'a>,
-    rows: &'a [Row],
+    origin: &'a Origin,
+    rows: &'a Rows,
     columns: &'a Columns,
     options: &'a ReadOptions,
     pays: bool,
@@ -92,7 +97,7 @@ struct File<'a> {
 impl File<'_> {
     fn by_adjusted_close(&self, vendor: &[Decimal]) -> Result<Adjustment> {
         let rows = self.rows;
-        if vendor.iter().zip(rows).all(|(adjusted, row)| *adjusted == row.bar.close) {
+        if vendor.iter().enumerate().all(|(row, adjusted)| *adjusted == rows.close(row)) {
             self.check_price_only(self.pays)?;
             // Either the closes are adjusted too, or the dividends were forgotten.
             let is_forgotten = self.pays && Fit::new(rows, &dividend_falls(rows), &[]).answer(false) == Answer::Refuted;
@@ -104,8 +109,7 @@ impl File<'_> {
         let splits = if self.lists_splits { splits_by_vendor(rows, vendor) } else { implied_splits(rows, vendor) };
         let mut adjustment = Adjustment::default();
         if self.is_price_only() {
-            let guessed =
-                (0..rows.len()).filter(|&at| !self.lists_splits && splits[at] != 1.0).map(|at| rows[at].bar.date);
+            let guessed = (0..rows.len()).filter(|&at| !self.lists_splits && splits[at] != 1.0).map(|at| rows.date(at));
             adjustment.warnings.extend(Examples::of(guessed, 3).map(Warning::ImpliedSplit));
             return Ok(adjustment.by(WITHOUT_DIVIDENDS, Some(compounded(rows, &splits, |_| Decimal::ZERO)?)));
         }
@@ -138,7 +142,7 @@ impl File<'_> {
         }
         let is_guess = self.options.close_has.is_none() && fit.answer(!columns.close_is_adjusted) == Answer::Silent;
         adjustment.warnings.extend((adds && columns.may_be_adjusted && is_guess).then_some(Warning::DividendsAdded));
-        let bars = compounded(rows, &splits, |row| if adds { row.dividend() } else { Decimal::ZERO })?;
+        let bars = compounded(rows, &splits, |row| if adds { rows.dividend(row) } else { Decimal::ZERO })?;
         Ok(adjustment.by("total returns from the close, splits and dividends", Some(bars)))
     }
 
@@ -170,7 +174,7 @@ impl File<'_> {
 
     fn check_price_only(&self, close_has_dividends: bool) -> Result<()> {
         if self.options.price_only && close_has_dividends {
-            return Err(self.table.error(
+            return Err(self.origin.error(
                 "the close has dividends in it already, so --price-only cannot take them out. Export unadjusted closes",
             ));
         }
@@ -179,10 +183,10 @@ impl File<'_> {
 
     fn check_positive(&self) -> Result<()> {
         let fault = "a close at or below zero cannot be adjusted for splits and dividends. Correct or delete the row";
-        self.unpayable.map_or(Ok(()), |at| Err(self.table.error_on_line(self.rows[at].line, fault)))
+        self.unpayable.map_or(Ok(()), |at| Err(self.origin.error_on_line(self.rows.line(at), fault)))
     }
 }
 
-fn dividend_falls(rows: &[Row]) -> Vec<f64> {
-    rows.iter().map(|row| (1.0 + to_f64(row.dividend()) / to_f64(row.bar.close)).ln()).collect()
+fn dividend_falls(rows: &Rows) -> Vec<f64> {
+    (0..rows.len()).map(|row| (1.0 + to_f64(rows.dividend(row)) / to_f64(rows.close(row))).ln()).collect()
 }

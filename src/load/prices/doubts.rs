@@ -1,6 +1,6 @@
 //! Days whose move may be a fault in the file.
 
-use super::rows::Row;
+use super::rows::Rows;
 use crate::market::{Instrument, to_f64};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
@@ -74,17 +74,17 @@ pub fn of_moves(instrument: &Instrument) -> Vec<Doubtful> {
 }
 
 /// The days on which the vendor's adjusted close pays another dividend than the file lists.
-pub fn of_dividends(rows: &[Row], vendor: &[Decimal], splits: &[f64]) -> Vec<Doubtful> {
+pub fn of_dividends(rows: &Rows, vendor: &[Decimal], splits: &[f64]) -> Vec<Doubtful> {
     let doubt = |at: usize| {
-        let (before, close) = (to_f64(rows[at - 1].bar.close) / splits[at], to_f64(rows[at].bar.close));
+        let (before, close) = (to_f64(rows.close(at - 1)) / splits[at], to_f64(rows.close(at)));
         let implied = 1.0 - (to_f64(vendor[at - 1]) / before) / (to_f64(vendor[at]) / close);
-        let listed = to_f64(rows[at].dividend()) / before;
+        let listed = to_f64(rows.dividend(at)) / before;
         // Vendors reinvest at different prices, and round the adjusted close.
         let rounding =
             10_f64.powi(-(vendor[at].scale().max(vendor[at - 1].scale()) as i32)) / to_f64(vendor[at]).min(close);
         let margin = 0.002 + 2.0 * rounding.min(0.01) + 0.15 * implied.abs().max(listed);
         ((implied - listed).abs() > margin).then(|| Doubtful {
-            date: rows[at].bar.date,
+            date: rows.date(at),
             code: Doubt::DividendDisagrees,
             size: implied - listed,
         })

@@ -1,12 +1,9 @@
 //! Columns of factors or returns, restated as an adjusted close and splits.
 
-use super::{
-    inference::Fit,
-    rows::{Extras, Row},
-};
+use super::{inference::Fit, rows::Rows};
 use crate::{
     Result,
-    load::layout::Columns,
+    load::layout::{Columns, Field},
     market::{rounded, to_f64},
 };
 use rust_decimal::Decimal;
@@ -19,17 +16,17 @@ pub struct Restated {
     pub breaks: Vec<usize>,
 }
 
-pub fn restate(rows: &mut [Row], columns: &Columns) -> Result<Restated> {
+pub fn restate(rows: &mut Rows, columns: &Columns) -> Result<Restated> {
     if columns.factor.or(columns.shares).or(columns.total_return).is_none() {
         return Ok(Restated::default());
     }
-    let (shares, factors) = (filled(rows, |extras| extras.shares), filled(rows, |extras| extras.factor));
-    let (split_falls, closes) = (falls(&shares, -1.0), rows.iter().map(|row| to_f64(row.bar.close)));
+    let (shares, factors) = (filled(rows, Field::Shares), filled(rows, Field::Factor));
+    let (split_falls, closes) = (falls(&shares, -1.0), (0..rows.len()).map(|row| to_f64(rows.close(row))));
     let in_like_shares: Vec<f64> = closes.zip(&shares).map(|(close, shares)| close / shares).collect();
     let (mut levels, mut restated) = (in_like_shares.clone(), Restated::default());
     restated.method = Some(if columns.total_return.is_some() {
         for at in 1..rows.len() {
-            let change = rows[at].extras.as_ref().and_then(|extras| extras.total_return);
+            let change = rows.get(Field::Return, at);
             restated.breaks.extend(change.is_none().then_some(at));
             let growth =
                 change.map_or(in_like_shares[at] / in_like_shares[at - 1], |change| to_f64(Decimal::ONE + change));
@@ -47,17 +44,17 @@ pub fn restate(rows: &mut [Row], columns: &Columns) -> Result<Restated> {
     } else {
         "the close with its split factor, without dividends"
     });
-    for (at, row) in rows.iter_mut().enumerate() {
-        let (extras, split) = (row.extras.get_or_insert_default(), shares[at.saturating_sub(1)] / shares[at]);
-        extras.adjusted = Some(rounded(levels[at] * shares[0])?);
-        extras.split = extras.split.or((split != 1.0).then(|| rounded(split)).transpose()?);
+    for at in 0..rows.len() {
+        let split = shares[at.saturating_sub(1)] / shares[at];
+        rows.set(Field::Adjusted, at, Some(rounded(levels[at] * shares[0])?));
+        rows.set(Field::Split, at, rows.split(at).or((split != 1.0).then(|| rounded(split)).transpose()?));
     }
     Ok(restated)
 }
 
 /// A factor stays as it was where its cell is blank. Blanks at the start take the first that is given.
-fn filled(rows: &[Row], factor: fn(&Extras) -> Option<Decimal>) -> Vec<f64> {
-    let given = || rows.iter().map(|row| row.extras.as_deref().and_then(factor).map(to_f64));
+fn filled(rows: &Rows, field: Field) -> Vec<f64> {
+    let given = || (0..rows.len()).map(|row| rows.get(field, row).map(to_f64).filter(|factor| *factor > 0.0));
     let mut last = given().flatten().next().unwrap_or(1.0);
     given()
         .map(|factor| {
@@ -72,7 +69,7 @@ fn falls(factors: &[f64], sign: f64) -> Vec<f64> {
 }
 
 /// Most vendors' factors multiply the close. Some divide it, and some closes have been multiplied already.
-fn power_of_factor(rows: &[Row], factors: &[f64], split_falls: &[f64], columns: &Columns) -> i32 {
+fn power_of_factor(rows: &Rows, factors: &[f64], split_falls: &[f64], columns: &Columns) -> i32 {
     let due = falls(factors, 1.0);
     let fit = Fit::new(rows, &due, split_falls);
     if columns.shares.is_some() {

@@ -1,6 +1,6 @@
 //! Whether the closes fell when a split or dividend says that they should.
 
-use super::rows::Row;
+use super::rows::Rows;
 use crate::market::to_f64;
 
 /// In a normal market, noise overturns a habit that was right about once in 700 files at worst.
@@ -27,15 +27,14 @@ pub enum Answer {
 
 impl Fit {
     /// `due` is the fall that each row's action would cause, and `known` the one from other actions, as logarithms.
-    pub fn new(rows: &[Row], due: &[f64], known: &[f64]) -> Self {
+    pub fn new(rows: &Rows, due: &[f64], known: &[f64]) -> Self {
         let (mut agreement, mut size, mut others) = (0.0, 0.0, Vec::new());
-        for at in 1..rows.len() {
-            let fall =
-                (to_f64(rows[at - 1].bar.close) / to_f64(rows[at].bar.close)).ln() - known.get(at).unwrap_or(&0.0);
-            if fall.is_finite() && due[at] == 0.0 {
+        for (at, due) in due.iter().enumerate().skip(1) {
+            let fall = (to_f64(rows.close(at - 1)) / to_f64(rows.close(at))).ln() - known.get(at).unwrap_or(&0.0);
+            if fall.is_finite() && *due == 0.0 {
                 others.push(fall.abs());
             } else if fall.is_finite() {
-                (agreement, size) = (agreement + due[at] * fall, size + due[at].powi(2));
+                (agreement, size) = (agreement + due * fall, size + due.powi(2));
             }
         }
         // A normal deviation is 1.25 mean moves.

@@ -1,45 +1,52 @@
 //! Intraday rows as each day's bars.
 
-use super::rows::Row;
+use super::rows::Rows;
 use crate::{
     Result,
-    load::options::{ReadOptions, Stamps},
-    market::{DAY, Intraday, Tick},
+    load::{
+        layout::Field,
+        options::{ReadOptions, Stamps},
+    },
+    market::{DAY, Intraday, Point, Tick},
     warning::Warning,
 };
-use chrono::{Datelike, Weekday};
-use std::collections::BTreeMap;
+use chrono::{Datelike, NaiveDate, Weekday};
+use std::{collections::BTreeMap, ops::Range};
 
 /// The commonest value, and the least of several.
-fn mode(values: impl Iterator<Item = u32>) -> Option<u32> {
-    let mut counts: BTreeMap<u32, usize> = BTreeMap::new();
+pub fn mode<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
+    let mut counts: BTreeMap<T, usize> = BTreeMap::new();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
     counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(value, _)| value)
 }
 
-/// `ticks` are at their stamps, or a second before those that mark ends.
-pub fn intraday(days: &[Row], mut ticks: Vec<Tick>, options: &ReadOptions) -> Result<Intraday> {
-    let steps =
-        ticks.windows(2).step_by(ticks.len() / 20_000 * 2 + 1).filter_map(|pair| pair[1].end.checked_sub(pair[0].end));
-    let length = mode(steps.filter(|step| *step > 0)).unwrap_or(1);
+/// The seconds that one bar lasts.
+pub fn bar_length(rows: &Rows) -> u32 {
+    let sample = (1..rows.len()).step_by(rows.len() / 20_000 * 2 + 1);
+    let steps = sample.map(|row| (rows.stamps.instant(row) - rows.stamps.instant(row - 1)).num_seconds());
+    mode(steps.filter(|step| (1..i64::from(DAY)).contains(step))).map_or(1, |step| step as u32)
+}
+
+/// The `rows` are on the market's clock, at their stamps or a second before those that mark ends. A bar lasts `length` seconds.
+pub fn intraday(rows: &Rows, days: &[Range<usize>], length: u32, options: &ReadOptions) -> Result<Intraday> {
+    let day_start = options.day_ends.unwrap_or_default();
     let to_end = if options.stamps == Some(Stamps::End) { 1 } else { length };
-    let (mut read, mut kept, mut bounds) = (0, 0, Vec::with_capacity(days.len()));
+    let (mut ticks, mut bounds) = (Vec::<Tick>::with_capacity(rows.len()), Vec::with_capacity(days.len()));
     for day in days {
-        let first = kept;
-        for at in read..read + day.count as usize {
-            let tick = Tick { end: (ticks[at].end + to_end).min(DAY), ..ticks[at] };
+        let first = ticks.len();
+        for row in day.clone() {
+            let [open, high, low, close] =
+                [Field::Open, Field::High, Field::Low, Field::Close].map(|field| rows.packed(field, row));
+            let end = (Point::place(rows.stamps.time(row), day_start, false) + to_end).min(DAY);
             // A repeated hour, or the tail of the session before a weekend, gives way to what follows it.
-            while kept > first && ticks[kept - 1].end >= tick.end {
-                kept -= 1;
+            while ticks[first..].last().is_some_and(|last| last.end >= end) {
+                ticks.pop();
             }
-            ticks[kept] = tick;
-            kept += 1;
+            ticks.push(Tick { end, open, high, low, close });
         }
-        read += day.count as usize;
-        bounds.push((first as u32, kept as u32));
+        bounds.push((first as u32, ticks.len() as u32));
     }
-    ticks.truncate(kept);
-    let intraday = Intraday { day_start: options.day_ends.unwrap_or_default(), length, ticks, days: bounds };
+    let intraday = Intraday { day_start, length, ticks, days: bounds };
     options
         .session
         .into_iter()
@@ -50,7 +57,7 @@ pub fn intraday(days: &[Row], mut ticks: Vec<Tick>, options: &ReadOptions) -> Re
 
 /// The rows outside the session have gone, so a bad time shows as one that is off the bars' grid.
 fn check_session(intraday: &Intraday, time: chrono::NaiveTime) -> Result<()> {
-    let place = crate::market::Point::place(time, intraday.day_start, false);
+    let place = Point::place(time, intraday.day_start, false);
     let grid = mode(intraday.ticks.iter().take(10_000).map(|tick| tick.end % intraday.length));
     if grid.is_some_and(|grid| grid != place % intraday.length) && intraday.ticks.iter().all(|tick| tick.end != place) {
         return Err(bad_data!(
@@ -63,12 +70,10 @@ fn check_session(intraday: &Intraday, time: chrono::NaiveTime) -> Result<()> {
 }
 
 /// A clock without the market's daylight saving ends the week an hour apart in summer and winter.
-pub fn seasonal_shift(days: &[Row], intraday: &Intraday) -> Option<Warning> {
+pub fn seasonal_shift(days: &[NaiveDate], intraday: &Intraday) -> Option<Warning> {
     let end_of_week = |months: [u32; 2]| {
-        let fridays = days
-            .iter()
-            .enumerate()
-            .filter(|(_, day)| day.bar.date.weekday() == Weekday::Fri && months.contains(&day.bar.date.month()));
+        let fridays =
+            days.iter().enumerate().filter(|(_, day)| day.weekday() == Weekday::Fri && months.contains(&day.month()));
         mode(fridays.filter_map(|(bar, _)| Some(intraday.day(bar).last()?.end)))
     };
     (end_of_week([1, 2])?.abs_diff(end_of_week([6, 7])?) == 3_600).then_some(Warning::SeasonalShift)

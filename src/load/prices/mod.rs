@@ -1,27 +1,36 @@
 //! A table's rows to each symbol's instrument.
 
+mod actions;
 mod adjust;
 mod clock;
+mod collect;
+mod contracts;
+mod daily_files;
 mod days;
+mod delisting;
 mod doubts;
 mod factors;
+mod file;
+mod groups;
+mod head;
 mod inference;
 mod instrument;
 mod intraday;
-mod packing;
-mod pieces;
-mod reader;
+mod meaning;
+mod numbers;
+mod order;
 mod reading;
 mod returns;
 mod rows;
 mod scale;
+mod series;
+mod source;
 mod splits;
-mod stash;
-mod symbols;
-mod whole;
+mod spreads;
 
+pub use daily_files::join_daily_files;
 pub use doubts::{Doubt, Doubtful, of_moves as doubtful_moves};
+pub use file::{Found, read_batches, read_prices};
 pub use instrument::Loaded;
 pub use reading::Reading;
-pub use symbols::{read_batches, read_prices, read_rates, read_series};
-pub use whole::Found;
+pub use series::{read_rates, read_series};

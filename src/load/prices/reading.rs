@@ -1,13 +1,12 @@
 //! An account of how a file was read, and of the doubts that leaves.
 
-use super::{adjust::Adjustment, days::Days, reader::Reader, rows::Gaps};
+use super::{adjust::Adjustment, rows::Rows, source::Source};
 use crate::{
-    load::{cells::is_number, options::Mark},
+    load::options::Mark,
     warning::{Examples, Warning},
     words::{count, some_of},
 };
-use chrono::{Datelike, NaiveTime, Weekday};
-use rust_decimal::Decimal;
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 /// How a file was read.
@@ -18,81 +17,72 @@ pub struct Reading {
     pub date_format: String,
     pub decimal_comma: bool,
     pub adjustment: String,
-    /// What the closes were taken to have in them, and why.
+    /// What the file was taken to mean where it does not say, and why.
     pub decisions: Vec<String>,
     /// Rows that became no bar of their own, and why.
     pub skipped: Vec<String>,
 }
 
-pub fn describe(reader: &Reader, days: &Days, gaps: &Gaps, adjustment: &Adjustment) -> Reading {
-    let (layout, table) = (reader.layout, reader.layout.table);
-    let listed = |lines: Vec<u32>, what: &str| {
-        (!lines.is_empty()).then(|| format!("{} {what}: {}", count(lines.len(), "line"), some_of(lines, 5)))
+/// A symbol's rows that became no bar of their own.
+#[derive(Default)]
+pub struct LeftOut {
+    /// The date and line of each row without a price.
+    pub unpriced: Vec<(NaiveDate, u32)>,
+    pub actions: usize,
+    pub out_of_session: usize,
+    pub repeats: usize,
+    /// How many intraday rows were folded into days.
+    pub folded: usize,
+}
+
+pub fn describe(source: &Source, left_out: &LeftOut, adjustment: &Adjustment, decisions: Vec<String>) -> Reading {
+    let (layout, table, plan) = (source.layout(), source.layout().table, &source.head.plan);
+    let listed = |lines: &[u32], what: &str| {
+        let shown = lines.iter().map(|&line| Line(source, line));
+        (!lines.is_empty()).then(|| format!("{} {what}: {}", count(lines.len(), "line"), some_of(shown, 5)))
     };
     let tally = |rows: usize, what: &str| (rows > 0).then(|| format!("{} {what}", count(rows, "row")));
     let skipped = [
-        listed(layout.titles.clone().map(|row| table.line(row)).collect(), "of title"),
-        listed((layout.rows.end..table.len()).map(|row| table.line(row)).collect(), "of footer"),
-        listed(gaps.asides.clone(), "of comment, total, units or repeated header"),
-        listed(gaps.unpriced.iter().map(|(_, line)| *line).collect(), "without a price"),
-        tally(gaps.actions.len(), "with only a dividend or split"),
-        tally(gaps.out_of_session, "outside the session"),
-        tally(days.duplicates, "that repeat another"),
-        tally(days.folded.unwrap_or(0), "of intraday prices, folded into days"),
+        listed(&layout.titles.clone().map(|row| table.line(row)).collect::<Vec<_>>(), "of title"),
+        listed(&source.skipped.footer, "of footer"),
+        listed(&source.skipped.asides, "of comment, total, units or repeated header"),
+        listed(&left_out.unpriced.iter().map(|(_, line)| *line).collect::<Vec<_>>(), "without a price"),
+        tally(source.skipped.filtered, "of the file left out by --where"),
+        tally(left_out.actions, "with only a dividend or split"),
+        tally(left_out.out_of_session, "outside the session"),
+        tally(left_out.repeats, "that repeat another"),
+        tally(left_out.folded, "of intraday prices, folded into days"),
     ];
-    let roles = [("date", layout.date)].into_iter().chain(reader.columns.roles());
+    let fields = source.columns.fields().map(|(field, column)| (field.name(), column));
+    let keys = [("symbol", plan.symbols), ("contract", plan.contracts.as_ref().map(|contracts| contracts.column))];
+    let keys = keys.into_iter().filter_map(|(role, column)| Some((role, column?)));
+    let roles = [("date", layout.date)].into_iter().chain(fields).chain(keys);
     Reading {
         columns: roles.map(|(role, column)| (role.into(), layout.label(column))).collect(),
         date_format: layout.spelling.to_string(),
-        decimal_comma: reader.mark == Mark::Comma,
+        decimal_comma: source.head.mark == Mark::Comma,
         adjustment: adjustment.method.into(),
-        decisions: adjustment.decisions.clone(),
+        decisions: [adjustment.decisions.clone(), decisions].concat(),
         skipped: skipped.into_iter().flatten().collect(),
     }
 }
 
-pub fn doubts(reader: &Reader, rows: Option<&[u32]>, days: &Days, gaps: &Gaps) -> Vec<Warning> {
-    let (layout, table, options) = (reader.layout, reader.layout.table, reader.options);
-    let span = days.rows[0].bar.date..=days.rows[days.rows.len() - 1].bar.date;
-    let holes = gaps.unpriced.iter().filter(|(date, _)| !reader.shares_dates || span.contains(date));
-    let numbered_footer =
-        (layout.rows.end..table.len()).filter(|&row| is_number(table.cell(row, reader.columns.close)));
-    let is_intraday = days.folded.is_some();
-    let assumed_zone = options.tz.filter(|_| is_intraday && !days.had_offsets);
-    // Elsewhere such a shift shows as weekend bars, and is refused.
-    let maybe_early = !is_intraday
-        && days.rows.iter().all(|row| row.stamp.may_be_tomorrow(options))
-        && days.rows.iter().any(|row| row.bar.date.weekday() == Weekday::Sun);
-    let delisted = reader.columns.delisting.into_iter().flat_map(|column| {
-        let own: Vec<usize> =
-            rows.map_or_else(|| layout.rows.clone().collect(), |rows| rows.iter().map(|&row| row as usize).collect());
-        own.into_iter()
-            .filter(move |&row| reader.mark.parse(table.cell(row, column)).is_some_and(|change| !change.is_zero()))
-    });
-    let on_server = layout.is_server_time
-        && is_intraday
-        && options.file_clock.is_none()
-        && (layout.clock.is_some() || options.tz.is_none());
+pub fn doubts(source: &Source, days: &Rows, left_out: &LeftOut) -> Vec<Warning> {
+    let span = days.date(0)..=days.date(days.len() - 1);
+    let holes = left_out.unpriced.iter().filter(|(date, _)| !source.shares_dates || span.contains(date));
+    let footer = source.skipped.numbered_footer.iter().map(|&line| Line(source, line));
     let doubts = [
-        Examples::of(delisted.map(|row| table.line(row)), 3).map(Warning::DelistingUnread),
-        (options.returns == Some(Decimal::new(1, 2)) && look_like_fractions(days)).then_some(Warning::TinyReturns),
-        on_server.then_some(Warning::ServerTime {
-            is_cut_early: options.day_ends.is_some_and(|end| end != NaiveTime::MIN) && options.tz.is_none(),
-        }),
-        maybe_early.then_some(Warning::LateStamps),
-        Examples::of(holes.map(|(_, line)| line), 5).map(Warning::NoPrice),
-        Examples::of(numbered_footer.map(|row| table.line(row)), 5).map(Warning::UndatedFooter),
-        assumed_zone.map(|zone| Warning::ZoneAssumed { zone: zone.to_string() }),
-        (is_intraday && options.tz.is_none() && options.day_ends.is_none() && options.stamps.is_none() && !on_server)
-            .then_some(Warning::FoldedAtMidnight),
+        Examples::of(holes.map(|&(_, line)| Line(source, line)), 5).map(Warning::NoPrice),
+        Examples::of(footer, 5).map(Warning::UndatedFooter),
     ];
     doubts.into_iter().flatten().collect()
 }
 
-/// Returns that go both ways, and that as percentages would never reach half of one.
-fn look_like_fractions(days: &Days) -> bool {
-    let values = || days.rows.iter().map(|row| row.bar.close);
-    days.rows.len() >= 50
-        && values().filter(Decimal::is_sign_negative).count() * 4 > days.rows.len()
-        && values().all(|value| value.abs() < Decimal::new(5, 1))
+/// A line, which is looked up only if it is shown.
+struct Line<'a>(&'a Source<'a>, u32);
+
+impl std::fmt::Display for Line<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.origin().line(self.1))
+    }
 }

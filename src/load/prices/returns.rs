@@ -1,9 +1,9 @@
 //! Rows whose values are returns.
 
-use super::rows::Row;
+use super::rows::Rows;
 use crate::{
     Result,
-    load::table::Table,
+    load::table::Origin,
     market::{Returns, Spreads, to_f64},
 };
 use chrono::{Datelike, Days, Months, NaiveDate};
@@ -13,9 +13,9 @@ use rust_decimal::Decimal;
 const IMPLAUSIBLE: f64 = 1.0;
 
 /// Each row's value is a return of which 1 is the share `unit`.
-pub fn returns(table: &Table, rows: &[Row], unit: Decimal, spreads: Option<Spreads>) -> Result<Returns> {
-    let values: Vec<Decimal> = rows.iter().map(|row| row.bar.close * unit).collect();
-    let refuse = |at: usize, message| Err(table.error_on_line(rows[at].line, message));
+pub fn returns(origin: &Origin, rows: &Rows, unit: Decimal, spreads: Option<Spreads>) -> Result<Returns> {
+    let values: Vec<Decimal> = (0..rows.len()).map(|row| rows.close(row) * unit).collect();
+    let refuse = |at: usize, message| Err(origin.error_on_line(rows.line(at), message));
     if let Some(at) = values.iter().position(|value| *value < Decimal::NEGATIVE_ONE) {
         return refuse(at, "a return worse than -100%. If the returns are percentages, give --returns percent");
     }
@@ -33,7 +33,7 @@ pub fn returns(table: &Table, rows: &[Row], unit: Decimal, spreads: Option<Sprea
             "most of these returns are 100% or more. Check that --returns names their unit, and that they are not prices",
         );
     }
-    let dates: Vec<NaiveDate> = rows.iter().map(|row| row.bar.date).collect();
+    let dates = rows.dates().to_vec();
     Ok(Returns {
         listing: Default::default(),
         start: close_before(&dates),

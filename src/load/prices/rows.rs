@@ -1,158 +1,215 @@
-//! One symbol's priced rows, gathered as they are read.
+//! Rows of prices, kept as typed columns.
 
 use crate::{
-    load::{cells::Stamp, options::ReadOptions},
-    market::{Bar, Packed, Point, Tick, difference},
+    load::{cells::Stamp, layout::Field},
+    market::Packed,
 };
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use rust_decimal::Decimal;
+use std::ops::Range;
 
-/// What few files have, kept apart so that plain rows stay small.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Extras {
-    pub adjusted: Option<Decimal>,
-    pub dividend: Decimal,
-    pub split: Option<Decimal>,
-    pub spread: Option<Decimal>,
-    pub factor: Option<Decimal>,
-    pub shares: Option<Decimal>,
-    pub total_return: Option<Decimal>,
-    pub volume: Option<Decimal>,
+/// Each row's line in the file, and its moment. A column that no row needs is empty.
+#[derive(Clone, Debug, Default)]
+pub struct Stamps {
+    pub lines: Vec<u32>,
+    pub dates: Vec<NaiveDate>,
+    pub times: Vec<NaiveTime>,
+    pub offsets: Vec<Option<i32>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub line: u32,
-    /// How many of the file's rows it stands for.
-    pub count: u32,
-    pub stamp: Stamp,
-    pub bar: Bar,
-    pub extras: Option<Box<Extras>>,
-}
-
-impl Row {
+impl Stamps {
     #[inline(always)]
-    pub fn tick(&self, options: &ReadOptions) -> Tick {
-        let Bar { open, high, low, close, .. } = self.bar;
-        let end = Point::place(self.stamp.on_market_clock(options).time(), options.day_ends.unwrap_or_default(), false);
-        Tick {
-            end,
-            open: Packed::new(open),
-            high: Packed::new(high),
-            low: Packed::new(low),
-            close: Packed::new(Some(close)),
+    pub fn push(&mut self, line: u32, stamp: Stamp) {
+        self.lines.push(line);
+        self.dates.push(stamp.local.date());
+        if !self.times.is_empty() || stamp.has_time() {
+            push_beside(&mut self.times, &self.dates, stamp.local.time());
+        }
+        if !self.offsets.is_empty() || stamp.offset.is_some() {
+            push_beside(&mut self.offsets, &self.dates, stamp.offset);
         }
     }
 
-    pub fn dividend(&self) -> Decimal {
-        self.extras.as_ref().map_or(Decimal::ZERO, |extras| extras.dividend)
+    #[inline]
+    pub fn get(&self, row: usize) -> Stamp {
+        Stamp { local: self.dates[row].and_time(self.time(row)), offset: self.offsets.get(row).copied().flatten() }
     }
 
-    /// Takes in a later row of the same day.
-    #[inline(always)]
-    pub fn absorb(&mut self, later: &mut Self) {
-        if self.bar.high.is_none() || is_above(later.bar.high, self.bar.high) {
-            self.bar.high = later.bar.high;
+    #[inline]
+    pub fn time(&self, row: usize) -> NaiveTime {
+        self.times.get(row).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn instant(&self, row: usize) -> NaiveDateTime {
+        self.get(row).instant()
+    }
+
+    pub fn set(&mut self, row: usize, stamp: Stamp) {
+        self.dates[row] = stamp.local.date();
+        self.times.resize(self.dates.len(), NaiveTime::MIN);
+        self.times[row] = stamp.local.time();
+        if !self.offsets.is_empty() || stamp.offset.is_some() {
+            self.offsets.resize(self.dates.len(), None);
+            self.offsets[row] = stamp.offset;
         }
-        if self.bar.low.is_none() || is_above(self.bar.low, later.bar.low) {
-            self.bar.low = later.bar.low;
-        }
-        self.bar.close = later.bar.close;
-        self.count += later.count;
-        if let Some(mut extras) = later.extras.take() {
-            if let Some(earlier) = &self.extras {
-                extras.dividend = extras.dividend.max(earlier.dividend);
-                extras.split = extras.split.or(earlier.split);
-                extras.volume = extras.volume.zip(earlier.volume).map(|(own, earlier)| own.saturating_add(earlier));
-            }
-            self.extras = Some(extras);
+    }
+
+    pub fn has_times(&self) -> bool {
+        self.times.iter().any(|time| *time != NaiveTime::MIN)
+    }
+
+    /// Whether they say where they stand against UTC.
+    pub fn has_offsets(&self) -> bool {
+        self.offsets.first().is_some_and(Option::is_some)
+    }
+
+    pub fn of_runs(&self, runs: &[Range<u32>]) -> Self {
+        Self {
+            lines: of_runs(&self.lines, runs),
+            dates: of_runs(&self.dates, runs),
+            times: of_runs(&self.times, runs),
+            offsets: of_runs(&self.offsets, runs),
         }
     }
 }
 
+/// Adds the last row's value to a column that the rows before it may not have needed.
 #[inline(always)]
-fn is_above(a: Option<Decimal>, b: Option<Decimal>) -> bool {
-    matches!((a, b), (Some(a), Some(b)) if difference(b, a).is_sign_negative())
+fn push_beside<T: Copy + Default>(column: &mut Vec<T>, dates: &Vec<NaiveDate>, value: T) {
+    if column.is_empty() {
+        // The room is a help and no need, so it may be refused.
+        let _ = column.try_reserve_exact(dates.capacity());
+        column.resize(dates.len() - 1, T::default());
+    }
+    column.push(value);
 }
 
-/// Rows in the file's order. Thinning keeps only the first and last of each intraday session, with
-/// the rest absorbed into the first, so that years of minutes take little memory.
+/// The values in these runs of rows. An empty column stays empty.
+pub fn of_runs<T: Copy>(column: &[T], runs: &[Range<u32>]) -> Vec<T> {
+    if column.is_empty() {
+        return vec![];
+    }
+    let mut values = Vec::with_capacity(runs.iter().map(ExactSizeIterator::len).sum());
+    for run in runs {
+        values.extend_from_slice(&column[run.start as usize..run.end as usize]);
+    }
+    values
+}
+
+/// Adds a row to runs of consecutive ones.
+#[inline]
+pub fn add_to_runs(runs: &mut Vec<Range<u32>>, row: u32) {
+    match runs.last_mut() {
+        Some(run) if run.end == row => run.end += 1,
+        _ => runs.push(row..row + 1),
+    }
+}
+
+/// One symbol's rows. A field that the file lacks is empty.
+#[derive(Clone, Debug, Default)]
 pub struct Rows {
-    pub kept: Vec<Row>,
-    /// Every row's prices, if the stamps' meaning is known. Each is at its stamp for now.
-    pub ticks: Vec<Tick>,
-    pub absorbed: usize,
-    /// Each row is later than the one before.
-    pub rising: bool,
-    /// How often the close changes sign.
-    pub flips: usize,
-    thinning: bool,
-    /// The rows so far in the latest session.
-    in_session: usize,
+    pub stamps: Stamps,
+    pub fields: [Vec<Packed>; Field::COUNT],
+    /// The number of each row's contract, among the file's.
+    pub contracts: Vec<u32>,
 }
 
 impl Rows {
-    pub fn new(capacity: usize, thinning: bool) -> Self {
-        Self {
-            kept: Vec::with_capacity(capacity.min(1 << 17)),
-            ticks: vec![],
-            absorbed: 0,
-            rising: true,
-            flips: 0,
-            thinning,
-            in_session: 1,
-        }
-    }
-
-    /// How many were read.
     pub fn len(&self) -> usize {
-        self.kept.len() + self.absorbed
+        self.stamps.dates.len()
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, row: Row, options: &ReadOptions) {
-        if options.stamps.is_some() {
-            self.ticks.push(row.tick(options));
+    pub fn dates(&self) -> &[NaiveDate] {
+        &self.stamps.dates
+    }
+
+    pub fn date(&self, row: usize) -> NaiveDate {
+        self.stamps.dates[row]
+    }
+
+    pub fn line(&self, row: usize) -> u32 {
+        self.stamps.lines[row]
+    }
+
+    pub fn column(&self, field: Field) -> &[Packed] {
+        &self.fields[field as usize]
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.column(field).iter().any(|value| !value.is_none())
+    }
+
+    #[inline]
+    pub fn packed(&self, field: Field, row: usize) -> Packed {
+        self.column(field).get(row).copied().unwrap_or(Packed::NONE)
+    }
+
+    #[inline]
+    pub fn get(&self, field: Field, row: usize) -> Option<Decimal> {
+        self.packed(field, row).get()
+    }
+
+    /// The close of a row that has one.
+    #[inline]
+    pub fn close(&self, row: usize) -> Decimal {
+        self.get(Field::Close, row).unwrap_or_default()
+    }
+
+    pub fn dividend(&self, row: usize) -> Decimal {
+        self.get(Field::Dividend, row).unwrap_or_default()
+    }
+
+    /// New shares for each old one. Vendors write 0 or 1 for no split.
+    pub fn split(&self, row: usize) -> Option<Decimal> {
+        self.get(Field::Split, row).filter(|split| !split.is_zero() && *split != Decimal::ONE)
+    }
+
+    pub fn set(&mut self, field: Field, row: usize, value: Option<Decimal>) {
+        let (rows, column) = (self.len(), &mut self.fields[field as usize]);
+        if value.is_some() {
+            column.resize(rows, Packed::NONE);
         }
-        // It is put in place first, which spares a copy.
-        self.kept.push(row);
-        if let [.., last, row] = &self.kept[..] {
-            self.flips += usize::from(last.bar.close.is_sign_negative() != row.bar.close.is_sign_negative());
-            self.rising &= last.stamp.instant() < row.stamp.instant();
-            let continues = self.thinning && self.rising && last.stamp.shares_session(&row.stamp, options);
-            self.in_session = if continues { self.in_session + 1 } else { 1 };
-        }
-        if self.in_session > 2
-            && let [.., first, middle, _] = &mut self.kept[..]
-        {
-            first.absorb(middle);
-            self.kept.swap_remove(self.kept.len() - 2);
-            self.absorbed += 1;
+        if let Some(own) = column.get_mut(row) {
+            *own = Packed::new(value);
         }
     }
 
-    /// Absorbed rows cannot be sorted, or checked against others for the same moment or day. So thinning
-    /// holds only if every row was in order, and so many were absorbed that the file must be intraday.
-    pub fn needs_every_row(&self) -> bool {
-        self.absorbed > 0 && !(self.rising && self.absorbed * 3 >= self.len())
+    /// Changes each value that the field has.
+    pub fn change(&mut self, field: Field, change: impl Fn(Decimal) -> Option<Decimal>) {
+        for value in &mut self.fields[field as usize] {
+            *value = value.get().map_or(*value, |number| Packed::new(change(number)));
+        }
     }
-}
 
-/// The rows that hold no price.
-#[derive(Clone, Default)]
-pub struct Gaps {
-    pub asides: Vec<u32>,
-    pub out_of_session: usize,
-    pub unpriced: Vec<(NaiveDate, u32)>,
-    /// Dividends and splits on rows of their own.
-    pub actions: Vec<(NaiveDate, Extras)>,
-}
+    /// Keeps only these runs of rows, in this order. It goes a column at a time, to spare memory.
+    pub fn keep_runs(&mut self, runs: &[Range<u32>]) {
+        if matches!(runs, [all] if all.len() == self.len()) {
+            return;
+        }
+        let Stamps { lines, dates, times, offsets } = &mut self.stamps;
+        *lines = of_runs(lines, runs);
+        *dates = of_runs(dates, runs);
+        *times = of_runs(times, runs);
+        *offsets = of_runs(offsets, runs);
+        self.contracts = of_runs(&self.contracts, runs);
+        for column in &mut self.fields {
+            *column = of_runs(column, runs);
+        }
+    }
 
-impl Gaps {
-    pub fn append(&mut self, later: Self) {
-        self.asides.extend(later.asides);
-        self.out_of_session += later.out_of_session;
-        self.unpriced.extend(later.unpriced);
-        self.actions.extend(later.actions);
+    /// Keeps only these rows, in this order.
+    pub fn keep(&mut self, rows: impl Iterator<Item = usize>) {
+        let mut runs = Vec::new();
+        rows.for_each(|row| add_to_runs(&mut runs, row as u32));
+        self.keep_runs(&runs);
+    }
+
+    /// Removes these rows, which are in order.
+    pub fn remove(&mut self, rows: &[usize]) {
+        if !rows.is_empty() {
+            let mut removed = rows.iter().peekable();
+            self.keep((0..self.len()).filter(|row| removed.next_if_eq(&row).is_none()));
+        }
     }
 }

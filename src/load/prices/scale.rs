@@ -1,22 +1,22 @@
 //! Bars on a scale whose ratios are total returns.
 
-use super::rows::Row;
+use super::rows::Rows;
 use crate::{
     Result,
+    load::layout::Field,
     market::{Adjusted, rounded, to_f64},
 };
 use rust_decimal::Decimal;
 
-pub fn from_vendor(rows: &[Row], vendor: &[Decimal], splits: &[f64]) -> Result<Vec<Adjusted>> {
-    let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows[at].bar.close);
+pub fn from_vendor(rows: &Rows, vendor: &[Decimal], splits: &[f64]) -> Result<Vec<Adjusted>> {
+    let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows.close(at));
     let mut units = 1.0;
     let bar = |at: usize| {
         units *= splits[at];
-        let bar = &rows[at].bar;
         // The vendor's rounding must not turn a flat day or night into a tiny move.
-        let open = bar.open.map(|open| match at.checked_sub(1) {
-            _ if open == bar.close => Ok(vendor[at]),
-            Some(before) if open == rows[before].bar.close && (factor(at) / factor(before) - 1.0).abs() < 1e-5 => {
+        let open = rows.get(Field::Open, at).map(|open| match at.checked_sub(1) {
+            _ if open == rows.close(at) => Ok(vendor[at]),
+            Some(before) if open == rows.close(before) && (factor(at) / factor(before) - 1.0).abs() < 1e-5 => {
                 Ok(vendor[before])
             }
             _ => rounded(to_f64(open) * factor(at)),
@@ -27,16 +27,16 @@ pub fn from_vendor(rows: &[Row], vendor: &[Decimal], splits: &[f64]) -> Result<V
 }
 
 /// Adjusts forwards, so that no price depends on a later split or dividend.
-pub fn compounded(rows: &[Row], splits: &[f64], dividend: impl Fn(&Row) -> Decimal) -> Result<Vec<Adjusted>> {
+pub fn compounded(rows: &Rows, splits: &[f64], dividend: impl Fn(usize) -> Decimal) -> Result<Vec<Adjusted>> {
     let (mut factor, mut units) = (1.0, 1.0);
-    let bar = |(row, split): (&Row, &f64)| {
+    let bar = |(row, split): (usize, &f64)| {
         (factor, units) = (factor * split, units * split);
-        let (close, paid) = (to_f64(row.bar.close), to_f64(dividend(row)));
+        let (close, paid) = (to_f64(rows.close(row)), to_f64(dividend(row)));
         // The dividend is earned overnight; the day itself moves from open to close as traded.
-        let after = factor * (close + paid) / close;
-        let open = row.bar.open.map(|open| rounded(factor * (to_f64(open) + paid))).transpose()?;
+        let after = if close == 0.0 { factor } else { factor * (close + paid) / close };
+        let open = rows.get(Field::Open, row).map(|open| rounded(factor * (to_f64(open) + paid))).transpose()?;
         factor = after;
         Ok(Adjusted { open, close: rounded(factor * close)?, units })
     };
-    rows.iter().zip(splits).map(bar).collect()
+    splits.iter().enumerate().map(bar).collect()
 }

@@ -1,14 +1,14 @@
 //! Each row's split, as new shares for each old one.
 
-use super::rows::Row;
+use super::rows::Rows;
 use crate::market::to_f64;
 use rust_decimal::Decimal;
 
 /// From this size, a split can be told from any day's move.
 pub const PLAIN_SPLIT: f64 = 1.2;
 
-pub fn listed_splits(rows: &[Row]) -> Vec<f64> {
-    rows.iter().map(|row| row.extras.as_ref().and_then(|extras| extras.split).map_or(1.0, to_f64)).collect()
+pub fn listed_splits(rows: &Rows) -> Vec<f64> {
+    (0..rows.len()).map(|row| rows.split(row).map_or(1.0, to_f64)).collect()
 }
 
 pub fn logarithms(splits: &[f64]) -> Vec<f64> {
@@ -16,8 +16,8 @@ pub fn logarithms(splits: &[f64]) -> Vec<f64> {
 }
 
 /// The adjusted close says whether the closes already allow for the listed splits, and which way up those are written.
-pub fn splits_by_vendor(rows: &[Row], vendor: &[Decimal]) -> Vec<f64> {
-    let (listed, level) = (listed_splits(rows), |at: usize| to_f64(rows[at].bar.close) / to_f64(vendor[at]));
+pub fn splits_by_vendor(rows: &Rows, vendor: &[Decimal]) -> Vec<f64> {
+    let (listed, level) = (listed_splits(rows), |at: usize| to_f64(rows.close(at)) / to_f64(vendor[at]));
     let (mut agreement, mut size) = (0.0, 0.0);
     for (at, split) in listed.iter().enumerate().skip(1) {
         agreement += split.ln() * (level(at - 1) / level(at)).ln();
@@ -28,8 +28,8 @@ pub fn splits_by_vendor(rows: &[Row], vendor: &[Decimal]) -> Vec<f64> {
 }
 
 /// Splits show as jumps in the ratio of adjusted close to close that no ordinary dividend would make.
-pub fn implied_splits(rows: &[Row], vendor: &[Decimal]) -> Vec<f64> {
-    let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows[at].bar.close);
+pub fn implied_splits(rows: &Rows, vendor: &[Decimal]) -> Vec<f64> {
+    let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows.close(at));
     let simple = |ratio: f64| {
         (1..=4)
             .map(|old| (ratio * f64::from(old)).round() / f64::from(old))

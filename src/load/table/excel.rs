@@ -2,8 +2,8 @@
 
 use super::{
     archive::Zip,
-    grid::{NEVER_COMPUTED, Table},
-    sheet::Sheet,
+    rows::Table,
+    sheet::{NEVER_COMPUTED, Sheet},
 };
 use crate::{Result, load::options::ReadOptions, words};
 use calamine::{Data, DataType, Dimensions, Reader, SheetVisible, Sheets, Xlsx};
@@ -16,8 +16,8 @@ type Source<'a> = Cursor<&'a [u8]>;
 /// The older formats come as a full grid, which a far-off cell makes huge. So only one is open at a time.
 static ONE_GRID: Mutex<()> = Mutex::new(());
 
-pub fn fill(table: &mut Table, bytes: &[u8], options: &ReadOptions) -> Result<()> {
-    let name = table.name.clone();
+pub fn fill(table: &mut Table, bytes: &[u8], options: &ReadOptions, lines_before: u32) -> Result<()> {
+    let name = table.origin.name.clone();
     let unreadable = |cause| bad_data!("{name}: not a readable workbook ({cause}). Save it again, as xlsx or CSV");
     let xlsx = Xlsx::new(Cursor::new(bytes)).ok();
     let _turn = xlsx.is_none().then(|| ONE_GRID.lock());
@@ -38,7 +38,7 @@ pub fn fill(table: &mut Table, bytes: &[u8], options: &ReadOptions) -> Result<()
         filled.extend(Some(read(&mut workbook, &name).map_err(unreadable)?).filter(|sheet| !sheet.cells.is_empty()));
     }
     match &filled[..] {
-        [sheet] => sheet.fill(table),
+        [sheet] => sheet.fill(table, lines_before),
         [] if options.sheet.is_none() && workbook.sheet_names().len() < 2 => Ok(()),
         _ => Err(table.error(format!(
             "choose a sheet that has data with --sheet: {}",

@@ -11,8 +11,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const EXTENSIONS: [&str; 14] =
-    ["csv", "tsv", "txt", "tab", "dat", "parquet", "pq", "xlsx", "xlsm", "xls", "ods", "gz", "zip", "zst"];
+const EXTENSIONS: &str = "csv tsv txt tab dat parquet pq feather arrow arrows ipc jsonl ndjson json xlsx xlsm xls ods gz zip zst xz bz2 tgz tar";
+/// The value of a partition whose key is missing.
+const NULL_KEY: &str = "__HIVE_DEFAULT_PARTITION__";
 /// Partitions by these repeat what the dates say.
 const PARTS_OF_DATES: [&str; 5] = ["year", "quarter", "month", "day", "yr"];
 
@@ -33,7 +34,7 @@ pub fn files(input: &Input) -> Result<Listing> {
     }
     if listing.tables.is_empty() {
         return Err(bad_data!(
-            "{}: the folder holds no CSV, Parquet or Excel file. Name the files themselves",
+            "{}: the folder holds no CSV, Parquet, Arrow, JSON or Excel file. Name the files themselves",
             input.name()
         ));
     }
@@ -43,18 +44,25 @@ pub fn files(input: &Input) -> Result<Listing> {
 impl Listing {
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
         let mut paths = entries(folder)?;
-        if is_dataset(&paths) {
+        let is_part = |path: &PathBuf| path.is_file() && is_table(path);
+        let parts: Vec<String> = paths.iter().filter(|path| is_part(path)).map(|path| name_of(path)).collect();
+        let has_keys = paths.iter().any(|path| path.is_dir() && key_of(&name_of(path)).is_some());
+        if has_keys || are_parts(&parts) {
+            let is_in = |path: &PathBuf| match (path.is_dir(), has_keys) {
+                (true, _) => key_of(&name_of(path)).is_some(),
+                (false, true) => has_extension(path, "parquet pq"),
+                (false, false) => is_part(path),
+            };
             let mut partitions = Vec::new();
-            paths.retain(|path| {
-                path.is_dir() && key_of(path).is_none() || path.is_file() && !has_extension(path, &["parquet", "pq"])
-            });
-            add_partitions(folder, &[], &mut partitions)?;
+            for path in paths.extract_if(.., |path| is_in(path)) {
+                add_partitions(&path, &[], &mut partitions)?;
+            }
             self.tables.push(Input::dataset(folder, partitions));
         }
         for path in paths {
-            if !path.is_dir() && has_extension(&path, &EXTENSIONS) {
+            if !path.is_dir() && is_table(&path) && name_of(&path) != "result.json" {
                 self.add_file(&path);
-            } else if path.is_dir() && has_extension(&path, &["parquet"]) {
+            } else if path.is_dir() && has_extension(&path, "parquet") {
                 self.add_folder(&path)?;
             } else {
                 self.others.push(path.display().to_string());
@@ -65,22 +73,34 @@ impl Listing {
 
     /// An archive that cannot be opened is left for the reader to report.
     fn add_file(&mut self, path: &Path) {
-        let members = || Zip::open(fs::File::open(path).ok()?).ok()?.members().filter(|members| members.len() > 1);
-        let Some(members) = has_extension(path, &["zip"]).then(members).flatten() else {
+        let is_keyed = |member: &String| !keys_in(member).is_empty();
+        let members = || Zip::open(fs::File::open(path).ok()?).ok()?.members();
+        let members = has_extension(path, "zip").then(members).flatten().unwrap_or_default();
+        if members.len() < 2 && !members.iter().any(is_keyed) {
             return self.tables.push(Input::path(path));
-        };
-        for member in members {
-            if has_extension(Path::new(&member), &EXTENSIONS) {
-                self.tables.push(Input::member(path, member));
-            } else {
-                self.others.push(path.join(member).display().to_string());
-            }
+        }
+        let (tables, others): (Vec<_>, Vec<_>) =
+            members.into_iter().partition(|member| is_table(Path::new(member)) || is_keyed(member));
+        self.others.extend(others.iter().map(|member| path.join(member).display().to_string()));
+        let names: Vec<String> = tables.iter().map(|member| name_of(Path::new(member))).collect();
+        let is_one_folder = tables.iter().all(|member| Path::new(member).parent() == Path::new(&tables[0]).parent());
+        if tables.iter().any(|member| member.contains('=') && member.contains('/'))
+            || is_one_folder && are_parts(&names)
+        {
+            let partition = |member: String| Partition { keys: keys_in(&member), file: Input::member(path, member) };
+            self.tables.push(Input::dataset(path, tables.into_iter().map(partition).collect()));
+        } else {
+            self.tables.extend(tables.into_iter().map(|member| Input::member(path, member)));
         }
     }
 }
 
-fn has_extension(path: &Path, among: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| among.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+fn is_table(path: &Path) -> bool {
+    has_extension(path, EXTENSIONS)
+}
+
+fn has_extension(path: &Path, among: &str) -> bool {
+    path.extension().is_some_and(|extension| among.split(' ').any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 fn name_of(path: &Path) -> String {
@@ -97,27 +117,48 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The column and value that a folder such as `symbol=AAPL` stands for.
-fn key_of(path: &Path) -> Option<(String, String)> {
-    let name = name_of(path);
-    let (key, value) = name.split_once('=').filter(|_| path.is_dir())?;
+fn key_of(folder: &str) -> Option<(String, String)> {
+    let (key, value) = folder.split_once('=')?;
+    let value = if value == NULL_KEY { "" } else { value };
     Some((key.to_owned(), percent_decode_str(value).decode_utf8_lossy().into_owned()))
 }
 
-/// One table in many Parquet files, as Spark, Dask and pyarrow write it.
-fn is_dataset(paths: &[PathBuf]) -> bool {
-    let is_part = |path: &PathBuf| {
-        ["part-", "part."].iter().any(|start| name_of(path).starts_with(start)) && has_extension(path, &["parquet"])
-    };
-    paths.iter().any(|path| key_of(path).is_some()) || !paths.is_empty() && paths.iter().all(is_part)
+fn is_news((key, _): &(String, String)) -> bool {
+    !PARTS_OF_DATES.contains(&&*key.to_lowercase())
 }
 
-fn add_partitions(folder: &Path, keys: &[(String, String)], partitions: &mut Vec<Partition>) -> Result<()> {
-    for path in entries(folder)? {
-        if let Some(key) = key_of(&path) {
-            let is_news = !PARTS_OF_DATES.contains(&&*key.0.to_lowercase());
-            add_partitions(&path, &[keys, is_news.then_some(key).as_slice()].concat(), partitions)?;
-        } else if path.is_file() && (has_extension(&path, &["parquet", "pq"]) || key_of(folder).is_some()) {
-            partitions.push(Partition { path, keys: keys.to_vec() });
+/// The keys in the path of an archive's member.
+fn keys_in(member: &str) -> Vec<(String, String)> {
+    let folders = member.rsplit_once('/').map_or("", |(folders, _)| folders);
+    folders.split('/').filter_map(key_of).filter(is_news).collect()
+}
+
+/// The number of a file that is named as a part of a table: `part-0` by pyarrow and Spark, `part.0` by Dask, `data_0` by
+/// DuckDB, `00000000` by polars, and a random name with `-0` after it by pyarrow again.
+fn part_number(name: &str) -> Option<u64> {
+    let is_random = |(start, _): &(&str, &str)| start.len() == 32 && start.chars().all(|c| c.is_ascii_hexdigit());
+    let after_a_word = ["part-", "part.", "part_", "data_"].iter().find_map(|word| name.strip_prefix(word));
+    let rest = after_a_word.or(name.split_once('-').filter(is_random).map(|(_, rest)| rest)).unwrap_or(name);
+    let number = rest.split(['.', '-', '_']).next()?;
+    // People number their own text files too, as 0.csv or data_0.csv.
+    let is_a_writers = has_extension(Path::new(name), "parquet pq") || name.starts_with("part") || number.len() == 8;
+    u64::from_str_radix(number, 16).ok().filter(|_| is_a_writers)
+}
+
+/// Tickers can be numbers too, but parts are counted from zero.
+fn are_parts(names: &[String]) -> bool {
+    let numbers: Option<Vec<u64>> = names.iter().map(|name| part_number(name)).collect();
+    let is_called_so = |name: &String| name.starts_with("part");
+    numbers.is_some_and(|numbers| numbers.contains(&0) || !names.is_empty() && names.iter().all(is_called_so))
+}
+
+fn add_partitions(path: &Path, keys: &[(String, String)], partitions: &mut Vec<Partition>) -> Result<()> {
+    if path.is_file() {
+        partitions.push(Partition { file: Input::path(path), keys: keys.to_vec() });
+    } else if let Some(key) = key_of(&name_of(path)) {
+        let keys = [keys, Some(key).filter(is_news).as_slice()].concat();
+        for inner in entries(path)? {
+            add_partitions(&inner, &keys, partitions)?;
         }
     }
     Ok(())

@@ -1,21 +1,17 @@
 //! Where bytes come from.
 
-use super::{
-    archive::{self, Zip},
-    excel,
-    grid::Table,
-    parquet::{self, Wanted},
-    text,
-};
-use crate::{Error, Result, load::options::ReadOptions};
+use super::archive::{self, Format, MAX_BYTES, MAX_ROWS, SIGNATURE, Stream, Zip, damaged};
+use crate::{Error, Result};
 use bytes::Bytes;
+use polars::prelude::{DataFrame, IpcWriter, SerWriter};
 use serde::{Deserialize, Serialize};
 use std::{
-    fs, io,
+    fs,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
-/// A file, a folder, standard input, or a file's contents held in memory.
+/// A file, a folder, standard input, a data frame, or a file's contents held in memory.
 #[derive(Clone, Debug)]
 pub struct Input {
     path: PathBuf,
@@ -30,22 +26,31 @@ enum Place {
     Memory(Bytes),
     /// One file of the zip archive at the path.
     Member(String),
-    /// The Parquet files under the path, which make one table.
+    /// The files under the path, which make one table.
     Dataset(Vec<Partition>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Partition {
-    pub path: PathBuf,
+    pub file: Input,
     /// The columns and values that its folders' names stand for.
     pub keys: Vec<(String, String)>,
 }
 
-/// An input's bytes, which its table borrows.
-#[derive(Default)]
-pub struct Contents {
-    stored: Bytes,
-    unpacked: Bytes,
+/// What a file holds, unpacked.
+pub enum Contents {
+    /// It is read a piece at a time. `size` is in bytes.
+    Text {
+        stream: Stream,
+        size: u64,
+    },
+    Whole(Format, Bytes),
+}
+
+pub struct Opened {
+    pub contents: Contents,
+    /// The hash of the bytes as stored. None if those are the stream of text, which has yet to be read.
+    pub hash: Option<blake3::Hash>,
 }
 
 /// Identifies the exact bytes that a result came from.
@@ -63,16 +68,31 @@ impl Fingerprint {
 }
 
 impl Input {
-    /// A CSV, Parquet or Excel file, a folder of them, or `-` for standard input.
+    /// A CSV, Parquet, Arrow, JSON or Excel file, a folder of them, or `-` for standard input.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), place: Place::Disk, named: false }
     }
 
-    /// The contents of a CSV, Parquet or Excel file. If it holds one symbol, `name` names it;
+    /// The contents of such a file. If it holds one symbol, `name` names it;
     /// an empty name leaves that to the file.
     pub fn bytes(name: &str, contents: impl Into<Vec<u8>>) -> Self {
+        Self::in_memory(name, contents.into().into())
+    }
+
+    pub(crate) fn in_memory(name: &str, contents: Bytes) -> Self {
         let named = !name.is_empty();
-        Self { path: if named { name } else { "data" }.into(), place: Place::Memory(contents.into().into()), named }
+        Self { path: if named { name } else { "data" }.into(), place: Place::Memory(contents), named }
+    }
+
+    /// A polars frame, with the columns that a file would have. `name` is as for [`bytes`](Self::bytes).
+    pub fn frame(name: &str, frame: &DataFrame) -> Result<Self> {
+        // As Arrow it keeps its types, and has bytes to take a fingerprint of.
+        let mut contents = Vec::with_capacity(frame.estimated_size());
+        IpcWriter::new(&mut contents)
+            .with_parallel(false)
+            .finish(&mut frame.clone())
+            .map_err(|cause| bad_data!("the frame cannot be read ({cause}). Keep only its dates, numbers and text"))?;
+        Ok(Self::bytes(name, contents))
     }
 
     pub(super) fn member(archive: &Path, name: String) -> Self {
@@ -81,6 +101,29 @@ impl Input {
 
     pub(super) fn dataset(folder: &Path, partitions: Vec<Partition>) -> Self {
         Self { place: Place::Dataset(partitions), ..Self::path(folder) }
+    }
+
+    /// The files of one folder or archive, as one table.
+    pub(crate) fn joined(files: &[Self]) -> Self {
+        let partitions = files.iter().map(|file| Partition { file: file.clone(), keys: vec![] });
+        Self::dataset(
+            files[0].folder().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
+            partitions.collect(),
+        )
+    }
+
+    /// The folder or archive that it is in, if it is one file.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        match self.place {
+            Place::Disk => self.path.parent(),
+            Place::Member(_) => Some(&self.path),
+            Place::Memory(_) | Place::Dataset(_) => None,
+        }
+    }
+
+    /// Its files, if it has several.
+    pub(super) fn partitions(&self) -> Option<&[Partition]> {
+        if let Place::Dataset(partitions) = &self.place { Some(partitions) } else { None }
     }
 
     /// The path, if that is all that has been given.
@@ -109,7 +152,7 @@ impl Input {
     pub(crate) fn stem(&self) -> String {
         let mut path = PathBuf::from(self.name());
         let lower = self.name().to_lowercase();
-        if [".csv.", ".tsv.", ".txt.", ".dat.", ".parquet.", ".xlsx."]
+        if [".csv.", ".tsv.", ".txt.", ".dat.", ".parquet.", ".xlsx.", ".json.", ".jsonl.", ".ndjson."]
             .iter()
             .any(|inner| ["gz", "zst", "zip"].iter().any(|outer| lower.ends_with(&format!("{inner}{outer}"))))
         {
@@ -137,55 +180,67 @@ impl Input {
         (fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone()), within)
     }
 
-    /// The bytes as stored and how many they are, if they can be read a second time.
-    pub(super) fn open(&self) -> Option<(Box<dyn io::Read>, u64)> {
-        match &self.place {
-            Place::Disk if self.path != Path::new("-") => {
-                let size = self.path.metadata().ok().filter(fs::Metadata::is_file)?.len();
-                Some((Box::new(fs::File::open(&self.path).ok()?), size))
-            }
-            Place::Memory(contents) => Some((Box::new(io::Cursor::new(contents.clone())), contents.len() as u64)),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn read(&self) -> Result<Contents> {
+    /// It is no dataset.
+    pub(super) fn open(&self) -> Result<Opened> {
         let stored = match &self.place {
-            Place::Disk => read_file(&self.path)?,
             Place::Memory(contents) => contents.clone(),
             Place::Member(member) => {
                 let file = fs::File::open(&self.path).map_err(|cause| Error::io("read", &self.path, cause))?;
                 Zip::open(file).and_then(|mut zip| zip.read(member)).map_err(|cause| cause.at(self.name()))?
             }
-            // Its files are read one at a time.
-            Place::Dataset(_) => return Ok(Contents::default()),
+            Place::Disk | Place::Dataset(_) => match self.text_on_disk()? {
+                Some(contents) => return Ok(Opened { contents, hash: None }),
+                None => read_file(&self.path)?,
+            },
         };
-        Ok(Contents { unpacked: archive::unpacked(&stored).map_err(|cause| cause.at(self.name()))?, stored })
+        let (contents, hash) = rayon::join(|| unpacked(&stored), || blake3::hash(&stored));
+        Ok(Opened { contents: contents.map_err(|cause| cause.at(self.name()))?, hash: Some(hash) })
     }
 
-    /// The cells in the contents that were [read](Self::read). A format that stores its columns apart gives only those `wanted`.
-    pub(crate) fn table<'a>(
-        &self,
-        contents: &'a Contents,
-        options: &ReadOptions,
-        wanted: Wanted,
-    ) -> Result<(Table<'a>, Fingerprint)> {
-        let (mut table, bytes) = (Table::new(self.name()), &contents.unpacked);
-        let fill = || match bytes[..] {
-            [b'P', b'A', b'R', b'1', ..] => parquet::fill(&mut table, bytes, &[], wanted),
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => excel::fill(&mut table, bytes, options),
-            _ => text::fill(&mut table, text::decode(&self.name(), bytes, options.encoding)?),
+    /// None unless it is an ordinary file of text, which need not be held in memory.
+    fn text_on_disk(&self) -> Result<Option<Contents>> {
+        let Some(size) = self.path.metadata().ok().filter(fs::Metadata::is_file).map(|file| file.len()) else {
+            return Ok(None);
         };
-        let source = if let Place::Dataset(partitions) = &self.place {
-            fill_from_partitions(&mut table, partitions, wanted)?
-        } else {
-            let (filled, source) = rayon::join(fill, || Fingerprint::of(self.name(), &contents.stored));
-            filled.map(|()| source)?
-        };
-        if table.len() == 0 {
-            return Err(bad_data!("{}: the file is empty. Check that the download or export finished", self.name()));
+        let failed = |cause| Error::io("read", &self.path, cause);
+        let (open, placed) = (|| fs::File::open(&self.path).map_err(failed), |cause: Error| cause.at(self.name()));
+        if size > MAX_BYTES {
+            return Err(placed(archive::too_large()));
         }
-        Ok((table, source))
+        if self.path == Path::new("-")
+            || Format::of(&start_of(open()?).map_err(failed)?).map_err(placed)? != Format::Text
+        {
+            return Ok(None);
+        }
+        // A row takes two bytes at least.
+        if size > 2 * MAX_ROWS as u64 {
+            archive::measure(open()?, true).map_err(placed)?.map_err(failed)?;
+        }
+        Ok(Some(Contents::Text { stream: Box::new(open()?), size }))
+    }
+}
+
+fn start_of(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::with_capacity(SIGNATURE);
+    stream.take(SIGNATURE as u64).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+fn unpacked(stored: &Bytes) -> Result<Contents> {
+    let format_of = |bytes: &Bytes| Format::of(&bytes[..bytes.len().min(SIGNATURE)]);
+    let member = if format_of(stored)? == Format::Zip { archive::only_member(stored)? } else { None };
+    let bytes = member.as_ref().unwrap_or(stored);
+    let packing = format_of(bytes)?;
+    if !matches!(packing, Format::Text | Format::Gzip | Format::Zstandard) {
+        return Ok(Contents::Whole(packing, bytes.clone()));
+    }
+    let stream = || archive::stream(bytes, packing);
+    let format = Format::of(&start_of(stream()?).map_err(damaged)?)?;
+    let size = archive::measure(stream()?, format == Format::Text)?.map_err(damaged)?.bytes;
+    match format {
+        Format::Text => Ok(Contents::Text { stream: stream()?, size }),
+        Format::Gzip | Format::Zstandard => Err(bad_data!("it is packed twice. Unpack it once")),
+        _ => Ok(Contents::Whole(format, archive::read_sized(stream()?, size)?.map_err(damaged)?)),
     }
 }
 
@@ -200,21 +255,27 @@ fn read_file(path: &Path) -> Result<Bytes> {
     outcome.map_err(|cause| cause.at(path.display()))?.map_err(failed)
 }
 
-/// The fingerprint is that of a list of each partition's keys and hash.
-fn fill_from_partitions(table: &mut Table, partitions: &[Partition], wanted: Wanted) -> Result<Fingerprint> {
-    let (folder, mut hashes) = (table.name.clone(), String::new());
-    for Partition { path, keys } in partitions {
-        let bytes = read_file(path)?;
-        table.name = path.display().to_string();
-        parquet::fill(table, &bytes, keys, wanted)?;
-        hashes += &format!("{keys:?} {}\n", blake3::hash(&bytes));
-    }
-    table.name.clone_from(&folder);
-    Ok(Fingerprint::of(folder, hashes.as_bytes()))
-}
-
 /// A strategy, study, universe or symbol file as text.
 pub fn read_text(path: &str) -> Result<(String, Fingerprint)> {
     let bytes = read_file(Path::new(path))?;
-    Ok((text::decode(path, &bytes, None)?.into_owned(), Fingerprint::of(path, &bytes)))
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    match unreadable_place(&text, is_malformed) {
+        Some(place) => {
+            Err(bad_data!("{path}, line {}: {}", text[..place].matches('\n').count() + 1, not_text(encoding)))
+        }
+        None => Ok((text.into_owned(), Fingerprint::of(path, &bytes))),
+    }
+}
+
+/// Where decoded text shows that it is in another encoding, or is no text at all.
+pub(super) fn unreadable_place(text: &str, is_malformed: bool) -> Option<usize> {
+    if is_malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) }
+}
+
+pub(super) fn not_text(encoding: &'static encoding_rs::Encoding) -> String {
+    format!(
+        "this is not {} text. Save the file as UTF-8 or, for a table, name its encoding: \
+         --encoding windows-1252, gbk, shift_jis or utf-16le, say",
+        encoding.name()
+    )
 }

@@ -1,21 +1,24 @@
-//! Bytes to rows of text cells.
+//! Bytes to tables: rows of text from text files and workbooks, and typed columns from polars.
 
 mod archive;
+mod batches;
 mod excel;
 mod folder;
+mod frames;
 mod grid;
 mod input;
-mod parquet;
-mod parquet_types;
-mod raw;
+mod origin;
+mod pandas;
+mod rows;
 mod sheet;
 mod spaces;
-mod split;
-mod stream;
 mod text;
+mod typed;
+mod wide_decimals;
 
+pub use batches::{Batches, read_table};
 pub use folder::files;
-pub use grid::{MAX_ROWS, NEVER_COMPUTED, Table};
 pub use input::{Fingerprint, Input, read_text};
-pub use raw::{RawCells, RawRows};
-pub use stream::{Piece, Stream};
+pub use origin::Origin;
+pub use rows::Table;
+pub use sheet::NEVER_COMPUTED;

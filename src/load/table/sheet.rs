@@ -1,12 +1,17 @@
 //! A worksheet's filled cells to a table. Only those are held, so one far-off cell costs nothing.
 
-use super::grid::Table;
+use super::{
+    grid::Grid,
+    rows::{Cells, Table},
+};
 use crate::{
     Result,
     warning::{Examples, Warning},
 };
 use std::collections::BTreeMap;
 
+/// Stands in a cell whose formula has no saved result.
+pub const NEVER_COMPUTED: &str = "#UNCOMPUTED";
 /// So many empty columns part a table from whatever else is on its sheet.
 const WIDE_GAP: u32 = 20;
 const MAX_CELLS: usize = 200_000_000;
@@ -31,7 +36,7 @@ impl Sheet {
         Some((fullest[0].0, fullest[fullest.len() - 1].0))
     }
 
-    pub fn fill(&self, table: &mut Table) -> Result<()> {
+    pub fn fill(&self, table: &mut Table, lines_before: u32) -> Result<()> {
         let Some((first, last)) = self.columns() else { return Ok(()) };
         let (inside, strays): (Vec<_>, Vec<_>) =
             self.cells.iter().partition(|((_, column), _)| (first..=last).contains(column));
@@ -42,11 +47,13 @@ impl Sheet {
         if rows.clone().count() * width > MAX_CELLS {
             return Err(table.error("the sheet spans more than the limit of 200 million cells. Delete the stray ones"));
         }
+        let mut grid = Grid::default();
         for filled in rows {
             let mut row = vec![""; width];
             filled.iter().for_each(|((_, column), text)| row[(column - first) as usize] = text);
-            table.push_cells(filled[0].0.0 as usize + 1, row.into_iter())?;
+            grid.push_row(lines_before + filled[0].0.0 + 1, row.into_iter());
         }
+        table.cells = Cells::Text(grid);
         Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! Columns that are set apart by spaces, or by spaces and tabs.
 
-use super::grid::Table;
-use crate::Result;
+use super::grid::Grid;
 
 const SAMPLE_LINES: usize = 200;
 
@@ -29,19 +28,20 @@ pub fn applies(text: &str, separator: u8) -> bool {
     }
 }
 
-pub fn fill(table: &mut Table, text: &str) -> Result<()> {
+pub fn rows(text: &str, lines_before: u32) -> Grid {
+    let mut grid = Grid::default();
     let is_data = |line: &str| {
         line.split_whitespace().next_back().is_some_and(|last| last.parse::<f64>().is_ok())
             || line.trim_start().starts_with(|c: char| c.is_ascii_digit())
     };
-    let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).peekable();
+    let mut lines = text.lines().zip(lines_before + 1..).filter(|(line, _)| !line.trim().is_empty()).peekable();
     while let Some((line, number)) = lines.next() {
         // The words of a title are not the names of columns.
         if is_data(line) || lines.peek().is_some_and(|(next, _)| is_data(next)) {
-            table.push_cells(number, line.split_whitespace())?;
+            grid.push_row(number, line.split_whitespace());
         } else {
-            table.push_cells(number, [line].into_iter())?;
+            grid.push_row(number, [line].into_iter());
         }
     }
-    Ok(())
+    grid
 }

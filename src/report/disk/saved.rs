@@ -60,7 +60,7 @@ pub fn redraw<R: Reported>(
     })?;
     carry_tables("")?;
     let kept = staged.commit(if is_in_place { Leftovers::Keep } else { Leftovers::Remove })?;
-    let has_tables = sheets::LONG_TABLES.iter().any(|name| folder.path().join(name).exists());
+    let has_tables = sheets::LONG_TABLES.iter().any(|name| folder.path().join(format!("{name}.csv")).exists());
     let lacks_tables = study.list.is_none() && !matches!(study.command, Command::Score | Command::Table) && !has_tables;
     let notes = [
         (!kept.is_empty()).then(|| format!("kept {} that result.json cannot redraw: {}", count(kept.len(), "file"), some_of(&kept, 3))),
@@ -78,7 +78,7 @@ fn part_of<R: Reported>(study: &Study<R>, folder: &Path) -> Option<Study<R>> {
 }
 
 fn copy_tables(staged: &Staged, origin: &Path, place: &str) -> Result<()> {
-    for name in sheets::LONG_TABLES.map(|name| format!("{place}{name}")) {
+    for name in sheets::LONG_TABLES.map(|name| format!("{place}{name}.csv")) {
         if let Ok(contents) = fs::read(origin.join(&name)) {
             staged.add(&name, &contents)?;
         }
@@ -102,8 +102,12 @@ fn add_study<R: Reported>(
         add_symbol(at, &format!("{name}/")).map(|()| progress.symbol_done())
     })?;
     add_page(staged, "", study)?;
-    if study.list.is_some() || matches!(study.command, Command::Score | Command::Table) {
-        R::overview(study)?.into_iter().try_for_each(|(name, contents)| staged.add(name, &contents))?;
+    let has_overview = study.list.is_some() || matches!(study.command, Command::Score | Command::Table);
+    if let (true, Some(sheet)) = (has_overview, R::overview(study)) {
+        staged.add(&format!("{}.csv", sheet.name), &sheet.csv()?)?;
+        if sheet.name == sheets::SYMBOLS {
+            staged.add(&format!("{}.parquet", sheet.name), &sheet.parquet()?)?;
+        }
     }
     progress.check()
 }
@@ -119,7 +123,8 @@ fn add_page<R: Reported>(staged: &Staged, place: &str, study: &Study<R>) -> Resu
     let text_files = || {
         add(FRONT_PAGE, html::render(&page)?.as_bytes())?;
         add(RESULT, study.to_text()?.as_bytes())?;
-        sheets::of_symbol(&study.beside.tables)?.into_iter().try_for_each(|(name, contents)| add(name, &contents))
+        let sheets = sheets::of_symbol(&study.beside.tables);
+        sheets.iter().try_for_each(|sheet| add(&format!("{}.csv", sheet.name), &sheet.csv()?))
     };
     let charts: Vec<_> = page.charts().collect();
     let pictures =

@@ -3,8 +3,8 @@
 pub mod draw;
 pub mod html;
 mod palette;
-mod parquet;
 pub mod plain;
 mod scale;
+pub mod sheet;
 pub mod sheets;
 pub mod terminal;

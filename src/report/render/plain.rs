@@ -1,8 +1,6 @@
-//! A table as Markdown or LaTeX, and orders as CSV or a calendar. Users' text stays text in each.
+//! A table as Markdown or LaTeX, and orders as a calendar. Users' text stays text in each.
 
-use super::sheets::{csv, inert};
 use crate::{
-    Result,
     report::page::{Cell, Table},
     study::result::OrderRow,
 };
@@ -43,15 +41,6 @@ pub fn latex(table: &Table) -> String {
         line(&table.columns),
         table.rows.iter().map(line).collect::<String>()
     )
-}
-
-/// The column of conditions is there only if some order has one.
-pub fn orders_csv(orders: &[OrderRow]) -> Result<Vec<u8>> {
-    let row = |order: &OrderRow| (order.date, order.at.clone(), inert(&order.symbol), order.action, order.value);
-    if orders.iter().all(|order| order.condition.is_empty()) {
-        return csv("date,at,symbol,action,value", orders.iter().map(row));
-    }
-    csv("date,at,symbol,action,value,condition", orders.iter().map(|order| (row(order), &order.condition)))
 }
 
 pub const CALENDAR_START: &str = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//fairodds//orders//EN\r\n";

@@ -1,180 +1,263 @@
-//! A study's tables as CSV and Parquet.
+//! A study's tables, with their columns.
 
-use super::parquet;
+use super::sheet::{Of, Sheet, word};
 use crate::{
-    Error, Result,
     market::Side,
-    study::result::{
-        DayRow, FillRow, Listed, PaymentRow, RunResult, ScanResult, ScannedRule, ScoreResult, Study, TableResult,
-        Tables,
-    },
+    study::result::{Listed, OrderRow, OutOfSample, RunResult, ScanResult, ScoreResult, Study, TableResult, Tables},
 };
-use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-/// A file's name and contents.
-pub type Sheet = (&'static str, Vec<u8>);
-
-const TRADES: &str = "trades.csv";
-const CALLS: &str = "calls.csv";
-const EQUITY: &str = "equity.csv";
-const FILLS: &str = "fills.csv";
-const PAYMENTS: &str = "payments.csv";
-const YEARS: &str = "years.csv";
-const RULES: &str = "rules.csv";
 /// The tables that result.json does not hold.
-pub const LONG_TABLES: [&str; 7] = [TRADES, CALLS, RULES, YEARS, EQUITY, FILLS, PAYMENTS];
+pub const LONG_TABLES: [&str; 7] = ["trades", "calls", "rules", "years", "equity", "fills", "payments"];
+/// A list's table, which is saved as Parquet too.
+pub const SYMBOLS: &str = "symbols";
 
-/// Users' text, with an apostrophe in front if a spreadsheet would take it for a formula.
-pub fn inert(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) {
-        format!("'{text}")
-    } else {
-        text.to_owned()
-    }
-}
-
-fn failed(cause: impl std::fmt::Display) -> Error {
-    bad_data!("cannot write a table: {cause}. Use --no-report to do without")
-}
-
-pub fn csv<Row: Serialize>(header: &str, rows: impl IntoIterator<Item = Row>) -> Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(format!("{header}\n").into_bytes());
-    rows.into_iter().try_for_each(|row| writer.serialize(row)).map_err(failed)?;
-    writer.into_inner().map_err(failed)
-}
-
-/// The long tables of one symbol: its trades and calls, its rules, or all three.
-pub fn of_symbol(tables: &Tables) -> Result<Vec<Sheet>> {
+/// The long tables of one symbol or book.
+pub fn of_symbol(tables: &Tables) -> Vec<Sheet> {
+    let (is_run, is_book) = (!tables.calls.is_empty(), !tables.equity.is_empty());
     let mut sheets = Vec::new();
-    if !tables.calls.is_empty() {
-        let word = |side, [long, short, none]: [&'static str; 3]| match side {
-            Some(Side::Long) => long,
-            Some(Side::Short) => short,
-            None => none,
-        };
-        let row = |day: &DayRow| {
-            let (call, moved) = (word(day.side, ["long", "short", "none"]), word(day.winner, ["up", "down", "flat"]));
-            (day.date, call, day.probability, day.expected_return, day.total_return, moved, day.net, day.size)
-        };
-        let calls = tables.calls.iter().map(row);
-        sheets.push((
-            TRADES,
-            csv("side,entry_date,entry_price,exit_date,exit_price,days,quantity,gross,costs,net,open,best,best_date,worst,worst_date,exit_reason,entry_time,exit_time,rolls,roll_costs", &tables.trades)?,
-        ));
-        sheets.push((CALLS, csv("date,call,probability,expected_return,return,move,net,size", calls)?));
+    if is_run {
+        sheets.extend([trades(tables), calls(tables)]);
     }
-    let has_days = !tables.calls.is_empty() || !tables.equity.is_empty();
-    if has_days && !tables.years.is_empty() {
-        sheets.push((YEARS, csv("year,days,trades,net,effect,informedness", &tables.years)?));
+    if (is_run || is_book) && !tables.years.is_empty() {
+        sheets.push(years(tables));
     }
-    if !tables.equity.is_empty() {
-        let fills = tables.fills.iter().map(|fill| FillRow {
-            symbol: inert(&fill.symbol),
-            legs: inert(&fill.legs),
-            contract: fill.contract.as_deref().map(inert),
-            ..fill.clone()
-        });
-        let payments = tables.payments.iter().map(|payment| PaymentRow {
-            symbol: payment.symbol.as_deref().map(inert),
-            leg: payment.leg.as_deref().map(inert),
-            ..*payment
-        });
-        sheets.push((EQUITY, csv("date,equity,net,interest,return,long,short", &tables.equity)?));
-        sheets.push((FILLS, csv("date,at,symbol,action,value,price,costs,reason,legs,quantity,contract,cash", fills)?));
-        sheets.push((PAYMENTS, csv("date,kind,symbol,leg,cash", payments)?));
+    if is_book {
+        sheets.extend([equity(tables), fills(tables), payments(tables)]);
     }
     if !tables.rules.is_empty() {
-        let row = |rule: &'_ ScannedRule| {
-            let (low, high) = rule.interval.unzip();
-            let tests = (rule.effect, low, high, rule.t, rule.p, rule.p_adjusted, rule.p_across_list);
-            (
-                rule.rule.clone(),
-                rule.side,
-                tests,
-                (rule.informedness, rule.edge_per_bet, rule.trades, rule.net, rule.break_even_bp),
-                rule.verdict,
-                rule.like.clone(),
-                (rule.score, rule.hold.clone()),
-            )
-        };
-        let header = "rule,side,effect,effect_low,effect_high,t,p,p_adjusted,p_across_list,informedness,edge_per_bet,trades,net,break_even_bp,verdict,like,score,hold";
-        sheets.push((RULES, csv(header, tables.rules.iter().map(row))?));
+        sheets.push(rules(tables));
     }
-    Ok(sheets)
+    sheets
 }
 
-pub fn run_row(result: &RunResult) -> Value {
-    let (pnl, test, informed) =
-        (&result.pnl, result.significance.returns, result.significance.informedness.interval.unzip());
-    json!({
-        "verdict": result.verdict, "days": result.scored.days, "trades": pnl.trades, "gross": pnl.gross, "costs": pnl.costs, "net": pnl.net,
-        "sharpe": pnl.sharpe, "break_even_bp": pnl.break_even_bp,
-        "informedness": result.bookmaker.informedness, "informedness_low": informed.0, "informedness_high": informed.1,
-        "effect": test.effect, "t": test.t, "p": result.across_list.map(|across| across.p).or(test.p),
+fn trades(tables: &Tables) -> Sheet {
+    Sheet::of("trades", &tables.trades)
+        .with("side", |trade| word(trade.side))
+        .with("entry_date", |trade| trade.entry_date)
+        .with("entry_price", |trade| trade.entry_price)
+        .with("exit_date", |trade| trade.exit_date)
+        .with("exit_price", |trade| trade.exit_price)
+        .with("days", |trade| trade.days)
+        .with("quantity", |trade| trade.quantity)
+        .with("gross", |trade| trade.gross)
+        .with("costs", |trade| trade.costs)
+        .with("net", |trade| trade.net)
+        .with("open", |trade| trade.open)
+        .with("best", |trade| trade.best)
+        .with("best_date", |trade| trade.best_date)
+        .with("worst", |trade| trade.worst)
+        .with("worst_date", |trade| trade.worst_date)
+        .with("exit_reason", |trade| word(trade.exit_reason))
+        .with("entry_time", |trade| trade.entry_time.as_deref())
+        .with("exit_time", |trade| trade.exit_time.as_deref())
+        .with("rolls", |trade| trade.rolls)
+        .with("roll_costs", |trade| trade.roll_costs)
+        .done()
+}
+
+fn calls(tables: &Tables) -> Sheet {
+    let named = |side, [long, short, none]: [&'static str; 3]| match side {
+        Some(Side::Long) => long,
+        Some(Side::Short) => short,
+        None => none,
+    };
+    Sheet::of("calls", &tables.calls)
+        .with("date", |day| day.date)
+        .with("call", |day| named(day.side, ["long", "short", "none"]))
+        .with("probability", |day| day.probability)
+        .with("expected_return", |day| day.expected_return)
+        .with("return", |day| day.total_return)
+        .with("move", |day| named(day.winner, ["up", "down", "flat"]))
+        .with("net", |day| day.net)
+        .with("size", |day| day.size)
+        .done()
+}
+
+fn years(tables: &Tables) -> Sheet {
+    Sheet::of("years", &tables.years)
+        .with("year", |year| year.year)
+        .with("days", |year| year.days)
+        .with("trades", |year| year.trades)
+        .with("net", |year| year.net)
+        .with("effect", |year| year.effect)
+        .with("informedness", |year| year.informedness)
+        .done()
+}
+
+fn equity(tables: &Tables) -> Sheet {
+    Sheet::of("equity", &tables.equity)
+        .with("date", |day| day.date)
+        .with("equity", |day| day.equity)
+        .with("net", |day| day.net)
+        .with("interest", |day| day.interest)
+        .with("return", |day| day.daily_return)
+        .with("long", |day| day.long)
+        .with("short", |day| day.short)
+        .done()
+}
+
+fn fills(tables: &Tables) -> Sheet {
+    Sheet::of("fills", &tables.fills)
+        .with("date", |fill| fill.date)
+        .with("at", |fill| fill.at.as_str())
+        .with("symbol", |fill| fill.symbol.as_str())
+        .with("action", |fill| word(fill.action))
+        .with("value", |fill| fill.value)
+        .with("price", |fill| fill.price)
+        .with("costs", |fill| fill.costs)
+        .with("reason", |fill| word(fill.reason))
+        .with("legs", |fill| fill.legs.as_str())
+        .with("quantity", |fill| fill.quantity)
+        .with("contract", |fill| fill.contract.as_deref())
+        .with("cash", |fill| fill.cash)
+        .done()
+}
+
+fn payments(tables: &Tables) -> Sheet {
+    Sheet::of("payments", &tables.payments)
+        .with("date", |payment| payment.date)
+        .with("kind", |payment| word(payment.kind))
+        .with("symbol", |payment| payment.symbol.as_deref())
+        .with("leg", |payment| payment.leg.as_deref())
+        .with("cash", |payment| payment.cash)
+        .done()
+}
+
+fn rules(tables: &Tables) -> Sheet {
+    Sheet::of("rules", &tables.rules)
+        .with("rule", |rule| rule.rule.as_str())
+        .with("side", |rule| word(rule.side))
+        .with("effect", |rule| rule.effect)
+        .with("effect_low", |rule| rule.interval.unzip().0)
+        .with("effect_high", |rule| rule.interval.unzip().1)
+        .with("t", |rule| rule.t)
+        .with("p", |rule| rule.p)
+        .with("p_adjusted", |rule| rule.p_adjusted)
+        .with("p_across_list", |rule| rule.p_across_list)
+        .with("informedness", |rule| rule.informedness)
+        .with("edge_per_bet", |rule| rule.edge_per_bet)
+        .with("trades", |rule| rule.trades)
+        .with("net", |rule| rule.net)
+        .with("break_even_bp", |rule| rule.break_even_bp)
+        .with("verdict", |rule| word(rule.verdict))
+        .with("like", |rule| rule.like.as_deref())
+        .with("score", |rule| rule.score)
+        .with("hold", |rule| rule.hold.clone())
+        .done()
+}
+
+/// The column of conditions is there only if some order has one.
+pub fn of_orders(orders: &[OrderRow]) -> Sheet {
+    let sheet = Sheet::of("orders", orders)
+        .with("date", |order| order.date)
+        .with("at", |order| order.at.as_str())
+        .with("symbol", |order| Some(order.symbol.as_str()).filter(|symbol| !symbol.is_empty()))
+        .with("action", |order| word(order.action))
+        .with("value", |order| order.value);
+    if orders.iter().all(|order| order.condition.is_empty()) {
+        return sheet.done();
+    }
+    sheet.with("condition", |order| Some(order.condition.as_str()).filter(|condition| !condition.is_empty())).done()
+}
+
+/// A row for each symbol, with a command's `own` columns in the middle.
+fn of_list<'a, R: Listed>(study: &'a Study<R>, own: impl Fn(Of<'a, R>) -> Of<'a, R>) -> Sheet {
+    own(Sheet::of(SYMBOLS, &study.results).with("symbol", |result| result.symbol()))
+        .with("p_holm", |result| result.across_list().map(|across| across.p_holm))
+        .with("p_bh", |result| result.across_list().map(|across| across.p_bh))
+        .with("warnings", |result| result.warnings().len())
+        .done()
+}
+
+pub fn of_runs(study: &Study<RunResult>) -> Sheet {
+    of_list(study, |sheet| {
+        sheet
+            .with("verdict", |run| word(run.verdict))
+            .with("days", |run| run.scored.days)
+            .with("trades", |run| run.pnl.trades)
+            .with("gross", |run| run.pnl.gross)
+            .with("costs", |run| run.pnl.costs)
+            .with("net", |run| run.pnl.net)
+            .with("sharpe", |run| run.pnl.sharpe)
+            .with("break_even_bp", |run| run.pnl.break_even_bp)
+            .with("informedness", |run| run.bookmaker.informedness)
+            .with("informedness_low", |run| run.significance.informedness.interval.unzip().0)
+            .with("informedness_high", |run| run.significance.informedness.interval.unzip().1)
+            .with("effect", |run| run.significance.returns.effect)
+            .with("t", |run| run.significance.returns.t)
+            .with("p", |run| run.across_list.map(|across| across.p).or(run.significance.returns.p))
     })
 }
 
-pub fn scan_row(result: &ScanResult) -> Value {
-    let (best, unseen) = (result.best(), result.out_of_sample.as_ref().filter(|unseen| unseen.pnl.trades > 0));
-    json!({
-        "verdict": result.verdict(), "days": result.scored.days, "rules_tried": result.rules_tried, "survivors": result.survivors,
-        "rule": best.map(|best| &best.rule), "side": best.map(|best| best.side), "net": best.map(|best| best.net),
-        "t": best.map(|best| best.t), "p_adjusted": best.map(|best| best.p_adjusted),
-        "out_of_sample_net": unseen.map(|unseen| unseen.pnl.net), "out_of_sample_p": unseen.and_then(|unseen| unseen.significance.returns.p),
+pub fn of_scans(study: &Study<ScanResult>) -> Sheet {
+    fn unseen(scan: &ScanResult) -> Option<&OutOfSample> {
+        scan.out_of_sample.as_ref().filter(|unseen| unseen.pnl.trades > 0)
+    }
+    of_list(study, |sheet| {
+        sheet
+            .with("verdict", |scan| word(scan.verdict()))
+            .with("days", |scan| scan.scored.days)
+            .with("rules_tried", |scan| scan.rules_tried)
+            .with("survivors", |scan| scan.survivors)
+            .with("rule", |scan| scan.best().map(|best| best.rule.as_str()))
+            .with("side", |scan| word(scan.best().map(|best| best.side)))
+            .with("net", |scan| scan.best().map(|best| best.net))
+            .with("t", |scan| scan.best().map(|best| best.t))
+            .with("p_adjusted", |scan| scan.best().map(|best| best.p_adjusted))
+            .with("out_of_sample_net", |scan| unseen(scan).map(|unseen| unseen.pnl.net))
+            .with("out_of_sample_p", |scan| unseen(scan).and_then(|unseen| unseen.significance.returns.p))
     })
-}
-
-/// A row for each symbol, as CSV and as Parquet.
-pub fn of_list<R: Listed>(study: &Study<R>, own: fn(&R) -> Value) -> Result<Vec<Sheet>> {
-    let row = |result: &R| -> Map<String, Value> {
-        let across = result.across_list();
-        let end = json!({"p_holm": across.map(|across| across.p_holm), "p_bh": across.map(|across| across.p_bh), "warnings": result.warnings().len()});
-        [json!({"symbol": result.symbol()}), own(result), end]
-            .iter()
-            .filter_map(Value::as_object)
-            .flat_map(Map::clone)
-            .collect()
-    };
-    let rows: Vec<_> = study.results.iter().map(row).collect();
-    let names: Vec<&str> = rows.first().into_iter().flat_map(Map::keys).map(String::as_str).collect();
-    let parquet = parquet::table(&rows, &["gross", "costs", "net", "out_of_sample_net"]).map_err(failed)?;
-    let cell = |(name, value): (&String, &Value)| match value.as_str() {
-        Some(text) if name == "symbol" => Value::from(inert(text)),
-        _ => value.clone(),
-    };
-    Ok(vec![
-        ("symbols.csv", csv(&names.join(","), rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>()))?),
-        ("symbols.parquet", parquet),
-    ])
 }
 
 /// Every single figure of every model, one to a row.
-pub fn of_scores(study: &Study<ScoreResult>) -> Result<Vec<Sheet>> {
-    let mut rows = Vec::new();
-    for result in &study.results {
-        let mut add = |class: &str, figures: Value| {
-            let single = figures
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(name, value)| value.is_number() || *name == "dollars" && value.is_string());
-            rows.extend(single.map(|(name, value)| (inert(&result.model), inert(class), name.clone(), value.clone())));
-        };
-        add("", json!(result));
-        result.classes.iter().for_each(|(label, scores)| add(label, json!(scores)));
+pub fn of_scores(study: &Study<ScoreResult>) -> Sheet {
+    struct Figure<'a> {
+        model: &'a str,
+        class: Option<&'a str>,
+        measure: String,
+        value: Value,
     }
-    Ok(vec![("scores.csv", csv("model,class,measure,value", rows)?)])
+    let mut figures = Vec::new();
+    for result in &study.results {
+        let of_classes = result.classes.iter().map(|(label, scores)| (Some(label.as_str()), json!(scores)));
+        for (class, all) in [(None, json!(result))].into_iter().chain(of_classes) {
+            for (measure, value) in all.as_object().into_iter().flatten() {
+                if value.is_number() || measure == "dollars" && value.is_string() {
+                    figures.push(Figure {
+                        model: &result.model,
+                        class,
+                        measure: measure.clone(),
+                        value: value.clone(),
+                    });
+                }
+            }
+        }
+    }
+    Sheet::of("scores", &figures)
+        .with("model", |figure| figure.model)
+        .with("class", |figure| figure.class)
+        .with("measure", |figure| figure.measure.as_str())
+        .with("value", |figure| figure.value.clone())
+        .done()
 }
 
-pub fn of_cells(study: &Study<TableResult>) -> Result<Sheet> {
-    let mut rows = Vec::new();
-    for (result, cell) in study.results.iter().flat_map(|result| result.cells.iter().map(move |cell| (result, cell))) {
-        let named = (inert(&result.symbol), &cell.row, &cell.column, &cell.period, cell.days);
-        rows.push((
-            named,
-            [cell.mean, cell.median, cell.deviation, cell.share_up, cell.effect, cell.t, cell.p, cell.p_adjusted],
-        ));
-    }
-    Ok(("cells.csv", csv("symbol,row,column,period,days,mean,median,deviation,share_up,effect,t,p,p_adjusted", rows)?))
+pub fn of_cells(study: &Study<TableResult>) -> Sheet {
+    let cells: Vec<_> =
+        study.results.iter().flat_map(|result| result.cells.iter().map(move |cell| (&result.symbol, cell))).collect();
+    Sheet::of("cells", &cells)
+        .with("symbol", |(symbol, _)| symbol.as_str())
+        .with("row", |(_, cell)| cell.row.clone())
+        .with("column", |(_, cell)| cell.column.clone())
+        .with("period", |(_, cell)| cell.period.clone())
+        .with("days", |(_, cell)| cell.days)
+        .with("mean", |(_, cell)| cell.mean)
+        .with("median", |(_, cell)| cell.median)
+        .with("deviation", |(_, cell)| cell.deviation)
+        .with("share_up", |(_, cell)| cell.share_up)
+        .with("effect", |(_, cell)| cell.effect)
+        .with("t", |(_, cell)| cell.t)
+        .with("p", |(_, cell)| cell.p)
+        .with("p_adjusted", |(_, cell)| cell.p_adjusted)
+        .done()
 }

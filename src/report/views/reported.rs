@@ -3,10 +3,9 @@
 use super::{book_page, list_page, run_page, scan_page, score_page, table_page};
 use crate::words::some_of;
 use crate::{
-    Result,
     report::{
         page::Page,
-        render::sheets::{self, Sheet},
+        render::{sheet::Sheet, sheets},
     },
     study::result::{Finding, Listed, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult},
 };
@@ -19,8 +18,11 @@ pub trait Reported: Clone + Serialize + DeserializeOwned + Send + Sync {
 
     fn summary(study: &Study<Self>) -> String;
 
-    /// The tables that sum the whole study up.
-    fn overview(study: &Study<Self>) -> Result<Vec<Sheet>>;
+    /// Its symbol, model or book.
+    fn name(&self) -> &str;
+
+    /// The table that sums the whole study up.
+    fn overview(study: &Study<Self>) -> Option<Sheet>;
 
     /// The tables beside its page.
     fn files(study: &Study<Self>) -> &'static [&'static str];
@@ -44,6 +46,10 @@ pub trait Reported: Clone + Serialize + DeserializeOwned + Send + Sync {
 const LIST_FILES: &[&str] = &["symbols.csv", "symbols.parquet"];
 
 impl Reported for RunResult {
+    fn name(&self) -> &str {
+        &self.symbol
+    }
+
     fn files(study: &Study<Self>) -> &'static [&'static str] {
         match alone(study) {
             None => LIST_FILES,
@@ -60,8 +66,8 @@ impl Reported for RunResult {
         alone(study).map_or_else(|| list_page::summary(&Self::page(study)), |result| run_page::summary(study, result))
     }
 
-    fn overview(study: &Study<Self>) -> Result<Vec<Sheet>> {
-        sheets::of_list(study, sheets::run_row)
+    fn overview(study: &Study<Self>) -> Option<Sheet> {
+        Some(sheets::of_runs(study))
     }
 
     fn folders(study: &Study<Self>) -> Vec<String> {
@@ -78,6 +84,10 @@ impl Reported for RunResult {
 }
 
 impl Reported for ScanResult {
+    fn name(&self) -> &str {
+        &self.symbol
+    }
+
     fn files(study: &Study<Self>) -> &'static [&'static str] {
         match alone(study) {
             None => LIST_FILES,
@@ -94,8 +104,8 @@ impl Reported for ScanResult {
         alone(study).map_or_else(|| list_page::summary(&Self::page(study)), |result| scan_page::summary(study, result))
     }
 
-    fn overview(study: &Study<Self>) -> Result<Vec<Sheet>> {
-        sheets::of_list(study, sheets::scan_row)
+    fn overview(study: &Study<Self>) -> Option<Sheet> {
+        Some(sheets::of_scans(study))
     }
 
     fn folders(study: &Study<Self>) -> Vec<String> {
@@ -112,6 +122,10 @@ impl Reported for ScanResult {
 }
 
 impl Reported for TableResult {
+    fn name(&self) -> &str {
+        &self.symbol
+    }
+
     fn files(_: &Study<Self>) -> &'static [&'static str] {
         &["cells.csv"]
     }
@@ -124,8 +138,8 @@ impl Reported for TableResult {
         table_page::summary(study)
     }
 
-    fn overview(study: &Study<Self>) -> Result<Vec<Sheet>> {
-        Ok(vec![sheets::of_cells(study)?])
+    fn overview(study: &Study<Self>) -> Option<Sheet> {
+        Some(sheets::of_cells(study))
     }
 
     fn warnings(study: &Study<Self>) -> Vec<String> {
@@ -137,6 +151,10 @@ impl Reported for TableResult {
 }
 
 impl Reported for PortfolioResult {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
     fn files(_: &Study<Self>) -> &'static [&'static str] {
         &["equity.csv", "fills.csv", "payments.csv", "years.csv"]
     }
@@ -149,8 +167,8 @@ impl Reported for PortfolioResult {
         book_page::summary(study, &study.results[0])
     }
 
-    fn overview(_: &Study<Self>) -> Result<Vec<Sheet>> {
-        Ok(vec![])
+    fn overview(_: &Study<Self>) -> Option<Sheet> {
+        None
     }
 
     fn warnings(study: &Study<Self>) -> Vec<String> {
@@ -159,6 +177,10 @@ impl Reported for PortfolioResult {
 }
 
 impl Reported for ScoreResult {
+    fn name(&self) -> &str {
+        &self.model
+    }
+
     fn files(_: &Study<Self>) -> &'static [&'static str] {
         &["scores.csv"]
     }
@@ -171,8 +193,8 @@ impl Reported for ScoreResult {
         score_page::summary(study)
     }
 
-    fn overview(study: &Study<Self>) -> Result<Vec<Sheet>> {
-        sheets::of_scores(study)
+    fn overview(study: &Study<Self>) -> Option<Sheet> {
+        Some(sheets::of_scores(study))
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Result,
-    load::{Fingerprint, Found, Input, Loaded, doubtful_moves, files, read_prices},
+    load::{Fingerprint, Found, Input, Loaded, doubtful_moves, files, join_daily_files, read_prices},
     market::{Instrument, Listing, Pair, Prices},
     study::settings::{RollRule, Settings, keys, period, read_options, schedule},
     warning::{Examples, Warning},
@@ -87,7 +87,7 @@ impl Assembly {
     pub fn assemble(&self, mut found: Vec<Found>, inputs: &[Input]) -> Vec<Found> {
         list(&mut found);
         let mut symbols: Vec<(String, Result<Series>)> = match self.rolling {
-            Some(_) => self.roots(found).into_iter().map(|(name, root)| (name, root.map(Series::Contracts))).collect(),
+            Some(_) => self.chains(found),
             None => found
                 .into_iter()
                 .map(|(name, loaded)| {
@@ -181,9 +181,30 @@ impl Assembly {
             reading: first.reading.clone(),
             warnings,
             volumes: None,
+            contracts: vec![],
             source,
             column: first.column,
         })
+    }
+
+    /// Each root's contracts, and each series that came spliced.
+    fn chains(&self, mut found: Vec<Found>) -> Vec<(String, Result<Series>)> {
+        let is_spliced = |(_, loaded): &mut Found| loaded.as_ref().is_ok_and(|loaded| loaded.contracts.len() > 1);
+        let spliced: Vec<Found> = found.extract_if(.., is_spliced).collect();
+        let roots = if found.is_empty() && !spliced.is_empty() { vec![] } else { self.roots(found) };
+        let as_it_came = |loaded: Loaded| match self.settings.first_given(&[
+            &keys::ROLL,
+            &keys::ROLL_AHEAD,
+            &keys::MONTHS,
+            &keys::VERSUS_MONTHS,
+        ]) {
+            Some(flag) => Err(bad_data!(
+                "it has one contract on each day, so --{flag} has no other to choose. Leave that out, or give every contract's prices"
+            )),
+            None => Ok(Series::One(loaded.into())),
+        };
+        let spliced = spliced.into_iter().map(|(name, loaded)| (name, loaded.and_then(as_it_came)));
+        roots.into_iter().map(|(name, root)| (name, root.map(Series::Contracts))).chain(spliced).collect()
     }
 
     /// A file that cannot be read might be any root's, so it fails them all, unless it is merely empty.
@@ -221,8 +242,12 @@ impl Assembly {
         let is_file = (keys::VERSUS.file_in)(name).is_some()
             || self.settings.is_attached(name)
             || std::path::Path::new(name).exists();
-        let tables = if is_file { files(&self.settings.file(name))?.tables } else { inputs.to_vec() };
         let (options, mut found) = (read_options(&self.settings)?, Vec::new());
+        let tables = if is_file {
+            join_daily_files(files(&self.settings.file(name))?.tables, &options)
+        } else {
+            inputs.to_vec()
+        };
         let wanted = |symbol: &str| is_file || self.joins_files() || symbol.eq_ignore_ascii_case(name);
         for table in &tables {
             match read_prices(table, &options, &wanted) {
@@ -233,12 +258,9 @@ impl Assembly {
         list(&mut found);
         let is_chain = self.joins_files() && found.len() > 1;
         let mut symbols: Vec<(String, Result<Series>)> = match is_chain {
-            true => self
-                .roots(found)
-                .into_iter()
-                .map(|(root, own)| (root, own.map(Series::Contracts)))
-                .filter(|(root, _)| is_file || root.eq_ignore_ascii_case(name))
-                .collect(),
+            true => {
+                self.chains(found).into_iter().filter(|(root, _)| is_file || root.eq_ignore_ascii_case(name)).collect()
+            }
             false => found
                 .into_iter()
                 .map(|(symbol, loaded)| {

@@ -1,7 +1,10 @@
 //! Futures contracts, by the names that vendors give them.
 
 use crate::{Result, load::Loaded, market::Bar, study::settings::MONTH_LETTERS, words::excerpt};
-use chrono::{Datelike, NaiveDate};
+use chrono::{Datelike, Month, NaiveDate};
+
+/// SOFR's contracts are named for the month in which their quarter starts, and trade until it ends.
+const MONTHS_PAST_ITS_OWN: i32 = 3;
 
 pub struct Contract {
     pub name: String,
@@ -22,15 +25,43 @@ struct Name<'a> {
 }
 
 /// `ZCZ23`, `ZCZ2023`, `CZ3`, `Z2014`, or `202312` with perhaps a root before it and `00` after it.
-fn parse(name: &str) -> Option<Name<'_>> {
+fn parse_code(name: &str) -> Option<Name<'_>> {
     let (start, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-    let bare = |root| str::trim_end_matches(root, ['_', '-', ' ', '.']);
     if digits.len() == 6 || digits.len() == 8 && digits.ends_with("00") {
         let month0 = digits[4..6].parse::<i32>().ok().filter(|month| (1..=12).contains(month))? - 1;
         return digits.starts_with(['1', '2']).then(|| Name { root: bare(start), year: &digits[..4], month0 });
     }
     let month0 = MONTH_LETTERS.find(start.chars().next_back()?.to_ascii_uppercase())? as i32;
     [1, 2, 4].contains(&digits.len()).then(|| Name { root: bare(&start[..start.len() - 1]), year: digits, month0 })
+}
+
+fn bare(root: &str) -> &str {
+    root.trim_end_matches(['_', '-', ' ', '.'])
+}
+
+/// A name whose last word is its month: `CL 05-24`, `CL 2024-05`, the expiry in `CL 2024-05-20`, `CL MAY24`, or Cboe's `K (May 07)`.
+fn parse_spelt(name: &str) -> Option<Name<'_>> {
+    let month_named = |word: &str| Some(word.parse::<Month>().ok()?.number_from_month() as i32);
+    let (root, year, month) = if let Some((start, inside)) =
+        name.strip_suffix(')').and_then(|rest| rest.split_once('('))
+    {
+        let (month, year) = inside.split_once(' ')?;
+        (start.trim_end().strip_suffix(|c: char| MONTH_LETTERS.contains(c)).unwrap_or(start), year, month_named(month)?)
+    } else {
+        let (root, last) = name.rsplit_once([' ', '_']).unwrap_or(("", name));
+        match last.split('-').collect::<Vec<_>>()[..] {
+            [year, month] | [year, month, _] if year.len() == 4 => (root, year, month.parse().ok()?),
+            [month, year] => (root, year, month.parse().ok().or_else(|| month_named(month))?),
+            [word] if !root.is_empty() => (root, word.get(3..)?, month_named(word.get(..3)?)?),
+            _ => return None,
+        }
+    };
+    let is_year = [2, 4].contains(&year.len()) && year.bytes().all(|byte| byte.is_ascii_digit());
+    (is_year && (1..=12).contains(&month)).then(|| Name { root: bare(root), year, month0: month - 1 })
+}
+
+fn parse(name: &str) -> Option<Name<'_>> {
+    parse_spelt(name).or_else(|| parse_code(name))
 }
 
 /// Whether the symbols are all named as contracts, and two at least share a root.
@@ -45,12 +76,12 @@ pub fn look_like_contracts(symbols: &[&str]) -> bool {
 /// The contract's root, which may be empty, and the contract. A short year is the first that fits its last price.
 pub fn contract(name: String, loaded: Loaded) -> Result<(String, Contract)> {
     let (dates, shown) = (loaded.instrument.dates(), excerpt(&name));
-    let Name { root, year, month0 } = parse(&name).ok_or_else(|| bad_data!("`{shown}` is not the name of a contract. Name each like ZCZ23, ZCZ2023, CZ3, Z2014 or 202312, or take it out"))?;
+    let Name { root, year, month0 } = parse(&name).ok_or_else(|| bad_data!("`{shown}` is not the name of a contract. Name each like ZCZ23, ZCZ2023, CZ3, Z2014, 202312 or CL 12-23, or take it out"))?;
     let (cycle, last) = (10_i32.pow(year.len() as u32), month_of(dates[dates.len() - 1]));
     let named = year.parse::<i32>().unwrap_or(0) * 12 + month0;
-    // A contract may trade into the month after its own.
-    let month = if year.len() == 4 { named } else { last - 1 + (named - last + 1).rem_euclid(cycle * 12) };
-    if month < last - 1 || month - month_of(dates[0]) > cycle.min(20) * 12 {
+    let earliest = last - MONTHS_PAST_ITS_OWN;
+    let month = if year.len() == 4 { named } else { earliest + (named - earliest).rem_euclid(cycle * 12) };
+    if month < earliest || month - month_of(dates[0]) > cycle.clamp(11, 20) * 12 {
         return Err(bad_data!(
             "`{shown}` has prices from {} to {}, which do not fit one contract of that month. Give each a name with its year in full",
             dates[0],

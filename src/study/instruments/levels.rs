@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    load::{Fingerprint, Found, Input, Loaded, ReadOptions, read_contracts, read_prices},
+    load::{Fingerprint, Found, Input, Loaded, ReadOptions, read_prices},
     market::{Levels, Prices, Series},
     study::settings::{Settings, beside_prices, keys, period, read_options},
 };
@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 pub struct ListedLevels {
     file: String,
     closes: BTreeMap<NaiveDate, Decimal>,
+    /// By their first days.
     contracts: BTreeMap<NaiveDate, String>,
 }
 
@@ -23,28 +24,27 @@ impl ListedLevels {
         let is_file = |name: &String| (keys::LEVEL.file_in)(name).is_some() || settings.is_attached(name);
         let Some(path) = settings.get(&keys::LEVEL)?.filter(is_file) else { return Ok(None) };
         let file = settings.file(&path);
-        let (contracts, found) = beside_prices(settings, |options| {
-            let options = &ReadOptions { crosses_zero: true, ..options.clone() };
-            let found = read_prices(&file, options, &|_| true)?.into_iter().map(|(_, loaded)| loaded);
-            Ok((read_contracts(&file, options)?, found.collect::<Result<Vec<Loaded>>>()?))
-        })?;
-        // A column called `contract` makes each contract a series of its own, and then they must not overlap.
-        let closes: BTreeMap<_, _> = found.iter().flat_map(closes_of).collect();
-        let rows: usize = found.iter().map(|loaded| loaded.instrument.dates().len()).sum();
-        if found.len() > 1 && (contracts.is_empty() || closes.len() < rows) {
+        let read = |options: &ReadOptions| {
+            let found = read_prices(&file, &ReadOptions { crosses_zero: true, ..options.clone() }, &|_| true)?;
+            found.into_iter().map(|(_, loaded)| loaded).collect::<Result<Vec<Loaded>>>()
+        };
+        let [loaded] = &beside_prices(settings, read)?[..] else {
             return Err(bad_data!("{path}: it holds several series, and one is wanted. Keep one level for each date"));
-        }
-        sources.extend(found.first().map(|loaded| loaded.source.clone()));
-        Ok(Some(Self { file: path, closes, contracts }))
+        };
+        sources.push(loaded.source.clone());
+        Ok(Some(Self::of(path, loaded)))
+    }
+
+    fn of(file: String, loaded: &Loaded) -> Self {
+        Self { file, closes: closes_of(loaded).collect(), contracts: loaded.contracts.iter().cloned().collect() }
     }
 
     /// The levels in a `column` of the file that the symbol came from.
     pub fn of_column(settings: &Settings, column: String, symbol: &str, file: &Input) -> Result<Self> {
         let options = ReadOptions { column: Some(column), ..read_options(settings)? };
         let mut found: Vec<Found> = read_prices(file, &options, &|_| true)?;
-        let contracts = if found.len() == 1 { read_contracts(file, &options)? } else { BTreeMap::new() };
         let loaded = found.swap_remove(found.iter().position(|(name, _)| name == symbol).unwrap_or(0)).1?;
-        Ok(Self { file: file.name(), closes: closes_of(&loaded).collect(), contracts })
+        Ok(Self::of(file.name(), &loaded))
     }
 
     /// A day without a level takes that of the day before, moved as the series moved.
@@ -62,13 +62,11 @@ impl ListedLevels {
                 Some(before) if last < date => before + adjusted[bar] - adjusted[bar - 1],
                 _ => level,
             });
-            if let Some(name) = self.contracts.get(&last).filter(|&name| levels.contracts.last() != Some(name)) {
+            let named = self.contracts.range(..=date).next_back().map(|(_, name)| name);
+            if let Some(name) = named.filter(|&name| levels.contracts.last() != Some(name)) {
                 levels.contracts.push(name.clone());
             }
-            let listed = u16::try_from(levels.contracts.len().saturating_sub(1));
-            levels.listed.push(listed.map_err(|_| {
-                bad_data!("{}: its contract changes over 65,535 times. Check its column of contracts", self.file)
-            })?);
+            levels.listed.push(levels.contracts.len().saturating_sub(1) as u16);
         }
         Ok(levels)
     }

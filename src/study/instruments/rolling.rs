@@ -226,7 +226,7 @@ fn chain(held: &[Held], side: usize, calendar: &[NaiveDate], rule: &RollRule) ->
         prices: Prices { bars: Bars::new(bars.into_iter()), spreads, ..Prices::default() },
         rolls,
         contracts,
-        rolled_by: rule.to_string(),
+        rolled_by: Some(rule.to_string()),
         calendar: calendar.to_vec(),
     }
 }

@@ -107,6 +107,7 @@ pub fn unpriced_leg(settings: &Settings, period: &RangeInclusive<NaiveDate>) -> 
         warnings: vec![],
         doubtful: vec![],
         volumes: None,
+        contracts: vec![],
         source: Fingerprint::of("", &[]),
         column: 0,
     };

@@ -34,7 +34,9 @@ const IF_A_PATH: FileIn = |value| value.contains(['.', '/']).then_some(0);
 const IF_A_TABLE: FileIn = |value| {
     let lower = value.to_lowercase();
     (lower.contains('/')
-        || [".csv", ".tsv", ".txt", ".parquet", ".xls", ".ods", ".zip"].iter().any(|kind| lower.contains(kind)))
+        || [".csv", ".tsv", ".txt", ".parquet", ".xls", ".ods", ".zip", ".feather", ".arrow", ".json", ".ndjson"]
+            .iter()
+            .any(|kind| lower.contains(kind)))
     .then_some(0)
 };
 const UNLESS_A_RATE: FileIn = |value| matches!(rates(value), Ok(Rates::File(_))).then_some(0);
@@ -169,7 +171,9 @@ settings! {
     "Input" {
         COLUMN: Key<String> = takes("column", "COLUMN", PRICED, text, "The price column, by name or number");
         DATE_COLUMN: Key<String> = takes("date-column", "COLUMN", PRICED, text, "The date column, by name or number");
-        DATE_FORMAT: Key<String> = takes("date-format", "PATTERN", &[Run, Scan, Table, Inspect, Dates], text, "How dates are spelt, such as %d/%m/%Y");
+        SYMBOL_COLUMN: Key<String> = takes("symbol-column", "COLUMN", PRICED, text, "The column of symbols in a long table, by name or number");
+        WHERE: Key<(String, String), Repeated> = takes("where", "COLUMN=VALUE", PRICED, filter, "Read only the rows with this value; may be repeated").repeated();
+        DATE_FORMAT: Key<String> = takes("date-format", "PATTERN", &[Run, Scan, Table, Inspect, Dates], text, "How dates are spelt, such as %d/%m/%Y or minguo");
         DECIMAL: Key<Mark> = takes("decimal", ".|,", FILES, decimal_mark, "The decimal mark");
         ENCODING: Key<&'static Encoding> = takes("encoding", "NAME", &[Run, Scan, Table, Inspect, Score, Dates], encoding, "The text encoding, if not UTF-8, such as windows-1252 or gbk");
         SHEET: Key<String> = takes("sheet", "NAME", FILES, text, "The sheet of a workbook, or a table of a file with several, by name or number");

@@ -215,6 +215,12 @@ pub fn named_exchange(text: &str) -> Read<(String, String)> {
     expect(named, "NAME=MIC, such as vix=XNYS")
 }
 
+/// A column, and the value that a row must have in it.
+pub fn filter(text: &str) -> Read<(String, String)> {
+    let filter = text.split_once('=').map(|(column, value)| (column.trim().to_owned(), value.trim().to_owned()));
+    expect(filter.filter(|(column, _)| !column.is_empty()), "COLUMN=VALUE, such as SERIES=EQ")
+}
+
 pub fn decimal_mark(text: &str) -> Read<Mark> {
     match &*text.trim().to_lowercase() {
         "." | "point" => Ok(Mark::Point),

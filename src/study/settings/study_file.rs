@@ -72,10 +72,14 @@ fn texts(key: &str, value: &Value) -> Result<Vec<String>> {
         Value::Datetime(date) => Ok(vec![date.to_string()]),
         Value::Array(values) => Ok(values.iter().map(|value| texts(key, value)).collect::<Result<Vec<_>>>()?.concat()),
         Value::Table(files)
-            if [keys::EVENTS.name, keys::SERIES.name, keys::SERIES_EXCHANGE.name]
+            if [keys::EVENTS.name, keys::SERIES.name, keys::SERIES_EXCHANGE.name, keys::WHERE.name]
                 .contains(&&*key.replace('_', "-")) =>
         {
-            Ok(files.iter().map(|(name, file)| format!("{name}={}", file.as_str().unwrap_or(""))).collect())
+            let mut pairs = Vec::new();
+            for (name, value) in files {
+                pairs.extend(texts(name, value)?.iter().map(|text| format!("{name}={text}")));
+            }
+            Ok(pairs)
         }
         Value::Table(_) => {
             Err(bad_usage!("[{key}] is not a known table. Settings for one symbol go under [symbol.NAME]"))

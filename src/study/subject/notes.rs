@@ -75,7 +75,10 @@ impl Scored<'_> {
 
     fn roll_note(&self) -> Option<String> {
         let Instrument::Chain(chain) = self.tape.moves.instrument.first() else { return None };
-        Some(format!("The contracts were rolled as by --roll {}.", chain.rolled_by))
+        Some(match &chain.rolled_by {
+            Some(rule) => format!("The contracts were rolled as by --roll {rule}."),
+            None => "Each change in the column of contracts is a roll, which ends the trade and pays costs. No row has both prices, so the move across it is not scored.".into(),
+        })
     }
 
     fn exits_note(&self) -> Option<String> {

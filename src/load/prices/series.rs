@@ -1,10 +1,6 @@
-//! A price file to its symbols.
+//! Files that hold one series beside the prices.
 
-use super::{
-    instrument::Loaded,
-    pieces::{self, Sizes},
-    whole::{self, Found, Wanted},
-};
+use super::{file::read_prices, instrument::Loaded};
 use crate::{
     Result,
     load::{
@@ -13,27 +9,6 @@ use crate::{
     },
     market::{Series, to_f64},
 };
-
-/// Each symbol in the file that is `wanted`. One symbol's fault does not spoil the others.
-pub fn read_prices(input: &Input, options: &ReadOptions, wanted: Wanted) -> Result<Vec<Found>> {
-    let mut all = Vec::new();
-    let keep = &mut |batch, _| {
-        all.extend(batch);
-        Ok(())
-    };
-    match pieces::read(input, options, wanted, Sizes::USUAL, keep) {
-        Some(outcome) => outcome.map(|()| all),
-        None => whole::read(input, options, wanted),
-    }
-}
-
-/// The same a few at a time, so that a long table is never all in memory. `take` is also told how
-/// many are still to come. A file that cannot be read is one symbol with that fault.
-pub fn read_batches(input: &Input, options: &ReadOptions, wanted: Wanted, take: pieces::Take) -> Result<()> {
-    pieces::read(input, options, wanted, Sizes::USUAL, take).unwrap_or_else(|| {
-        take(whole::read(input, options, wanted).unwrap_or_else(|error| vec![(input.stem(), Err(error))]), 0)
-    })
-}
 
 /// The closes of a file that holds one series, such as a rate or an index.
 pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
