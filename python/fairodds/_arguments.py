@@ -9,14 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ._errors import DataError, UsageError
+from ._frames import arrow_of, library_of
 
 Source = str | tuple[str, bytes]
-
-
-def library_of(value: object) -> str | None:
-    """`pandas` or `polars`, for a frame of either."""
-    roots = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
-    return next((library for library in ("pandas", "polars") if library in roots), None)
 
 
 def members(data: Any) -> list[tuple[str | None, Any]]:
@@ -32,44 +27,13 @@ def members(data: Any) -> list[tuple[str | None, Any]]:
 
 def source(name: str | None, member: Any, *, dated: bool) -> Source:
     if not isinstance(member, str | os.PathLike):
-        return name or "", csv_of(member, dated=dated)
+        return name or "", arrow_of(member, dated=dated)
     if name is None:
         return str(os.fspath(member))
     try:
         return name, Path(member).read_bytes()
     except OSError as cause:
         raise DataError(f"cannot read {member}: {cause.strerror}. Check the path and its permissions") from cause
-
-
-def csv_of(frame: Any, unnamed: str = "close", *, dated: bool = True) -> bytes:
-    """Frames go through the same reader as files. A timestamp is written with its offset, so it keeps its date."""
-    library = library_of(frame)
-    if library == "pandas" and hasattr(frame, "to_csv"):
-        has_row_numbers = frame.index.name is None and frame.index.dtype.kind in "iu"
-        has_row_numbers = has_row_numbers and not (dated and _index_holds_dates(frame))
-        if frame.ndim == 1:
-            frame = frame.to_frame(frame.name if isinstance(frame.name, str) else unnamed)
-        if frame.index.nlevels == 2:
-            frame = frame.rename_axis(index=_level_names(frame.index))
-        return str(frame.to_csv(index=not has_row_numbers)).encode()
-    if library == "polars" and hasattr(frame, "lazy"):
-        return str(frame.lazy().collect().write_csv()).encode()
-    raise TypeError(f"cannot read a {type(frame).__name__}. Give a path, a pandas or polars frame, or a dict of them")
-
-
-def _index_holds_dates(frame: Any) -> bool:
-    """Numbers such as 20240304 are dates, unless a column has those."""
-    names = [str(name).lower() for name in getattr(frame, "columns", [])]
-    return bool(len(frame) and frame.index.min() >= 10_000) and not any("date" in n or "time" in n for n in names)
-
-
-def _level_names(index: Any) -> list[Any]:
-    """`pd.concat` of a dict leaves the level of symbols unnamed."""
-    dated = [level.inferred_type in ("date", "datetime", "datetime64", "period") for level in index.levels]
-    return [
-        "symbol" if level.name is None and level.inferred_type != "time" and any(dated) and not own else level.name
-        for level, own in zip(index.levels, dated, strict=True)
-    ]
 
 
 def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dict[str, bytes]]:
@@ -82,7 +46,7 @@ def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dic
             return value
         is_table = hasattr(value, "columns") or not name.startswith(("holidays", "event"))
         attached[f"<{name}>"] = (
-            csv_of(value, "side" if name == "calls" else "close")
+            arrow_of(value, "side" if name == "calls" else "close")
             if is_table
             else "\n".join(["date", *_stamps(name, value)]).encode()
         )

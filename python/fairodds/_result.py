@@ -10,7 +10,7 @@ from typing import Any, Literal, NoReturn
 
 from . import _native
 from ._errors import UsageError
-from ._frames import frame
+from ._frames import frame_of
 
 TableName = Literal["symbols", "trades", "calls", "years", "rules", "scores", "cells", "equity", "fills", "payments"]
 
@@ -64,34 +64,19 @@ class Result(Mapping[str, Any]):
         Money is `Decimal`, unless `floats`.
         In a list, `trades`, `calls` and `rules` are those of one `symbol`.
         """
-        place = None if name in ("symbols", "scores", "cells") else self._place(symbol)
-        sheet = dict(self._study.sheets(place)).get(f"{name}.csv")
-        if sheet is None:
-            raise UsageError(
-                f"this study has no table `{name}`. A run has symbols, trades, calls and years; a scan symbols and "
-                "rules; a book equity, fills, payments and years; a score scores. With no_report=True only symbols "
-                "and scores are kept"
-            )
-        return frame(sheet.decode(), self._library, floats=floats)
+        return frame_of(self._study.table(name, symbol), self._library, floats=floats)
 
     def returns(self, symbol: str | None = None) -> Any:
         """A run's or a book's daily returns after costs, as a pandas series with the dates as its index."""
-        sheets = {name: sheet.decode() for name, sheet in self._study.sheets(self._place(symbol))}
-        if "equity.csv" in sheets:
-            return frame(sheets["equity.csv"], "pandas", floats=True).set_index("date")["return"].astype(float)
-        if "calls.csv" not in sheets:
+        if self["command"] not in ("run", "portfolio"):
             raise UsageError("this study has no daily returns. A run and a book have them, unless no_report=True")
-        net = frame(sheets["calls.csv"], "pandas", floats=True).set_index("date")["net"].rename("return")
+        is_book = self["command"] == "portfolio"
+        days = frame_of(self._study.table("equity" if is_book else "calls", symbol), "pandas", floats=True)
+        if is_book:
+            return days.set_index("date")["return"]
+        net = days.set_index("date")["net"].rename("return")
         capital = self._study.capital(symbol or self.results[0]["symbol"])
         return net / (capital + net.cumsum() - net if self["settings"].get("compound") else capital)
-
-    def _place(self, symbol: str | None) -> int:
-        symbols = [result.get("symbol") for result in self.results]
-        if symbol is None and len(symbols) == 1:
-            return 0
-        if symbol is None or symbol not in symbols:
-            raise UsageError(f"say which symbol's table, such as symbol={symbols[0]!r}")
-        return symbols.index(symbol)
 
     def to_json(self) -> str:
         """What `--json` prints."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from . import _arguments, _native
 from ._cluster import Cluster
 from ._errors import DataWarning
-from ._frames import frame
+from ._frames import frame_of, library_of
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -74,12 +74,12 @@ def portfolio(book: str | os.PathLike[str], **settings: Any) -> Result:
 
 def orders(book: str | os.PathLike[str] | None = None, *, floats: bool = False, **settings: Any) -> Any:
     """The orders of a book or a rule, as `fairodds orders` lists them, in a pandas frame."""
-    return frame(_listing("orders", "", book, settings), "pandas", floats=floats)
+    return frame_of(_listing("orders", "", book, settings), "pandas", floats=floats)
 
 
 def dates(rule: str, **settings: Any) -> list[datetime.date]:
     """The days that a rule matches on a schedule, as `fairodds dates` lists them."""
-    return [datetime.date.fromisoformat(line) for line in _listing("dates", rule, None, settings).split()]
+    return [datetime.date.fromisoformat(line) for line in _listing("dates", rule, None, settings).decode().split()]
 
 
 def inspect(prices: Any = None, **settings: Any) -> dict[str, Any]:
@@ -87,12 +87,12 @@ def inspect(prices: Any = None, **settings: Any) -> dict[str, Any]:
     return dict(json.loads(_listing("inspect", "", prices, settings)))
 
 
-def _listing(command: str, rule: str, data: Any, settings: dict[str, Any]) -> str:
+def _listing(command: str, rule: str, data: Any, settings: dict[str, Any]) -> bytes:
     sources = [_arguments.source(name, member, dated=True) for name, member in _arguments.members(data)]
-    text, doubts = _native.listing(command, rule, sources, *_arguments.flags(settings))
+    listed, doubts = _native.listing(command, rule, sources, *_arguments.flags(settings))
     for doubt in [] if settings.get("quiet") else doubts:
         warnings.warn(doubt, DataWarning, stacklevel=3)
-    return text
+    return listed
 
 
 def _perform(
@@ -108,7 +108,7 @@ def _perform(
         own,
         None if client is None else (cluster, cluster.width()),
     )
-    result = Result(study, polars=any(_arguments.library_of(member) == "polars" for _, member in members))
+    result = Result(study, polars=any(library_of(member) == "polars" for _, member in members))
     doubts = [] if settings.get("quiet") else result.warnings
     if len(doubts) > _MOST_WARNINGS:
         doubts = [*doubts[:_MOST_WARNINGS], f"{len(doubts) - _MOST_WARNINGS} more are in the result's `warnings`."]

@@ -45,8 +45,9 @@ impl Study {
         self.0.failed().iter().map(|failure| format!("no result for {failure}")).chain(self.0.warnings()).collect()
     }
 
-    fn sheets(&self, py: Python, of_result: Option<usize>) -> PyResult<Vec<(&'static str, Vec<u8>)>> {
-        py.detach(|| self.0.sheets(of_result)).map_err(raised)
+    /// As a file of Arrow.
+    fn table(&self, py: Python, name: &str, symbol: Option<&str>) -> PyResult<Vec<u8>> {
+        py.detach(|| self.0.sheet(name, symbol)?.arrow()).map_err(raised)
     }
 
     fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {
@@ -58,7 +59,7 @@ impl Study {
 fn input(source: Source) -> Input {
     match source {
         Source::Path(path) => Input::path(path),
-        Source::Contents(name, contents) => Input::bytes(&name, &*contents),
+        Source::Contents(name, contents) => unstable::input_over(&name, contents),
     }
 }
 
@@ -80,7 +81,7 @@ fn listing(
     sources: Vec<Source>,
     flags: Vec<(String, Vec<String>)>,
     attached: HashMap<String, PyBackedBytes>,
-) -> PyResult<(String, Vec<String>)> {
+) -> PyResult<(Vec<u8>, Vec<String>)> {
     let (inputs, settings): (Vec<_>, _) = (sources.into_iter().map(input).collect(), settings(flags, attached)?);
     Watch::new(None).outcome(py, move |watch| unstable::listing(&command, &rule, &inputs, &settings, &watch.progress))
 }
