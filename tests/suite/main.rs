@@ -19,6 +19,7 @@ mod doubts;
 mod evidence;
 mod futures;
 mod imports;
+mod layouts;
 mod lists;
 mod literature;
 mod look_ahead;
