@@ -82,3 +82,14 @@ fn every_warning_has_a_code() {
         (&"rule-matches-nothing".into(), &result["warnings"][0])
     );
 }
+
+#[test]
+fn a_manifest_is_replaced_whole_and_never_written_in_place() {
+    let desk = Desk::with(noise(1, 100));
+    desk.ends(0, "run p.csv --long mon --out r");
+    // A second name for the same file would change with it, were it cut short and filled again.
+    fs::hard_link(desk.path("r/.fairodds"), desk.path("earlier")).unwrap();
+    let before = desk.read("earlier");
+    desk.ends(0, "run p.csv --long tue --out r");
+    assert!(desk.read("earlier") == before && desk.read("r/.fairodds") != before);
+}

@@ -78,10 +78,12 @@ impl Folder {
 fn take_lock(folder: &Path) -> io::Result<Option<File>> {
     fs::create_dir_all(folder)?;
     let path = folder.join(LOCK);
-    let file = File::options().create(true).append(true).open(&path)?;
+    // Windows does not lock a file that is open only for appending.
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(cause)) => Err(cause),
+        // Some network file systems have no locks. A report is still written whole or not at all.
+        Err(TryLockError::Error(_)) => Ok(Some(file)),
         Ok(()) if Handle::from_file(file.try_clone()?)? == Handle::from_path(&path)? => Ok(Some(file)),
         Ok(()) => Err(io::ErrorKind::NotFound.into()),
     }

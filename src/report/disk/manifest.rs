@@ -3,7 +3,8 @@
 use crate::{Result, load::Fingerprint};
 use std::{
     collections::BTreeSet,
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Component, Path},
 };
 
@@ -35,8 +36,14 @@ pub fn read(folder: &Path) -> Manifest {
     lines.map(|(hash, name)| Entry { name: name.to_owned(), hash: hash.to_owned() }).collect()
 }
 
-pub fn write<'a>(folder: &Path, entries: impl Iterator<Item = &'a Entry>) -> io::Result<()> {
-    fs::write(folder.join(NAME), entries.map(|Entry { name, hash }| format!("{hash}  {name}\n")).collect::<String>())
+/// It is written in the `staging` folder and then moved, so that a kill or a full disk leaves the last one whole.
+pub fn write<'a>(folder: &Path, staging: &Path, entries: impl Iterator<Item = &'a Entry>) -> io::Result<()> {
+    let text: String = entries.map(|Entry { name, hash }| format!("{hash}  {name}\n")).collect();
+    let mut file = fs::File::create(staging.join(NAME))?;
+    file.write_all(text.as_bytes())?;
+    file.sync_all()?;
+    drop(file);
+    fs::rename(staging.join(NAME), folder.join(NAME))
 }
 
 pub fn is_ours(folder: &Path, name: &str, known: &Manifest) -> bool {

@@ -53,10 +53,10 @@ impl<'a> Staged<'a> {
             leftovers == Leftovers::Keep && !names.contains(entry.name.as_str()) && folder.join(&entry.name).exists()
         };
         let kept: Manifest = old.iter().filter(stays).cloned().collect();
-        manifest::write(folder, old.union(&new))
+        manifest::write(folder, self.staging.path(), old.union(&new))
             .and_then(|()| remove(folder, &(&old - &kept)))
             .and_then(|()| move_in(folder, self.staging.path(), &new))
-            .and_then(|()| manifest::write(folder, new.union(&kept)))
+            .and_then(|()| manifest::write(folder, self.staging.path(), new.union(&kept)))
             .map_err(|cause| Error::io("write", folder, cause))?;
         Ok(kept.into_iter().map(|entry| entry.name).collect())
     }
