@@ -87,4 +87,6 @@ def frame_of(arrow: bytes, library: str, *, floats: bool) -> Any:
         polars = importlib.import_module("polars")
         return polars.from_arrow(table).cast(dict.fromkeys(money, polars.Float64))
     dates = [field.name for field in table.schema if pa.types.is_date(field.type)]
-    return table.to_pandas(date_as_object=False).astype(dict.fromkeys(dates, "datetime64[s]") | dict.fromkeys(money, float))
+    return table.to_pandas(date_as_object=False).astype(
+        dict.fromkeys(dates, "datetime64[s]") | dict.fromkeys(money, float)
+    )

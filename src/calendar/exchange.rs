@@ -1,6 +1,6 @@
 //! An exchange's announced schedule.
 
-use crate::{Result, market::Session};
+use crate::market::Session;
 use chrono::{Datelike, NaiveDate, Weekday};
 use finance_dates::holiday::HolidayRule;
 use std::ops::RangeInclusive;
@@ -23,19 +23,6 @@ pub struct Exchange {
 }
 
 impl Exchange {
-    /// Refuses dates for which the schedule is not known.
-    pub fn check_covers(&self, from: NaiveDate, to: NaiveDate) -> Result<()> {
-        if self.years.contains(&from.year()) && self.years.contains(&to.year()) {
-            return Ok(());
-        }
-        Err(bad_data!(
-            "the {} schedule covers {} to {}, but the days asked for run from {from} to {to}. Narrow them with --from and --to, or do without --exchange",
-            self.codes[0],
-            self.years.start(),
-            self.years.end()
-        ))
-    }
-
     pub(super) fn holiday_names(&self) -> impl Iterator<Item = &'static str> {
         self.holidays.iter().map(|holiday| holiday.0)
     }

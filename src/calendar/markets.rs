@@ -20,6 +20,10 @@ const fn at(hour: u32, minute: u32) -> NaiveTime {
     NaiveTime::from_hms_opt(hour, minute, 0).expect("a time of day")
 }
 
+const fn hours(zone: chrono_tz::Tz, opens: NaiveTime, closes: NaiveTime) -> Session {
+    Session { zone, opens, closes, is_an_exchanges: true }
+}
+
 const fn on(month: u32, day: u32, roll: WeekendRoll) -> HolidayRule {
     HolidayRule::Fixed { month, day, roll, since_year: None, until_year: None }
 }
@@ -63,7 +67,7 @@ pub fn exchange_named(code: &str) -> Result<&'static Exchange> {
 
 const NEW_YORK: Exchange = Exchange {
     codes: &["XNYS", "NYSE"],
-    session: Session { zone: chrono_tz::America::New_York, opens: at(9, 30), closes: at(16, 0) },
+    session: hours(chrono_tz::America::New_York, at(9, 30), at(16, 0)),
     years: 1953..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, SundayToMonday)),
@@ -99,7 +103,7 @@ const NEW_YORK: Exchange = Exchange {
 
 const LONDON: Exchange = Exchange {
     codes: &["XLON", "LSE"],
-    session: Session { zone: chrono_tz::Europe::London, opens: at(8, 0), closes: at(16, 30) },
+    session: hours(chrono_tz::Europe::London, at(8, 0), at(16, 30)),
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, ForwardMonday)),
@@ -124,7 +128,7 @@ const LONDON: Exchange = Exchange {
 
 const FRANKFURT: Exchange = Exchange {
     codes: &["XETR"],
-    session: Session { zone: chrono_tz::Europe::Berlin, opens: at(9, 0), closes: at(17, 30) },
+    session: hours(chrono_tz::Europe::Berlin, at(9, 0), at(17, 30)),
     years: 2003..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, STAYS)),
@@ -147,7 +151,7 @@ const FRANKFURT: Exchange = Exchange {
 
 const TORONTO: Exchange = Exchange {
     codes: &["XTSE", "TSX"],
-    session: Session { zone: chrono_tz::America::Toronto, opens: at(9, 30), closes: at(16, 0) },
+    session: hours(chrono_tz::America::Toronto, at(9, 30), at(16, 0)),
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, ForwardMonday)),
@@ -167,7 +171,7 @@ const TORONTO: Exchange = Exchange {
 
 const TOKYO: Exchange = Exchange {
     codes: &["XJPX", "XTKS"],
-    session: Session { zone: chrono_tz::Asia::Tokyo, opens: at(9, 0), closes: at(15, 30) },
+    session: hours(chrono_tz::Asia::Tokyo, at(9, 0), at(15, 30)),
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, STAYS)),
@@ -214,7 +218,7 @@ const TOKYO: Exchange = Exchange {
 
 const SYDNEY: Exchange = Exchange {
     codes: &["XASX", "ASX"],
-    session: Session { zone: chrono_tz::Australia::Sydney, opens: at(10, 0), closes: at(16, 0) },
+    session: hours(chrono_tz::Australia::Sydney, at(10, 0), at(16, 0)),
     years: 2000..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, ForwardMonday)),
@@ -234,7 +238,7 @@ const SYDNEY: Exchange = Exchange {
 /// The days without any session. On other US holidays it trades short hours.
 const CHICAGO: Exchange = Exchange {
     codes: &["CMES", "XCME", "CME"],
-    session: Session { zone: chrono_tz::America::Chicago, opens: at(17, 0), closes: at(16, 0) },
+    session: hours(chrono_tz::America::Chicago, at(17, 0), at(16, 0)),
     years: 2003..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, SundayToMonday)),
@@ -248,7 +252,7 @@ const CHICAGO: Exchange = Exchange {
 
 const EURONEXT: Exchange = Exchange {
     codes: &["XPAR", "XAMS", "XBRU", "XLIS", "EURONEXT"],
-    session: Session { zone: chrono_tz::Europe::Paris, opens: at(9, 0), closes: at(17, 30) },
+    session: hours(chrono_tz::Europe::Paris, at(9, 0), at(17, 30)),
     years: 2003..=2040,
     holidays: &[
         Holiday("new-year", ALL, on(1, 1, STAYS)),
@@ -265,7 +269,7 @@ const EURONEXT: Exchange = Exchange {
 
 const HONG_KONG: Exchange = Exchange {
     codes: &["XHKG", "HKEX"],
-    session: Session { zone: chrono_tz::Asia::Hong_Kong, opens: at(9, 30), closes: at(16, 0) },
+    session: hours(chrono_tz::Asia::Hong_Kong, at(9, 30), at(16, 0)),
     years: 2001..=2040,
     holidays: &[],
     tabulated: include_str!("holidays/XHKG.txt"),
@@ -277,8 +281,8 @@ const HONG_KONG: Exchange = Exchange {
 
 const SHANGHAI: Exchange = Exchange {
     codes: &["XSHG", "SSE"],
-    session: Session { zone: chrono_tz::Asia::Shanghai, opens: at(9, 30), closes: at(15, 0) },
-    years: 2001..=2026,
+    session: hours(chrono_tz::Asia::Shanghai, at(9, 30), at(15, 0)),
+    years: 2001..=2027,
     holidays: &[],
     tabulated: include_str!("holidays/XSHG.txt"),
     announced: "",
@@ -288,7 +292,7 @@ const SHANGHAI: Exchange = Exchange {
 
 const MUMBAI: Exchange = Exchange {
     codes: &["XNSE", "NSE", "XBOM"],
-    session: Session { zone: chrono_tz::Asia::Kolkata, opens: at(9, 15), closes: at(15, 30) },
+    session: hours(chrono_tz::Asia::Kolkata, at(9, 15), at(15, 30)),
     years: 2001..=2026,
     holidays: &[],
     tabulated: include_str!("holidays/XNSE.txt"),

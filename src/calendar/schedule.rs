@@ -1,6 +1,7 @@
 //! What is known of a market beyond its file.
 
 use super::{exchange::Exchange, markets::exchange_named};
+use crate::Result;
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -23,7 +24,30 @@ impl Schedule {
     /// The years in which the schedule is announced and not read from the file.
     pub fn years(&self) -> Option<std::ops::RangeInclusive<i32>> {
         let listed = || Some(self.holidays.first()?.0.year()..=self.holidays.last()?.0.year());
-        self.exchange().map(|exchange| exchange.years.clone()).or_else(listed)
+        let Some(exchange) = self.exchange() else { return listed() };
+        // A list of holidays carries the exchange's schedule on, a year at a time.
+        let is_listed = |year: &i32| self.holidays.iter().any(|(date, _)| date.year() == *year);
+        let last = (exchange.years.end() + 1..).take_while(is_listed).last();
+        Some(*exchange.years.start()..=last.unwrap_or(*exchange.years.end()))
+    }
+
+    /// Refuses dates for which the exchange's schedule is not known.
+    pub fn check_covers(&self, from: NaiveDate, to: NaiveDate) -> Result<()> {
+        let (Some(exchange), Some(years)) = (self.exchange(), self.years()) else { return Ok(()) };
+        let (code, first, last) = (exchange.codes[0], *years.start(), *years.end());
+        let remedy = if from.year() < first {
+            "Narrow them with --from and --to, or give --exchange none".into()
+        } else if to.year() > last {
+            format!(
+                "Give --holidays FILE with the market's holidays from {}-01-01 to {to}, or give --to {last}-12-31",
+                last + 1
+            )
+        } else {
+            return Ok(());
+        };
+        Err(bad_data!(
+            "the {code} schedule covers {first} to {last}, but the days asked for run from {from} to {to}. {remedy}"
+        ))
     }
 
     pub fn holiday_names(&self) -> Vec<&str> {

@@ -4,7 +4,18 @@ use super::{point::Point, quote::Moment};
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::HashMap, sync::LazyLock};
+
+/// By the exchange's zone and the date.
+static EARLY_CLOSES: LazyLock<HashMap<(Tz, NaiveDate), NaiveTime>> = LazyLock::new(|| {
+    let mut closes = HashMap::new();
+    for mut words in include_str!("early_closes.txt").lines().map(|line| line.split(' ')) {
+        if let (Some(Ok(zone)), Some(Ok(time))) = (words.next().map(str::parse), words.next().map(str::parse)) {
+            closes.extend(words.filter_map(|date| Some(((zone, date.parse().ok()?), time))));
+        }
+    }
+    closes
+});
 
 /// The hours of a trading day. One that opens at or after its closing time opens on the evening before.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +23,18 @@ pub struct Session {
     pub zone: Tz,
     pub opens: NaiveTime,
     pub closes: NaiveTime,
+    /// They are the hours of the built-in exchange in that zone, which closes early on some days.
+    pub is_an_exchanges: bool,
+}
+
+impl Session {
+    pub fn closes_on(self, date: NaiveDate) -> NaiveTime {
+        self.early_close(date).unwrap_or(self.closes)
+    }
+
+    pub fn early_close(self, date: NaiveDate) -> Option<NaiveTime> {
+        if self.is_an_exchanges { EARLY_CLOSES.get(&(self.zone, date)).copied() } else { None }
+    }
 }
 
 /// What is known of the times of a market's prices.
@@ -42,7 +65,7 @@ impl Clock {
                 let days_before = TimeDelta::days((session.opens >= session.closes).into());
                 (session.zone, moment.date.and_time(session.opens) - days_before)
             }
-            Self::Session(session) => (session.zone, moment.date.and_time(session.closes)),
+            Self::Session(session) => (session.zone, moment.date.and_time(session.closes_on(moment.date))),
             Self::Stamped { zone, day_start } => {
                 let start = Point::date_on_clock(moment.date, 0, day_start).and_time(day_start);
                 (zone, start + TimeDelta::seconds(moment.place.into()))
@@ -73,12 +96,19 @@ mod tests {
     #[test]
     fn instants_follow_daylight_saving_and_evening_opens() {
         let time = |text: &str| text.parse::<NaiveTime>().unwrap();
-        let globex = Clock::Session(Session { zone: Chicago, opens: time("17:00"), closes: time("16:00") });
+        let globex = Clock::Session(Session {
+            zone: Chicago,
+            opens: time("17:00"),
+            closes: time("16:00"),
+            is_an_exchanges: true,
+        });
         let currency = Clock::Stamped { zone: New_York, day_start: time("17:00") };
         let (winter, summer) = ("2024-01-10".parse().unwrap(), "2024-07-10".parse().unwrap());
         for (clock, moment, utc) in [
             (globex, Moment::open(winter), "2024-01-09 23:00:00"),
             (globex, Moment::close(summer), "2024-07-10 21:00:00"),
+            // The day after Thanksgiving ends at noon.
+            (globex, Moment::close("2024-11-29".parse().unwrap()), "2024-11-29 18:00:00"),
             (currency, Moment { date: summer, place: 3 * 3_600 }, "2024-07-10 00:00:00"),
         ] {
             assert_eq!(clock.instant(moment).utc.unwrap().to_string(), utc);

@@ -3,10 +3,12 @@
 use super::{
     bars::{Bar, Bars},
     chain::Chain,
+    clock::Session,
     instrument::{Instrument, Pair},
     intraday::{Intraday, Tick},
     listing::Listing,
     packed::Packed,
+    point::Point,
     prices::{Prices, Spreads},
     returns::Returns,
 };
@@ -27,9 +29,10 @@ impl Instrument {
     }
 
     /// Its bars up to the one numbered `last`, and then a flat one on each of the `coming` dates.
-    pub fn projected(&self, last: usize, coming: &[NaiveDate]) -> Self {
+    /// The `session` says which of those end early.
+    pub fn projected(&self, last: usize, coming: &[NaiveDate], session: Option<Session>) -> Self {
         let bars: Vec<usize> = (0..=last).chain(coming.iter().map(|_| last)).collect();
-        let flat_at = |prices: &Prices, close| project_prices(prices, &bars, coming, close);
+        let flat_at = |prices: &Prices, close| project_prices(prices, &bars, coming, close, session);
         let flat = |prices: &Prices| flat_at(prices, prices.bars.closes()[last]);
         match self {
             Self::Priced(prices) => Self::Priced(flat(prices)),
@@ -59,8 +62,8 @@ impl Instrument {
                 })
             }
             Self::Pair(pair) => Self::Pair(Box::new(Pair {
-                first: pair.first.projected(last, coming),
-                second: pair.second.projected(last, coming),
+                first: pair.first.projected(last, coming, session),
+                second: pair.second.projected(last, coming, session),
                 hedge: pair.hedge,
             })),
         }
@@ -72,7 +75,13 @@ fn flat_bar(date: NaiveDate, price: Decimal) -> Bar {
 }
 
 /// `bars` are the numbers of the real ones, and then the last of those again for each of the `coming` dates.
-fn project_prices(real: &Prices, bars: &[usize], coming: &[NaiveDate], close: Decimal) -> Prices {
+fn project_prices(
+    real: &Prices,
+    bars: &[usize],
+    coming: &[NaiveDate],
+    close: Decimal,
+    session: Option<Session>,
+) -> Prices {
     let (mut prices, count) = (real.only(bars), bars.len() - coming.len());
     let all: Vec<Bar> = real.bars.iter().take(count).chain(coming.iter().map(|&date| flat_bar(date, close))).collect();
     prices.bars = Bars::new(all.into_iter());
@@ -82,6 +91,12 @@ fn project_prices(real: &Prices, bars: &[usize], coming: &[NaiveDate], close: De
     }
     if let Some(intraday) = &mut prices.intraday {
         flatten_ticks(intraday, count, Packed::new(Some(close)));
+        for (day, &date) in (count..).zip(coming) {
+            let Some(closes) = session.and_then(|session| session.early_close(date)) else { continue };
+            let end = Point::place(closes, intraday.day_start, true);
+            let kept = intraday.day(day).partition_point(|tick| intraday.start(tick) < end).max(1);
+            intraday.days[day].1 = intraday.days[day].0 + kept as u32;
+        }
     }
     prices
 }

@@ -43,7 +43,7 @@ pub fn check_scheduled(schedule: &Schedule, from: NaiveDate, to: NaiveDate) -> R
         bad_usage!("listing days needs a schedule. Give --exchange, such as XNYS, or --holidays FILE")
     })?;
     match schedule.exchange() {
-        Some(exchange) => exchange.check_covers(from, to),
+        Some(_) => schedule.check_covers(from, to),
         None if years.contains(&from.year()) && years.contains(&to.year()) => Ok(()),
         None => Err(bad_data!(
             "the holidays file covers {} to {}, but the days asked for run from {from} to {to}. Narrow them with --from and --to",

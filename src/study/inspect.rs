@@ -74,7 +74,7 @@ fn describe(symbol: &str, loaded: &Loaded, schedule: &Schedule) -> Inspected {
     let mut warnings = loaded.warnings.clone();
     warnings.extend(price_warnings(&loaded.instrument, &calendar, 0..dates.len(), true));
     warnings.extend(doubtful_warnings(&loaded.doubtful));
-    if let Some(Err(cause)) = schedule.exchange().map(|exchange| exchange.check_covers(data.first, data.last)) {
+    if let Err(cause) = schedule.check_covers(data.first, data.last) {
         warnings.push(Warning::ScheduleEnds { cause: cause.to_string() });
     }
     let week = if calendar.daily { calendar::trading_week(dates) } else { vec![] };

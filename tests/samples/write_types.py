@@ -46,7 +46,10 @@ def folders() -> None:
     for part in ONE.slice(0, 3), ONE.slice(3):
         pq.write_to_dataset(part, OUT / "pyarrow_parts")
     pl.LazyFrame(ONE).sink_parquet(pl.PartitionBy(OUT / "polars_parts", max_rows_per_file=3), mkdir=True)
-    long = pl.concat(pl.DataFrame(ONE).with_columns(pl.col("close") * times, symbol=pl.lit(name)) for times, name in [(1, "A"), (2, "B")])
+    long = pl.concat(
+        pl.DataFrame(ONE).with_columns(pl.col("close") * times, symbol=pl.lit(name))
+        for times, name in [(1, "A"), (2, "B")]
+    )
     duckdb.from_arrow(long.to_arrow()).write_csv(str(OUT / "duckdb_csv"), partition_by=["symbol"])
     pq.write_to_dataset(long.to_arrow(), OUT / "zipped", ["symbol"], basename_template="part-{i}.parquet")
     shutil.make_archive(str(OUT / "zipped"), "zip", OUT / "zipped")

@@ -163,3 +163,26 @@ fn holidays_at_the_end_of_a_file_do_not_close_their_weekday() {
     assert_eq!(desk.long_days("--long holiday@-1"), ["2023-12-22", "2023-12-29", "2024-01-12"]);
     assert_eq!(desk.run("--short mon --out r")["detail"]["next"][0][0], "2024-01-22");
 }
+
+#[test]
+fn past_its_last_year_a_schedule_names_the_holidays_that_it_needs() {
+    let desk = Desk::new();
+    let month = "orders --long tue --exchange XNSE --from 2026-12-29 --to 2027-01-29";
+    assert_has!(desk.ends(1, month).1, "--holidays FILE", "from 2027-01-01 to 2027-01-29");
+    let listed = desk.write("h.csv", "2027-01-26\n").ends(0, &format!("{month} --holidays h.csv")).0;
+    assert!(listed.contains("2027-01-19") && !listed.contains("2027-01-26"), "{listed}");
+    // China's Spring Festival of 2027 runs from 5 to 13 February.
+    let days = desk.ends(0, "dates always --exchange XSHG --from 2027-02-04 --to 2027-02-15").0;
+    assert_eq!(days, "2027-02-04\n2027-02-15\n");
+}
+
+#[test]
+fn orders_keep_to_a_half_day() {
+    // New York closes at 13:00 on the day after Thanksgiving.
+    let orders = |hold: &str| {
+        let command = format!("orders --long fri --hold {hold} --exchange XNYS --from 2026-11-27 --to 2026-11-27");
+        Desk::new().ends(0, &command).0.lines().skip(1).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(orders("15:30..16:00"), "");
+    assert_eq!(orders("10:00..15:00"), "2026-11-27,10:00,,buy,10000 2026-11-27,close,,sell,10000");
+}

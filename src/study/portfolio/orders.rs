@@ -39,13 +39,22 @@ pub fn orders(request: &Request, progress: &Progress) -> Result<Orders> {
 
 fn of_rule(request: &Request, period: &RangeInclusive<NaiveDate>, progress: &Progress) -> Result<Orders> {
     let leg = unpriced_leg(&request.settings, period)?;
-    let account = leg.setup.account.clone();
+    let (account, session) =
+        (leg.setup.account.clone(), leg.setup.schedule.exchange().map(|exchange| exchange.session));
     let mut listed = with_calls(&[leg], progress, |called| list(called, &account, progress))?;
     // It was traded on daily bars, which have no times.
-    let hold = hold(&request.settings)?;
-    for order in &mut listed.orders {
-        order.at = if order.action.adds() { hold.from } else { hold.to }.to_string();
-    }
+    let (hold, mut is_entered) = (hold(&request.settings)?, true);
+    listed.orders.retain_mut(|order| {
+        let point = if order.action.adds() { hold.from } else { hold.to };
+        let early_close = session.and_then(|session| session.early_close(order.date));
+        let is_past_the_close = point.time().zip(early_close).is_some_and(|(time, closes)| time >= closes);
+        order.at = if is_past_the_close { Point::Close } else { point }.to_string();
+        // As in a backtest, an entry without a price is not made. A position that stays open for days is entered all the same.
+        if order.action.adds() {
+            is_entered = !is_past_the_close || hold.is_continuous();
+        }
+        is_entered
+    });
     Ok(listed)
 }
 

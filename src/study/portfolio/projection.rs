@@ -61,7 +61,11 @@ fn project_leg(leg: &mut LoadedLeg, end: NaiveDate, period: &RangeInclusive<Naiv
             coming = coming_days(real, first, *period.end() + MARGIN, schedule);
         }
         if !coming.is_empty() || real.len() < instrument.dates().len() {
-            symbol.loaded.instrument = instrument.projected(bar, &coming);
+            // Early closes are on the exchange's clock, so bars on another keep their usual hours.
+            let zone = leg.setup.knowledge.zone;
+            let session = schedule.exchange().map(|exchange| exchange.session);
+            let session = session.filter(|session| zone.is_none_or(|zone| zone == session.zone));
+            symbol.loaded.instrument = instrument.projected(bar, &coming, session);
         }
     }
     Ok(())

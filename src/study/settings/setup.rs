@@ -95,7 +95,9 @@ fn knowledge(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Know
     let hours = |code: Option<String>| code.map(|code| Ok(exchange_named(&code)?.session)).transpose();
     let zone = settings.get(&keys::TZ)?;
     let round_the_clock = match (zone, settings.get(&keys::DAY_ENDS)?) {
-        (Some(zone), Some(end)) if end != NaiveTime::MIN => Some(Session { zone, opens: end, closes: end }),
+        (Some(zone), Some(end)) if end != NaiveTime::MIN => {
+            Some(Session { zone, opens: end, closes: end, is_an_exchanges: false })
+        }
         _ => None,
     };
     let mut knowledge = Knowledge {

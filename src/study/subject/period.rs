@@ -30,9 +30,7 @@ pub fn covered_period(rules: &[&Rule], setup: &Setup, projected_after: Option<Na
 /// Refuses real days that the exchange's schedule, a series that the rules read, `fx` or `carry` does not reach.
 pub fn check_covered(rules: &[&Rule], setup: &Setup, tape: &Tape) -> Result<()> {
     let last_day = tape.last_real_day();
-    if let Some(exchange) = setup.schedule.exchange() {
-        exchange.check_covers(tape.first().date, last_day)?;
-    }
+    setup.schedule.check_covers(tape.first().date, last_day)?;
     let used: BTreeSet<&str> = rules.iter().flat_map(|rule| rule.series()).collect();
     for read in used.into_iter().filter_map(|name| setup.knowledge.series.get(name)) {
         let (last, _) = read.series.values[read.series.values.len() - 1];
