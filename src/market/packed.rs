@@ -52,6 +52,12 @@ impl Packed {
         self.places() > MOST_PLACES
     }
 
+    /// It does not stop at the first, so that it can use vector instructions.
+    #[inline]
+    pub fn is_any_none(numbers: &[Self]) -> bool {
+        numbers.iter().fold(false, |found, number| found | number.is_none())
+    }
+
     #[inline]
     pub fn is_negative(self) -> bool {
         self.0 < 0

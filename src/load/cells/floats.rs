@@ -1,7 +1,8 @@
 //! A binary float as the shortest decimal that gives it back, which is the one that its writer meant.
 
-use crate::market::Packed;
+use crate::{market::Packed, processor::with_newest_instructions};
 
+const BLOCK: usize = 128;
 /// Below this a whole number of digits is exact as a float, and so is the check that it gives the float back.
 const LIMIT: f64 = 1e15;
 /// Ten to this power, times a float's 53 bits, fits in 128.
@@ -31,6 +32,28 @@ impl Floats {
         self.of_other_places(value)
     }
 
+    /// The same for many. Those that have the places of the ones before, as most do, are read with vector instructions.
+    pub fn doubles(&mut self, values: &[f64], numbers: &mut Vec<Packed>) {
+        for block in values.chunks(BLOCK) {
+            let (mut read, power, places) = ([Packed::NONE; BLOCK], self.power, self.places);
+            let read = &mut read[..block.len()];
+            with_newest_instructions(
+                #[inline(always)]
+                || {
+                    for place in 0..block.len() {
+                        read[place] = with_these_places(block[place], power, places);
+                    }
+                },
+            );
+            if Packed::is_any_none(read) {
+                for (number, &value) in read.iter_mut().zip(block).filter(|(number, _)| number.is_none()) {
+                    *number = self.double(value);
+                }
+            }
+            numbers.extend_from_slice(read);
+        }
+    }
+
     fn of_other_places(&mut self, value: f64) -> Packed {
         let Some((digits, places)) = shortest(value, f64::MANTISSA_DIGITS, f64::DIGITS) else { return Packed::NONE };
         if digits.unsigned_abs() < LIMIT as u64 / 100 {
@@ -43,6 +66,20 @@ impl Floats {
         let decimal = shortest(value.into(), f32::MANTISSA_DIGITS, f32::DIGITS);
         decimal.map_or(Packed::NONE, |(digits, places)| Packed::of_digits(digits, places))
     }
+}
+
+/// None unless the value has just so many `places`, or one fewer. It has no branch. `power` is ten to the `places`.
+#[inline(always)]
+fn with_these_places(value: f64, power: f64, places: u32) -> Packed {
+    // Adding this rounds to a whole number, and leaves that in the float's lowest bits.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let rounded = |number: f64| number + ROUNDER - ROUNDER;
+    let digits = rounded(value * power);
+    let (tenth, hundredth) = (rounded(digits * 0.1), rounded(digits * 0.01));
+    let is_shorter = (tenth * 10.0 == digits) & (places > 0);
+    let is_exact = (digits / power == value) & (digits.abs() < LIMIT) & ((hundredth * 100.0 != digits) | (places < 2));
+    let whole = ((if is_shorter { tenth } else { digits }) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64;
+    if is_exact { Packed::of_digits(whole, places - u32::from(is_shorter)) } else { Packed::NONE }
 }
 
 #[inline(always)]
@@ -96,6 +133,15 @@ mod tests {
                 prop_assert_eq!(Floats::single(single).get().unwrap().to_string(), single.to_string());
             }
         }
+    }
+
+    #[test]
+    fn many_read_as_each_does() {
+        let values: Vec<f64> =
+            (-5_000..5_000).map(|step| f64::from(step * 7) / 1_000.0).chain([f64::NAN, 1e300]).collect();
+        let mut numbers = Vec::new();
+        Floats::default().doubles(&values, &mut numbers);
+        assert_eq!(numbers, values.iter().map(|&value| Floats::default().double(value)).collect::<Vec<_>>());
     }
 
     #[test]

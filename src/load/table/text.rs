@@ -116,7 +116,13 @@ impl TextReader {
         // A reader passes over a byte-order mark where it begins, and over blank lines.
         let mark_at = |start: usize| if text[start..].starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
         let (mut reader, mut start, mut line) = (settings.from_reader(bytes), mark_at(0), self.lines + 1);
-        while let Some(record) = reader.read_byte_record().map_err(|cause| self.origin.error(cause))? {
+        loop {
+            let read = reader.read_byte_record();
+            let record = match &read {
+                Ok(Some(record)) => record,
+                Ok(None) => return Ok((grid, bytes.len())),
+                Err(cause) => return Err(self.origin.error(cause)),
+            };
             let row = record.as_slice();
             while let Some(&end @ (b'\n' | b'\r')) = bytes.get(start) {
                 line += u32::from(end == b'\n');
@@ -124,7 +130,7 @@ impl TextReader {
             }
             let runs_on = has_quotes
                 && (memchr::memchr(b'\n', row).is_some() || start + row.len() + 2 >= bytes.len() && is_open(row));
-            if runs_on && has_quote_inside_a_cell(&record) {
+            if runs_on && has_quote_inside_a_cell(record) {
                 // It is a mark of inches, say, and encloses nothing.
                 let row = text[start..].lines().next().unwrap_or("");
                 grid.push_row(line, row.split(char::from(separator)));
@@ -141,12 +147,11 @@ impl TextReader {
             if has_escapes && row.windows(2).any(|pair| pair == b"\"\"") {
                 grid.push_row(line, record.unescaped_iter().map(|cell| String::from_utf8_lossy(&cell).into_owned()));
             } else {
-                grid.mark_row(line, start, record.iter().map(<[u8]>::len));
+                grid.mark_row(line, start, row, record.len(), |column| record.get(column).unwrap_or(row));
             }
             line += if runs_on { line_ends(row) } else { 0 };
             start += row.len();
         }
-        Ok((grid, bytes.len()))
     }
 }
 
