@@ -22,9 +22,9 @@ mod warning;
 
 mod market;
 
-mod load;
-
 mod calendar;
+
+mod load;
 
 mod rule;
 

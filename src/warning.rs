@@ -1,4 +1,4 @@
-//! Doubts that bear on a result. Each is a value with its facts; the sentence, which ends with the
+//! What a reader should know about a figure that is right. One that fairodds can tell is wrong is corrected or refused. Each is a value with its facts; the sentence, which ends with the
 //! remedy, is made last. A variant's name is its code in saved results, so it never changes.
 
 use crate::words::{count, excerpt, some_of};
@@ -36,69 +36,43 @@ impl fmt::Display for Examples {
 #[serde(tag = "code", rename_all = "kebab-case")]
 pub enum Warning {
     // Reading a file.
-    #[error("The adjusted close implies a split on {0}. If that was a large dividend, it is still counted; a split column settles it.")]
-    ImpliedSplit(Examples),
-    #[error("Dividends were added to the close. If it is adjusted already, as from yfinance's history(), give --close-has both.")]
-    DividendsAdded,
-    #[error("The daily bars are stamped late in the UTC day, which is tomorrow further east. Give the market's zone with --tz.")]
-    LateStamps,
     #[error("{} had no price: {}. Those days count as closed; fill in any on which the market was open.", .0.count("line"), .0)]
     NoPrice(Examples),
     #[error("{} at the end had a number but no date: {}. Add the date if that is a price.", .0.count("line"), .0)]
     UndatedFooter(Examples),
-    #[error("The timestamps carry no offset and were taken as {zone} time. If they are UTC, call their column `UTC time`.")]
-    ZoneAssumed { zone: String },
-    #[error("Intraday prices were folded into days at midnight on the file's own clock. Set the day's end with --tz and --day-ends.")]
-    FoldedAtMidnight,
-    #[error("The stamps look like MetaTrader's server time, whose midnight usually is 17:00 in New York. {}", if *.is_cut_early { "--day-ends is on that clock, so it ends each day early; leave it out." } else { "If this server keeps another clock, name it with --file-tz." })]
-    ServerTime { is_cut_early: bool },
     #[error("The file has {tables} tables, and the first was read ({first}). Choose another by number or title with --sheet.")]
     SeveralTables { tables: usize, first: String },
     #[error("{} far from the table went unread: {}. Move any that belong to it.", .0.count("cell"), .0)]
     StrayCells(Examples),
-    #[error("The {actions} were taken as {} the closes, but the prices lean the other way. Settle it with --close-has.", if *.applied { "not in" } else { "already in" })]
-    ActionsUncertain { actions: String, applied: bool },
-    #[error("A delisting return went unused, on line {0}. To count it, compound it into the last return.")]
-    DelistingUnread(Examples),
-    #[error("No return reaches 0.5%, so they may be fractions. If so, give --returns fraction.")]
-    TinyReturns,
 
-    #[error("The stamps look an hour apart in summer and in winter, so a time is not the same moment of the market's day all year. Give the market's zone with --tz, and the file's with --file-tz.")]
-    SeasonalShift,
     #[error("{} had no prices, and {} skipped: {}. Fill in any that should be held.", .0.count("contract"), if _0.total == 1 { "was" } else { "were" }, .0)]
     EmptyContracts(Examples),
     #[error("The symbols are named like futures contracts. To roll them into one instrument, give --futures.")]
     LookLikeContracts,
 
     // The prices.
-    #[error("The close is below zero on {}, as in a back-adjusted series, whose returns would then be wrong. If it is one, give --back-adjusted and --level.", count(*.days, "day"))]
-    LooksBackAdjusted { days: usize },
-    #[error("The file is named as a back-adjusted series, whose returns would be wrong here. If it is one, give --back-adjusted and --level.")]
-    NamedBackAdjusted,
+    #[error("{} counted as missing on the scored days: {}. `fairodds inspect` says why, and --keep-doubtful takes the file at its word.", .0.count("void price"), .0)]
+    VoidPrices(Examples),
     #[error("{} had no price to enter at, and went unscored: {}. Nothing is filled forward; choose a time that more days have.", .0.count("day"), .0)]
     NoEntry(Examples),
     #[error("{} of over 11 days, each counted as one day's move: {}. Fill in any missing prices, or step round with --from and --to.", .0.count("gap"), .0)]
     Gap(Examples),
     #[error("{} of five or more equal closes: {}. If they were filled forward, delete those rows.", .0.count("run"), .0)]
     RepeatedCloses(Examples),
-    #[error("{} the size of a split: {}. If one is a split or a typo, use adjusted prices or correct it.", .0.count("jump"), .0)]
+    #[error("{} of a third or more, scored as the file has them: {}. The result says what they are worth, and --drop-doubtful leaves them out.", .0.count("jump"), .0)]
     Jump(Examples),
-    #[error("{} undone the next day: {}. That is how a mistyped price looks; correct it, or give --drop-doubtful.", .0.count("leap"), .0)]
+    #[error("{} undone the next day: {}. They are scored as the file has them, since real prices do that too; --drop-doubtful leaves them out.", .0.count("leap"), .0)]
     Leap(Examples),
-    #[error("{} far outside those of the days around: {}. A real shock looks so too; if one is an unlisted split or a typo, correct it or give --drop-doubtful.", .0.count("move"), .0)]
+    #[error("{} far outside those of the days around: {}. They are scored as real shocks; --drop-doubtful leaves them out.", .0.count("move"), .0)]
     Outlier(Examples),
-    #[error("On {} the adjusted close and the listed dividend disagree: {}. The adjusted close was used; download the file again, or give --drop-doubtful.", .0.count("day"), .0)]
+    #[error("On {} the adjusted close and the listed dividend disagree: {}. The move into such a day is not scored, unless --keep-doubtful takes the adjusted close; download the file again to have it.", .0.count("day"), .0)]
     DividendDisagrees(Examples),
     #[error("{part} of the net of {whole} comes from {}{of}. --drop-doubtful leaves such days unscored.", count(*.days, "doubtful day"))]
     DoubtfulNet { days: usize, part: String, whole: String, of: String },
     #[error("{} in a market that is shut then: {}. Delete or redate such rows; for intraday prices set --tz and --day-ends.", .0.count("stray weekend row"), .0)]
     StrayWeekend(Examples),
-    #[error("{} at or below zero: {}. Returns are taken over the size of the price; if it marks a missing price, empty the cell.", .0.count("close"), .0)]
+    #[error("{} at or below zero: {}. Returns are taken over the size of the price.", .0.count("close"), .0)]
     NotPositive(Examples),
-    #[error("{} with a spread of zero, on which trading looks free: {}. Use --spread, or start later with --from.", .0.count("day"), .0)]
-    ZeroSpread(Examples),
-    #[error("Stale opens: on {percent:.0}% of days the open repeats the last close or the day's own, mostly from {first} to {last}. --hold day and night mean little there; use --hold close, or leave those years out with --from and --to.")]
-    StaleOpens { percent: f64, first: i32, last: i32 },
     #[error("{} voided for a zero entry price, a missing open or return, or a closed market: {}. Correct those rows to have them scored.", .0.count("day"), .0)]
     Voided(Examples),
 

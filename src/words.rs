@@ -39,6 +39,12 @@ pub fn some_of<T: ToString>(items: impl IntoIterator<Item = T>, limit: usize) ->
     }
 }
 
+/// A clause with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
 /// Digits with a comma between thousands.
 pub fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();

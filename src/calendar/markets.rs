@@ -51,7 +51,7 @@ const fn only(table: &'static [(i32, u32, u32)]) -> HolidayRule {
 const CHRISTMAS_AND_BOXING_DAY: HolidayRule =
     HolidayRule::ConsecutivePair { month: 12, day: 25, roll: ForwardMonday, since_year: None, until_year: None };
 
-static EXCHANGES: [Exchange; 11] =
+pub(super) static EXCHANGES: [Exchange; 11] =
     [NEW_YORK, CHICAGO, TORONTO, LONDON, FRANKFURT, EURONEXT, TOKYO, HONG_KONG, SHANGHAI, MUMBAI, SYDNEY];
 
 pub fn exchange_named(code: &str) -> Result<&'static Exchange> {

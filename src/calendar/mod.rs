@@ -4,11 +4,14 @@ mod day;
 mod exchange;
 mod inferred;
 mod markets;
+mod recognition;
 mod schedule;
 mod span;
 
 pub use day::{Period, Status, TradingDay};
-pub use inferred::{stray_weekend_days, trading_week};
+pub use exchange::Exchange;
+pub use inferred::{is_daily, stray_weekend_days, trading_week};
 pub use markets::exchange_named;
+pub use recognition::ExchangeChoice;
 pub use schedule::Schedule;
 pub use span::Calendar;

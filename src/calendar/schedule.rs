@@ -1,10 +1,10 @@
 //! What is known of a market beyond its file.
 
 use super::{exchange::Exchange, markets::exchange_named};
-use crate::Result;
+use crate::{Result, market::Venue};
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 /// What the user said about the market. Without any of it, the file's dates are the schedule.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -14,9 +14,19 @@ pub struct Schedule {
     pub holidays: Vec<(NaiveDate, String)>,
     /// Each list is in order of date.
     pub events: BTreeMap<String, Vec<NaiveDate>>,
+    /// Days on which the market traded, although the exchange's schedule has them as closed.
+    pub extra_days: Vec<NaiveDate>,
 }
 
 impl Schedule {
+    /// The schedule with what a market's own dates showed.
+    pub fn on(&self, venue: &Venue) -> Cow<'_, Self> {
+        if venue.exchange.is_none() || self.exchange.is_some() && self.exchange != venue.exchange {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self { exchange: venue.exchange.clone(), extra_days: venue.extra_days.clone(), ..self.clone() })
+    }
+
     pub fn exchange(&self) -> Option<&'static Exchange> {
         exchange_named(self.exchange.as_deref()?).ok()
     }

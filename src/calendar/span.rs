@@ -6,13 +6,14 @@ use super::{
     inferred::{self, Traded},
     schedule::Schedule,
 };
-use crate::bits::Bits;
+use crate::{bits::Bits, market::Instrument};
 use chrono::{Datelike, Days, NaiveDate};
+use std::borrow::Cow;
 
 /// Every date of a span of whole years, numbered from zero.
 #[derive(Debug)]
 pub struct Calendar<'a> {
-    pub schedule: &'a Schedule,
+    pub schedule: Cow<'a, Schedule>,
     pub status: Vec<Status>,
     pub days: Vec<TradingDay>,
     /// The dates that are scheduled to trade.
@@ -27,6 +28,12 @@ pub struct Calendar<'a> {
 }
 
 impl<'a> Calendar<'a> {
+    /// The calendar of an instrument's market.
+    pub fn of(instrument: &Instrument, schedule: &'a Schedule) -> Self {
+        let days = instrument.market_days();
+        Self::on_schedule(&days, days[0], days[days.len() - 1], schedule.on(&instrument.listing().venue))
+    }
+
     /// The calendar around a file's dates, which are in order and not empty.
     pub fn of_file(dates: &[NaiveDate], schedule: &'a Schedule) -> Self {
         Self::new(dates, dates[0], dates[dates.len() - 1], schedule)
@@ -46,6 +53,10 @@ impl<'a> Calendar<'a> {
 
     /// The calendar from `from` to `to`. With no `dates`, the week runs from Monday to Friday.
     pub fn new(dates: &[NaiveDate], from: NaiveDate, to: NaiveDate, schedule: &'a Schedule) -> Self {
+        Self::on_schedule(dates, from, to, Cow::Borrowed(schedule))
+    }
+
+    fn on_schedule(dates: &[NaiveDate], from: NaiveDate, to: NaiveDate, schedule: Cow<'a, Schedule>) -> Self {
         // A margin lets offsets and weeks reach across the first and last New Year.
         let margin = Days::new(100);
         let (first_year, last_year) = ((from - margin).year(), (to + margin).year());
@@ -103,6 +114,15 @@ impl<'a> Calendar<'a> {
                 self.status[index] = Status::Holiday;
             }
             self.named.push((index, name));
+        }
+        // Where the file and the schedule nearly agree, a price is the better witness. The user's own holidays stand.
+        let is_listed = |date: &NaiveDate| self.schedule.holidays.iter().any(|(holiday, _)| holiday == date);
+        let extra: Vec<_> = self.schedule.extra_days.iter().copied().filter(|date| !is_listed(date)).collect();
+        self.halted.retain(|date| !extra.contains(date));
+        for date in extra {
+            if let Some(index) = self.index(date) {
+                self.status[index] = Status::Open;
+            }
         }
     }
 

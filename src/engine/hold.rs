@@ -93,7 +93,11 @@ impl Hold {
         let entry = instrument.at(entry_bar, self.from, bar, false, self.is_continuous())?;
         let exit = instrument.at(bar, self.to, bar, true, true)?;
         if entry_bar < bar {
-            return instrument.prices()?.breaks.binary_search(&bar).is_err().then_some((entry, exit));
+            let prices = instrument.prices()?;
+            // A position that stays open rides across a void day, but a night cannot take in a whole day.
+            let is_known =
+                prices.breaks.binary_search(&bar).is_err() && (self.is_continuous() || !prices.follows_a_void_day(bar));
+            return is_known.then_some((entry, exit));
         }
         // Splits and dividends fall overnight, so within a day the traded prices are exact.
         let as_traded =

@@ -42,12 +42,17 @@ pub struct Knowledge {
 }
 
 impl Knowledge {
+    /// The clock of an instrument, or of a pair's first market.
+    pub(super) fn own_clock(&self, instrument: &Instrument) -> Clock {
+        self.clock(instrument, self.session.or(instrument.listing().venue.session))
+    }
+
     /// The clock of an instrument that is no pair, whose daily bars would keep this `session`.
     pub(super) fn clock(&self, instrument: &Instrument, session: Option<Session>) -> Clock {
         let Some(folded) = instrument.prices().filter(|prices| prices.is_folded) else {
             return session.map_or(Clock::Unknown, Clock::Session);
         };
-        match (&folded.intraday, self.zone) {
+        match (&folded.intraday, folded.listing.venue.zone.or(self.zone)) {
             (Some(intraday), Some(zone)) => Clock::Stamped { zone, day_start: intraday.day_start },
             _ => Clock::Unknown,
         }

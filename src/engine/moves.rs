@@ -66,12 +66,14 @@ impl<'a> Moves<'a> {
         flat_band: f64,
         knowledge: &'a Knowledge,
     ) -> Self {
+        let intraday = instrument.prices().and_then(|prices| prices.intraday.as_ref());
+        let hold = Hold { day_start: intraday.map_or(hold.day_start, |intraday| intraday.day_start), ..hold };
         let empty = |instrument: &'a Instrument, quotes| Self {
             instrument,
             calendar,
             hold,
             knowledge,
-            clock: knowledge.clock(instrument.first(), knowledge.session),
+            clock: knowledge.own_clock(instrument.first()),
             all: Arc::default(),
             voided: vec![],
             quotes,
@@ -113,7 +115,7 @@ impl<'a> Moves<'a> {
         match (&self.quotes, unbroken(instrument)) {
             (Quotes::Closes(_), Some(prices)) if instrument.dates() == self.dates => Self {
                 instrument,
-                clock: self.knowledge.clock(instrument, self.knowledge.session),
+                clock: self.knowledge.own_clock(instrument),
                 all: self.all.clone(),
                 voided: vec![],
                 quotes: Quotes::Closes(prices),

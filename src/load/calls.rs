@@ -6,7 +6,7 @@ use super::{
     options::ReadOptions,
     table::{Fingerprint, Input, read_table},
 };
-use crate::{Result, market::Side, warning::Warning, words::excerpt};
+use crate::{Result, market::Side, words::excerpt};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
@@ -25,7 +25,8 @@ pub struct CallRow {
 pub struct Calls {
     /// A file without a symbol column has one list, under the empty name.
     pub by_symbol: BTreeMap<String, BTreeMap<NaiveDate, CallRow>>,
-    pub doubt: Option<Warning>,
+    /// A column that was not read and may hold symbols, with its values in lower case.
+    pub unread: Option<(String, HashSet<String>)>,
 }
 
 pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Fingerprint)> {
@@ -95,8 +96,9 @@ pub fn read_calls(input: &Input, options: &ReadOptions) -> Result<(Calls, Finger
     let used = [Some(layout.date), layout.time, side, probability, expected, size];
     let suspect = (0..layout.names.len())
         .find(|&column| symbol.is_none() && !used.contains(&Some(column)) && may_hold_symbols(&layout, column));
-    let doubt = suspect.map(|column| Warning::CallsColumnUnread { column: layout.label(column) });
-    Ok((Calls { by_symbol: calls, doubt }, source))
+    let values = |column: usize| layout.rows.clone().map(|row| table.cell(row, column).to_lowercase()).collect();
+    let unread = suspect.map(|column| (layout.label(column), values(column)));
+    Ok((Calls { by_symbol: calls, unread }, source))
 }
 
 /// Symbols are words or whole numbers, and unlike row numbers they repeat.

@@ -1,10 +1,12 @@
 //! What a user can say about a file.
 
+use crate::calendar::ExchangeChoice;
 use chrono::NaiveTime;
 use chrono_tz::Tz;
 use encoding_rs::Encoding;
 use rust_decimal::Decimal;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
 /// The decimal mark. The other one may part thousands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +84,11 @@ pub struct ReadOptions {
     pub returns: Option<Decimal>,
     pub price_only: bool,
     pub close_has: Option<CloseHas>,
+    /// The gate voids and refuses nothing that could be meant.
+    pub keeps_doubtful: bool,
+    pub exchange: ExchangeChoice,
+    /// Another for some symbols, by their names in lower case.
+    pub exchange_by_symbol: BTreeMap<String, ExchangeChoice>,
     pub spread_column: Option<String>,
     pub spread_unit: Option<SpreadUnit>,
 }

@@ -21,8 +21,11 @@ pub struct Bar {
 impl Bar {
     /// The bar on the scale of its `close`. A range that does not hold the close is no true range.
     pub(super) fn swing(&self, close: Quote) -> Swing {
-        let range =
-            self.low.zip(self.high).filter(|(low, high)| (*low..=*high).contains(&self.close) && !low.is_zero());
+        // Where one end of the range is void, the day went as far as its open and close at least.
+        let open = self.open.unwrap_or(self.close);
+        let low = self.low.or(self.high.map(|_| open.min(self.close)));
+        let high = self.high.or(self.low.map(|_| open.max(self.close)));
+        let range = low.zip(high).filter(|(low, high)| (*low..=*high).contains(&self.close) && !low.is_zero());
         Swing {
             open: self.open.map(|open| close.adjust(open)),
             range: range.map(|(low, high)| (close.adjust(low), close.adjust(high))),
@@ -67,6 +70,19 @@ impl Bars {
     #[inline(always)]
     pub fn closes(&self) -> &[Decimal] {
         &self.closes
+    }
+
+    /// Empty if no day has one.
+    pub fn opens(&self) -> &[Packed] {
+        &self.others[0]
+    }
+
+    /// Leaves these bars with only their closes.
+    pub fn keep_only_closes(&mut self, bars: std::ops::Range<usize>) {
+        self.others
+            .iter_mut()
+            .filter_map(|column| column.get_mut(bars.clone()))
+            .for_each(|prices| prices.fill(Packed::NONE));
     }
 
     pub fn has_close_of_zero(&self) -> bool {

@@ -14,6 +14,7 @@ use crate::Result;
 use chrono::{NaiveDate, NaiveTime};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Instrument {
@@ -60,10 +61,10 @@ impl Instrument {
             Self::Priced(Prices { listing, bars, .. })
             | Self::Chain(Chain { prices: Prices { listing, bars, .. }, .. }) => {
                 let closes = bars.closes().iter().map(Decimal::serialize);
-                *listing = Listing::new(symbol, file, bars.dates().iter().zip(closes));
+                *listing = listing.named(symbol, file, bars.dates().iter().zip(closes));
             }
             Self::Returns(Returns { listing, dates, values, .. }) => {
-                *listing = Listing::new(symbol, file, dates.iter().zip(values));
+                *listing = listing.named(symbol, file, dates.iter().zip(values));
             }
             Self::BackAdjusted(..) | Self::Pair(_) => {}
         }
@@ -89,8 +90,16 @@ impl Instrument {
     }
 
     /// The days on which its market was open.
-    pub fn market_days(&self) -> &[NaiveDate] {
-        if let Self::Chain(chain) = self.first() { &chain.calendar } else { self.dates() }
+    pub fn market_days(&self) -> Cow<'_, [NaiveDate]> {
+        match (self.first(), self.prices()) {
+            (Self::Chain(chain), _) => chain.calendar[..].into(),
+            (_, Some(prices)) if !prices.void_days.is_empty() => {
+                let mut days = [self.dates(), &prices.void_days].concat();
+                days.sort_unstable();
+                days.into()
+            }
+            _ => self.dates().into(),
+        }
     }
 
     /// A day's close as the file prints it. A series of returns has none.
@@ -130,7 +139,8 @@ impl Instrument {
     pub fn has_level(&self) -> bool {
         match self {
             Self::Pair(pair) => pair.first.has_level() && pair.second.has_level(),
-            other => !matches!(other, Self::BackAdjusted(_, None)),
+            Self::BackAdjusted(_, levels) => levels.as_ref().is_some_and(Levels::are_known),
+            _ => true,
         }
     }
 
@@ -228,10 +238,11 @@ impl Instrument {
     /// Every day as a strategy is shown it.
     pub fn past_bars(&self) -> Vec<PastBar> {
         match self {
-            Self::Priced(prices) | Self::BackAdjusted(prices, None) => prices.past_bars(),
+            Self::Priced(prices) => prices.past_bars(),
+            Self::BackAdjusted(prices, _) if !self.has_level() => prices.past_bars(),
             Self::Returns(returns) => returns.past_bars(),
             Self::Chain(chain) => chain.past_bars(),
-            Self::BackAdjusted(_, Some(_)) => self.index(|bar| {
+            Self::BackAdjusted(..) => self.index(|bar| {
                 let close = |day| self.at(day, Point::Close, bar, false, false);
                 close(bar - 1)?.return_to(&close(bar)?)
             }),

@@ -35,6 +35,8 @@ pub struct Intraday {
     pub ticks: Vec<Tick>,
     /// Each day's first and, plus one, its last. No day is empty.
     pub days: Vec<(u32, u32)>,
+    /// Why a time of day cannot be named, with the remedy.
+    pub clock_fault: Option<String>,
 }
 
 impl Intraday {
@@ -80,8 +82,13 @@ impl Intraday {
         prices.take_while(|(place, _)| is_known(*place)).filter_map(past).collect()
     }
 
+    pub fn check_clock(&self) -> Result<()> {
+        self.clock_fault.as_ref().map_or(Ok(()), |fault| Err(bad_data!("{fault}")))
+    }
+
     /// Refuses a time that falls inside a bar on most days, and not between two.
     pub fn check_time(&self, time: NaiveTime) -> Result<()> {
+        self.check_clock()?;
         let place = Point::place(time, self.day_start, false);
         let around = |bar: usize| {
             self.day(bar)

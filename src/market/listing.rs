@@ -1,12 +1,27 @@
 //! What tells one market from another.
 
+use super::clock::Session;
 use chrono::NaiveDate;
+use chrono_tz::Tz;
 use foldhash::quality::FixedState;
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, Hash, Hasher};
 
+/// Where and when it trades, as far as its own dates and stamps show.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Venue {
+    /// The exchange whose schedule its dates follow, and that exchange's hours.
+    pub exchange: Option<String>,
+    pub session: Option<Session>,
+    /// The few days that have a price although that schedule has them as closed.
+    pub extra_days: Vec<NaiveDate>,
+    /// The clock that its intraday bars were put on, if the user did not choose that.
+    pub zone: Option<Tz>,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
+    pub venue: Venue,
     pub symbol: String,
     /// The file that it came from, to tell apart symbols of one name.
     pub file: String,
@@ -17,12 +32,16 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// `prices` are whatever makes this market what it is.
-    pub fn new(symbol: &str, file: &str, prices: impl Iterator<Item: Hash>) -> Self {
+    pub fn on(venue: Venue) -> Self {
+        Self { venue, ..Self::default() }
+    }
+
+    /// The same listing with its name. `prices` are whatever makes this market what it is.
+    pub fn named(&self, symbol: &str, file: &str, prices: impl Iterator<Item: Hash>) -> Self {
         let mut hasher = FixedState::default().build_hasher();
         symbol.to_lowercase().hash(&mut hasher);
         prices.for_each(|price| price.hash(&mut hasher));
-        Self { symbol: symbol.to_owned(), file: file.to_owned(), key: hasher.finish(), projected_after: None }
+        Self { symbol: symbol.to_owned(), file: file.to_owned(), key: hasher.finish(), ..self.clone() }
     }
 
     pub fn is_projected(&self, date: NaiveDate) -> bool {

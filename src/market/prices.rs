@@ -51,6 +51,8 @@ pub struct Prices {
     pub spreads: Option<Spreads>,
     /// The bars, in order, whose move from the close before is not known.
     pub breaks: Vec<usize>,
+    /// The days on which the market was open, and whose close is void. They have no bar.
+    pub void_days: Vec<NaiveDate>,
     /// The bars were folded from intraday ones.
     pub is_folded: bool,
     /// Those, if the user said what their stamps mean.
@@ -65,6 +67,13 @@ impl Prices {
             Some(adjusted) => Quote { adjusted: adjusted[bar].close, units: adjusted[bar].units, ..traded },
             None => traded,
         }
+    }
+
+    /// Whether a day with a void close lies between this bar and the one before.
+    pub fn follows_a_void_day(&self, bar: usize) -> bool {
+        let dates = self.bars.dates();
+        let next = self.void_days.get(self.void_days.partition_point(|day| *day <= dates[bar - 1]));
+        next.is_some_and(|day| *day < dates[bar])
     }
 
     /// Whether some close is zero, from which there is no return.
@@ -146,12 +155,14 @@ impl Prices {
         }
         let mut breaks: Vec<usize> = self.breaks.iter().map(|bar| kept.partition_point(|own| own < bar)).collect();
         breaks.dedup();
+        let last = kept.last().map(|&bar| self.bars.dates()[bar]);
         Self {
             listing: self.listing.clone(),
             bars: Bars::new(kept.iter().map(|&bar| self.bars.get(bar))),
             adjusted: self.adjusted.as_ref().map(|adjusted| pick(adjusted, kept)),
             spreads: self.spreads.as_ref().map(|spreads| Spreads { gaps: pick(&spreads.gaps, kept), ..*spreads }),
             breaks,
+            void_days: self.void_days.iter().copied().filter(|day| Some(*day) < last).collect(),
             is_folded: self.is_folded,
             intraday: self
                 .intraday

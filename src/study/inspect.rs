@@ -20,6 +20,7 @@ use std::collections::{BTreeMap, HashSet};
 struct Looked {
     result: Inspected,
     source: Fingerprint,
+    pins: Vec<(String, String)>,
     to_export: Option<Instrument>,
 }
 
@@ -40,11 +41,13 @@ pub fn inspect(
             Ok(Looked {
                 result: describe(symbol, loaded, by_symbol.get(&symbol.to_lowercase()).unwrap_or(&shared)),
                 source: loaded.source.clone(),
+                pins: loaded.gate.pins.clone(),
                 to_export: request.settings.has(&keys::EXPORT).then(|| loaded.instrument.clone()),
             })
         };
         let (mut results, mut inputs, mut exported) = (Vec::new(), Vec::new(), HashSet::new());
-        symbols.each(progress, look, |Looked { result, source, to_export }| {
+        let mut all_pins = Vec::new();
+        symbols.each(progress, look, |Looked { result, source, pins, to_export }| {
             let mut name = result.symbol.clone();
             for attempt in 1.. {
                 if exported.insert(name.to_lowercase()) {
@@ -55,10 +58,12 @@ pub fn inspect(
             }
             results.push(result);
             inputs.push(source);
+            all_pins.push(pins);
             to_export.map_or(Ok(()), |instrument| export(&name, &instrument))
         })?;
         distinct_names(results.iter_mut().map(|result| (&mut result.symbol, result.file.as_str())));
         let mut study = Study::new(request, [inputs, symbols.sources, sources].concat(), results);
+        study.reproduce = request.pinned(all_pins.iter().map(Vec::as_slice))?;
         study.failed = symbols.failed;
         study.warn(&symbols.warnings);
         Ok(study)
@@ -68,11 +73,12 @@ pub fn inspect(
 fn describe(symbol: &str, loaded: &Loaded, schedule: &Schedule) -> Inspected {
     let dates = loaded.instrument.dates();
     let (days, data) = (loaded.instrument.market_days(), data(&loaded.instrument, dates));
+    let on_venue = schedule.on(&loaded.instrument.listing().venue);
     // Only a schedule gives the days anything to be checked against.
-    let last = if schedule.years().is_some() { days[days.len() - 1] } else { days[0] };
-    let calendar = Calendar::new(days, days[0], last, schedule);
+    let last = if on_venue.years().is_some() { days[days.len() - 1] } else { days[0] };
+    let calendar = Calendar::new(&days, days[0], last, &on_venue);
     let mut warnings = loaded.warnings.clone();
-    warnings.extend(price_warnings(&loaded.instrument, &calendar, 0..dates.len(), true));
+    warnings.extend(price_warnings(&loaded.instrument, &calendar, 0..dates.len()));
     warnings.extend(doubtful_warnings(&loaded.doubtful));
     if let Err(cause) = schedule.check_covers(data.first, data.last) {
         warnings.push(Warning::ScheduleEnds { cause: cause.to_string() });
@@ -84,6 +90,10 @@ fn describe(symbol: &str, loaded: &Loaded, schedule: &Schedule) -> Inspected {
         data,
         warnings: sentences(&warnings),
         findings: findings(&warnings),
+        exchange: on_venue.exchange.clone(),
+        is_recognised: schedule.exchange.is_none() && on_venue.exchange.is_some(),
+        voided: loaded.gate.voided.clone(),
+        refusals: loaded.gate.refusals.iter().map(|refusal| refusal.message.clone()).collect(),
         doubtful: loaded.doubtful.clone(),
         rolls: rolls(&loaded.instrument),
         reading: loaded.reading.clone(),

@@ -3,7 +3,7 @@
 use super::{
     instruments::{Assembly, look_like_contracts},
     result::Failure,
-    settings::{Request, keys, read_options},
+    settings::{Request, exchange_choice, keys, read_options},
 };
 use crate::{
     ErrorKind, Result,
@@ -49,9 +49,13 @@ impl Symbols {
                 Err(error) => failed.push(Failure::new(input.stem(), &error)),
             }
         }
-        let options = read_options(&request.settings)?;
+        let mut options = read_options(&request.settings)?;
+        for (symbol, settings) in &request.by_symbol {
+            let choice = exchange_choice(settings).map_err(|cause| cause.at(format!("[symbol.{symbol}]")))?;
+            options.exchange_by_symbol.insert(symbol.clone(), choice);
+        }
         let tables = join_daily_files(tables, &options);
-        let assembly = Assembly::new(&request.settings, &request.inputs[0].stem(), &tables, &mut sources)?;
+        let assembly = Assembly::new(&request.settings, &options, &request.inputs[0].stem(), &tables, &mut sources)?;
         let mut symbols = Self {
             files: tables,
             options,

@@ -58,7 +58,7 @@ impl Probe {
     pub fn engine<T>(&self, time: impl FnOnce(&dyn Fn() -> Result<(usize, Money)>) -> T) -> Result<T> {
         let (instrument, setup) = (&self.loaded.instrument, &self.setup);
         let calling = Calling::new(&self.settings, None, &mut vec![])?;
-        let calendar = Calendar::of_file(instrument.dates(), &setup.schedule);
+        let calendar = Calendar::of(instrument, &setup.schedule);
         Ok(time(&|| {
             let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
             let tape = Tape::new(&moves, setup.period)?;
@@ -77,7 +77,7 @@ impl Probe {
         time: impl FnOnce(Vec<Vec<usize>>, &(dyn Fn() -> Result<Vec<(f64, f64)>> + Sync)) -> T,
     ) -> Result<T> {
         let (instrument, setup) = (&self.loaded.instrument, &self.setup);
-        let calendar = Calendar::of_file(instrument.dates(), &setup.schedule);
+        let calendar = Calendar::of(instrument, &setup.schedule);
         let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
         let (tape, mut matcher) = (Tape::new(&moves, setup.period)?, Matcher::new(&calendar));
         let universe = Universe::new(Some("wide"), &[], &mut vec![])?.rules()?;

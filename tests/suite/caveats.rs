@@ -8,8 +8,8 @@ fn clipping_that_moves_the_effect_is_noted() {
     // A Friday rise of 500% among 1,200 ordinary days.
     let crash = |date: NaiveDate| if date.to_string() == "2000-01-07" { 5.0 } else { 0.0 };
     let desk = Desk::with(crate::markets::Market::Drift.prices(1, 1_200, crash));
-    let unclipped = number(&desk.run("--long fri --no-clip")["significance"]["returns"]["effect"]);
-    assert_has!(desk.run("--long fri")["notes"], &format!("the effect is {:.1}bp", unclipped * 1e4));
+    let unclipped = number(&desk.run("--long fri --no-clip --keep-doubtful")["significance"]["returns"]["effect"]);
+    assert_has!(desk.run("--long fri --keep-doubtful")["notes"], &format!("the effect is {:.1}bp", unclipped * 1e4));
     assert!(!Desk::with(noise(1, 1_200)).run("--long fri")["notes"].to_string().contains("clips"));
 }
 

@@ -43,7 +43,7 @@ fn five_studies_of_the_sp500() {
         ("--long 'not tue' --from 1980-01-01 --to 2025-12-31", 2379, [31821.64, 4761.18, 27060.46], 0.008426, -1.218398, 0.22, "no evidence"),
     ];
     for (flags, trades, money, informedness, t, p, verdict) in studies {
-        let result = Desk::new().result(&format!("run '{}' {flags}", path(SP500)));
+        let result = Desk::new().result(&format!("run '{}' --exchange none {flags}", path(SP500)));
         assert_eq!((&result["pnl"]["trades"], &result["verdict"]), (&trades.into(), &verdict.into()), "{flags}");
         ["gross", "costs", "net"]
             .into_iter()
@@ -69,7 +69,7 @@ fn monday_survives_a_scan_of_its_heyday_only() {
 
 #[test]
 #[ignore = "needs FAIRODDS_CORPUS"]
-fn a_split_events_and_stale_opens_in_real_files() {
+fn a_split_and_events_in_real_files() {
     let desk = Desk::new();
     assert_near!(
         desk.result(&format!("run '{}' --long 2020-08-31", path("vendors/tiingo.csv")))["pnl"]["gross"],
@@ -81,11 +81,6 @@ fn a_split_events_and_stale_opens_in_real_files() {
         path("long/fomc_dates_1936.csv")
     );
     assert!(desk.ends(0, &meetings).0.ends_with("2021-12-15\n"));
-    assert_has!(
-        desk.result(&format!("run '{}' --long mon --hold day", path(SP500)))["warnings"],
-        "Stale opens",
-        "from 1928 to"
-    );
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn the_three_holding_windows() {
 #[test]
 fn a_fall_below_zero_is_a_down_move_and_a_zero_entry_voids_the_day() {
     assert_eq!(Desk::with(closes(&[18.27, -37.63, -40.0])).run("--long always")["calls"]["long"]["down"], 2);
-    let result = Desk::with(closes(&[5.0, 0.0, 4.0, 5.0])).run("--long always");
+    let result = Desk::with(closes(&[5.0, 0.0, 4.0, 5.0])).run("--long always --keep-doubtful");
     assert_eq!(result["scored"]["days"], 2);
     assert_has!(result["warnings"], "1 day voided", "1999-01-06");
 }

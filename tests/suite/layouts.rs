@@ -6,7 +6,7 @@ use fairodds::{
     study::{self, Input, Settings},
 };
 
-pub const ONE_UNIT: &str = "--units 1 --spread 0 --permutations 19";
+const ONE_UNIT: &str = "--units 1 --spread 0 --permutations 19";
 
 /// A sample's path, in quotes.
 pub fn sample(name: &str) -> String {

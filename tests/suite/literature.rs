@@ -32,11 +32,11 @@ fn figures(rows: &Value, key: &str, unit: f64) -> Vec<f64> {
 #[ignore = "needs FAIRODDS_CORPUS"]
 fn weekdays_turns_of_the_month_and_holidays() {
     let cells = |name| study("table --config", name)["cells"].take();
-    assert_eq!(figures(&cells("cross-1973"), "share_up", 100.0), [40.7, 62.5, 35.9, 53.9, 53.5, 53.7]);
+    assert_eq!(figures(&cells("cross-1973"), "share_up", 100.0), [40.8, 62.5, 35.9, 53.9, 53.6, 53.7]);
     for (name, basis_points) in [
-        ("french-1980", &[-22.7, -11.6, -13.7, -16.2, -12.8, -9.9, 1.9][..]),
-        ("lakonishok-smidt-1988", &[12.5, 31.7, 6.9]),
-        ("ariel-1990", &[27.9, 20.8, 10.9]),
+        ("french-1980", &[-22.7, -11.6, -12.0, -16.1, -12.8, -9.9, 2.1][..]),
+        ("lakonishok-smidt-1988", &[12.5, 31.7, 6.6]),
+        ("ariel-1990", &[31.1, 21.0, 12.1]),
         ("mcconnell-xu-2008", &[14.8, -7.1, 7.6]),
     ] {
         assert_eq!(figures(&cells(name), "mean", 1e4), basis_points, "{name}");
@@ -47,9 +47,9 @@ fn weekdays_turns_of_the_month_and_holidays() {
 #[ignore = "needs FAIRODDS_CORPUS"]
 fn the_fed_the_last_half_hour_wheat_and_industries() {
     for (name, key, unit, expected) in [
-        ("lucca-moench-2015", "effect", 1e4, &[79.4, 8.5, 16.3][..]),
-        ("cieslak-2019", "effect", 1e4, &[13.0, -6.5, -6.4]),
-        ("gao-2018", "net", 1.0, &[5_882.6, -785.5]),
+        ("lucca-moench-2015", "effect", 1e4, &[78.7, 8.8, 16.2][..]),
+        ("cieslak-2019", "effect", 1e4, &[12.2, -6.5, -6.4]),
+        ("gao-2018", "net", 1.0, &[5_891.0, -808.4]),
         ("moore-wheat", "net", 1.0, &[8_550.0, -5_112.5]),
     ] {
         assert_eq!(figures(&study("run --config", name)["periods"], key, unit), expected, "{name}");
@@ -69,6 +69,6 @@ fn monday_survives_a_century_of_the_dow_and_not_the_years_after() {
         (&10_716.into(), &"mon".into(), &"edge".into())
     );
     assert_eq!((&best["recent"]["status"], &after["verdict"]), (&"faded".into(), &"no evidence".into()));
-    assert_near!(best["t"], 8.72, 0.005);
-    assert_near!(after["pnl"]["net"], -6_524.37, 0.005);
+    assert_near!(best["t"], 8.66, 0.005);
+    assert_near!(after["pnl"]["net"], -7_298.81, 0.005);
 }

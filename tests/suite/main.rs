@@ -18,6 +18,7 @@ mod dollars;
 mod doubts;
 mod evidence;
 mod futures;
+mod gate;
 mod imports;
 mod layouts;
 mod lists;

@@ -213,12 +213,12 @@ fn inspect_says_what_looks_wrong() {
 }
 
 #[test]
-fn stale_opens_are_a_warning_only_where_opens_are_used() {
+fn stale_opens_are_refused_only_where_opens_are_used() {
     let rows =
         crate::markets::weekdays().take(50).zip(100..).map(|(date, close)| format!("{date},{},{close}\n", close - 1));
     let desk = Desk::with("date,open,close\n".to_owned() + &rows.collect::<String>());
     for hold in ["day", "night"] {
-        assert_has!(desk.run(&format!("--long mon --hold {hold}"))["warnings"], "100% of days", "1999 to 1999");
+        assert_has!(desk.ends(1, &format!("run p.csv --long mon --hold {hold}")).1, "stale", "No year is sound");
     }
     assert_eq!(desk.run("--long mon")["warnings"], serde_json::json!([]));
 }
@@ -292,11 +292,16 @@ fn a_listed_split_applies_only_if_the_closes_lack_it() {
 }
 
 #[test]
-fn a_guess_about_splits_or_dividends_is_a_warning() {
-    let desk = Desk::with("date,close,adj close\n2020-01-13,100,80\n2020-01-14,80,80\n");
-    assert_has!(desk.run("--long always --price-only")["warnings"], "implies a split on 2020-01-14");
-    let desk = Desk::with("date,close,dividends\n2020-01-13,100,0\n2020-01-14,99,1\n");
-    assert_has!(desk.run("--long always")["warnings"], "Dividends were added");
+fn inspect_shows_what_was_decided_about_splits_and_dividends() {
+    let decisions = |text: &str, flags: &str| {
+        Desk::with(text).result(&format!("inspect p.csv {flags}"))["reading"]["decisions"].take()
+    };
+    let halved = "date,close,adj close\n2020-01-13,100,50\n2020-01-14,50,50\n";
+    assert_has!(decisions(halved, "--price-only"), "implies a split on 2020-01-14");
+    assert_has!(
+        decisions("date,close,dividends\n2020-01-13,100,0\n2020-01-14,99,1\n", ""),
+        "dividends are not in the closes"
+    );
 }
 
 #[test]

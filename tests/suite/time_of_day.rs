@@ -76,7 +76,10 @@ fn a_time_is_on_the_markets_clock_through_daylight_saving() {
         desk.run(&format!("{flags} --hold 10:00..11:00 --file-tz UTC --tz America/New_York"))["pnl"]["gross"],
         "260"
     );
-    assert_has!(desk.run(&format!("{flags} --hold 15:00..16:00"))["warnings"], "an hour apart in summer and in winter");
+    assert_has!(
+        desk.ends(1, &format!("run p.csv {flags} --hold 15:00..16:00")).1,
+        "an hour apart in summer and in winter"
+    );
 }
 
 #[test]

@@ -8,8 +8,8 @@ use crate::{
         moves::Moves,
         terms::{Sizing, Terms},
     },
+    market::Fading,
     market::{Quote, Series, overflow, rounded, to_f64},
-    score::steady::Fading,
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;

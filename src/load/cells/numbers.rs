@@ -21,6 +21,23 @@ pub fn is_number(cell: &str) -> bool {
     Mark::Point.parse(cell).or_else(|| Mark::Comma.parse(cell)).is_some()
 }
 
+/// A cell of four to eight characters. Each byte holds one XOR `0`, which for a digit is its value; the last is highest.
+#[derive(Clone, Copy)]
+pub struct ShortCell(u64);
+
+impl ShortCell {
+    pub const UNREADABLE: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub fn new(cell: &[u8]) -> Self {
+        let (4..=8, Some(head), Some(tail)) = (cell.len(), cell.first_chunk(), cell.last_chunk()) else {
+            return Self::UNREADABLE;
+        };
+        let values = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes) ^ 0x3030_3030);
+        Self(values(head) << (64 - 8 * cell.len()) | values(tail) << 32)
+    }
+}
+
 impl Mark {
     #[inline(always)]
     fn chars(self) -> (char, char) {
@@ -38,10 +55,6 @@ impl Mark {
     /// Only digits and perhaps the mark, and too few to pass any limit. Nearly every price is so, and any other is none.
     #[inline(always)]
     pub fn parse_usual(self, cell: &[u8]) -> Packed {
-        if let (4..=8, Some(head), Some(tail)) = (cell.len(), cell.first_chunk(), cell.last_chunk()) {
-            let values = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes) ^ 0x3030_3030);
-            return self.parse_word(values(head) << (64 - 8 * cell.len()) | values(tail) << 32);
-        }
         let (mut digits, mut rest) = (0_i64, cell);
         let mut read = |rest: &mut &[u8]| {
             while let [digit @ b'0'..=b'9', after @ ..] = *rest {
@@ -61,9 +74,9 @@ impl Mark {
         }
     }
 
-    /// Reads eight characters at once. Each byte of the `word` holds one XOR `0`, which for a digit is its value.
+    /// The same for a short cell. It has no branch, so that a loop over many uses vector instructions.
     #[inline(always)]
-    fn parse_word(self, word: u64) -> Packed {
+    pub fn parse_short(self, ShortCell(word): ShortCell) -> Packed {
         const EACH: u64 = 0x0101_0101_0101_0101;
         // A one in each byte that is over 9.
         let others = (word.wrapping_add(0x76 * EACH) | word) >> 7 & EACH;
@@ -71,10 +84,16 @@ impl Mark {
         let faults = others & others.wrapping_sub(1) | (word ^ (EACH * (self.chars().0 as u64 ^ 0x30))) & mark;
         let whole = if has_mark { others - 1 } else { 0 };
         // The whole part moves up into the mark's place.
-        let digits = (word & whole) << 8 | word & !(whole | mark);
+        let fraction = !(whole | mark);
+        let digits = (word & whole) << 8 | word & fraction;
         let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-        let (number, places) = ((fours & 0xffff) * 10_000 + (fours >> 32), others.leading_zeros() / 8 % 8);
+        // The bytes of the fraction are counted by halves. Without a mark there are eight, which counts as none.
+        let mut places = fraction & EACH;
+        places += places >> 32;
+        places += places >> 16;
+        places += places >> 8;
+        let (number, places) = ((fours & 0xffff) * 10_000 + (fours >> 32), (places % 8) as u32);
         if faults == 0 { Packed::of_digits(number as i64, places) } else { Packed::NONE }
     }
 
@@ -129,6 +148,8 @@ mod tests {
 
         #[test]
         fn only_digits_and_one_mark_are_usual(cell in "([0-9]{1,4}|[.,/:é -]){1,5}") {
+            let short = Mark::Point.parse_short(ShortCell::new(cell.as_bytes()));
+            assert!(short.is_none() || short.get() == cell.parse().ok());
             let plain = cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
             if let Some(number) = Mark::Point.parse_usual(cell.as_bytes()).get() {
                 assert_eq!(Some(number.to_string()), cell.parse::<Decimal>().ok().filter(|_| plain).map(|n| n.to_string()));

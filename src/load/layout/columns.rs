@@ -69,8 +69,6 @@ pub struct Columns {
     pub marks_quotes: bool,
     /// The close has dividends and splits in it already, as in yfinance's `history()`.
     pub close_is_adjusted: bool,
-    /// The dividends are named as yfinance names them, but nothing else says that it is the source.
-    pub may_be_adjusted: bool,
     /// Splits are listed as Yahoo lists them, whose closes already allow for them.
     pub lists_past_splits: bool,
     /// `--column` chose the plain close although the file has more.
@@ -146,14 +144,13 @@ pub fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Resul
         factor: adjusting(Role::Factor),
         shares: adjusting(Role::Shares),
         total_return: adjusting(Role::Return).filter(|_| is_crsp),
-        volume: best(Role::Volume).filter(|_| options.reads_volume),
+        volume: best(Role::Volume).filter(|_| options.reads_volume || layout.has_a_six_day_week()),
         delisting: best(Role::Delisting),
         marks_quotes: is_crsp,
         open: best(Role::Open),
         high: best(Role::High),
         low: best(Role::Low),
         close_is_adjusted: may_be_adjusted && called("stocksplits").or(called("capitalgains")).is_some(),
-        may_be_adjusted,
         lists_past_splits,
         adjusted,
         dividend,

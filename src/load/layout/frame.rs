@@ -14,7 +14,7 @@ use crate::{
     },
     words,
 };
-use chrono::{NaiveDate, TimeZone};
+use chrono::{Datelike, NaiveDate, TimeZone, Weekday};
 use chrono_tz::Tz;
 use std::ops::Range;
 
@@ -154,6 +154,13 @@ impl<'a> Layout<'a> {
             Some((values, place)) => !values.is_missing(place),
             None => !is_missing(self.table.cell(row, column)),
         })
+    }
+
+    /// Whether its first dates have Sundays and no Saturdays. Volumes then show whether Sunday is a day of its own.
+    pub fn has_a_six_day_week(&self) -> bool {
+        let stamps = self.rows.clone().take(MAX_TITLE_LINES).filter_map(|row| self.stamp(row).ok()?);
+        let weekdays: Vec<Weekday> = stamps.map(|stamp| stamp.local.weekday()).collect();
+        weekdays.contains(&Weekday::Sun) && weekdays.contains(&Weekday::Fri) && !weekdays.contains(&Weekday::Sat)
     }
 
     /// Whether it has values other than zero.

@@ -15,11 +15,13 @@ use crate::{
         table::Origin,
     },
     market::{Adjusted, is_positive, to_f64},
-    warning::{Examples, Warning},
+    words::some_of,
 };
 use rust_decimal::Decimal;
 
 const NOTHING_LISTED: &str = "none; the file lists no splits or dividends";
+/// A fall by this ratio is three for two.
+const LARGER_THAN_A_DIVIDEND: f64 = 1.5;
 const WITHOUT_DIVIDENDS: &str = "the close with splits, without dividends";
 
 #[derive(Default)]
@@ -29,7 +31,10 @@ pub struct Adjustment {
     pub method: &'static str,
     /// What the closes were taken to have in them, and on what grounds.
     pub decisions: Vec<String>,
-    pub warnings: Vec<Warning>,
+    /// What `--close-has` would have to say to decide the same.
+    pub close_has: Option<&'static str>,
+    /// The actions about which the prices lean against what is usual.
+    uncertain: Option<&'static str>,
     pub doubtful: Vec<Doubtful>,
 }
 
@@ -49,10 +54,7 @@ impl Adjustment {
             (None, Answer::Refuted) => (!usual, "as the prices show against their usual moves"),
             (None, Answer::Confirmed) => (usual, "as the prices show against their usual moves"),
             (None, answer) => {
-                self.warnings.extend(
-                    (answer == Answer::Doubted)
-                        .then(|| Warning::ActionsUncertain { actions: actions.into(), applied: usual }),
-                );
+                self.uncertain = self.uncertain.or((answer == Answer::Doubted).then_some(actions));
                 (usual, "as is usual with such columns; the prices do not say")
             }
         };
@@ -109,8 +111,18 @@ impl File<'_> {
         let splits = if self.lists_splits { splits_by_vendor(rows, vendor) } else { implied_splits(rows, vendor) };
         let mut adjustment = Adjustment::default();
         if self.is_price_only() {
-            let guessed = (0..rows.len()).filter(|&at| !self.lists_splits && splits[at] != 1.0).map(|at| rows.date(at));
-            adjustment.warnings.extend(Examples::of(guessed, 3).map(Warning::ImpliedSplit));
+            let guessed: Vec<usize> = (0..rows.len()).filter(|&at| !self.lists_splits && splits[at] != 1.0).collect();
+            let could_be_a_dividend = |&&at: &&usize| (1.0..LARGER_THAN_A_DIVIDEND).contains(&splits[at]);
+            if let (Some(&at), false) = (guessed.iter().find(could_be_a_dividend), self.options.keeps_doubtful) {
+                return Err(self.origin.error_on_line(
+                    rows.line(at),
+                    "the adjusted close shows a small split or a large dividend here, and only a split belongs in a price. Add a column `split`, or give --keep-doubtful to take it as one",
+                ));
+            }
+            if !guessed.is_empty() {
+                let days = some_of(guessed.iter().map(|&at| rows.date(at)), 3);
+                adjustment.decisions.push(format!("the adjusted close implies a split on {days}"));
+            }
             return Ok(adjustment.by(WITHOUT_DIVIDENDS, Some(compounded(rows, &splits, |_| Decimal::ZERO)?)));
         }
         if self.pays {
@@ -131,6 +143,21 @@ impl File<'_> {
             && adjustment.closes_lack("dividends", said_to_have(CloseHas::Dividends), !columns.close_is_adjusted, &fit);
         self.check_price_only(!adds && (self.pays || columns.close_is_adjusted))?;
         let is_split = splits.iter().any(|&split| split != 1.0);
+        if let (Some(actions), false) = (adjustment.uncertain, self.options.keeps_doubtful) {
+            return Err(self.origin.error(format!(
+                "the prices leave it open whether the closes have the listed {actions} in them. Say so with --close-has splits, dividends, both or neither"
+            )));
+        }
+        if self.options.close_has.is_none() && !adjustment.decisions.is_empty() {
+            let has_splits = if self.lists_splits { !is_split } else { columns.lists_past_splits };
+            let has_dividends = if self.pays { !adds } else { columns.close_is_adjusted };
+            adjustment.close_has = Some(match (has_splits, has_dividends) {
+                (true, true) => "both",
+                (true, false) => "splits",
+                (false, true) => "dividends",
+                (false, false) => "neither",
+            });
+        }
         if !is_split && !adds {
             return Ok(adjustment.by("the close is already adjusted for splits and dividends", None));
         } else if !is_split && self.is_price_only() {
@@ -140,8 +167,6 @@ impl File<'_> {
         if self.is_price_only() {
             return Ok(adjustment.by(WITHOUT_DIVIDENDS, Some(compounded(rows, &splits, |_| Decimal::ZERO)?)));
         }
-        let is_guess = self.options.close_has.is_none() && fit.answer(!columns.close_is_adjusted) == Answer::Silent;
-        adjustment.warnings.extend((adds && columns.may_be_adjusted && is_guess).then_some(Warning::DividendsAdded));
         let bars = compounded(rows, &splits, |row| if adds { rows.dividend(row) } else { Decimal::ZERO })?;
         Ok(adjustment.by("total returns from the close, splits and dividends", Some(bars)))
     }
@@ -161,7 +186,8 @@ impl File<'_> {
             ));
             power
         } else if adjustment.closes_lack("splits", said_to_have, !self.columns.lists_past_splits, &fit) {
-            if fit.nearest(1.0) < 0.0 { -1 } else { 1 }
+            let is_upside_down = if size >= PLAIN_SPLIT.ln() { fit.share.round() } else { fit.nearest(1.0) } < 0.0;
+            if is_upside_down { -1 } else { 1 }
         } else {
             0
         };

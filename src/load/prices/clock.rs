@@ -12,7 +12,7 @@ const LONGEST_CLOSURE: i64 = 5;
 
 /// Whether the rows, which are in order, are mostly hours apart or less.
 pub fn is_intraday(rows: &Rows) -> bool {
-    let is_close = |&row: &usize| rows.stamps.instant(row) - rows.stamps.instant(row - 1) < TimeDelta::hours(20);
+    let is_close = |&row: &usize| rows.stamps.seconds(row) - rows.stamps.seconds(row - 1) < 20 * 3_600;
     let needed = (rows.len().max(2) - 1).div_ceil(3);
     rows.stamps.has_times() && (1..rows.len()).filter(is_close).take(needed).count() == needed
 }
@@ -106,4 +106,12 @@ pub fn refuse_shifted_week(origin: &Origin, rows: &Rows, options: &ReadOptions) 
         return Err(origin.error("the week has five days, with Saturday and without Monday, so the dates look shifted. If they are stamps from another zone, give the market's with --tz. If they are counts of days, give --date-format days-since-1970, days-since-1960 or days-since-1904. If they are right, give --day-ends 24:00"));
     }
     Ok(())
+}
+
+pub fn refuse_disorder(origin: &Origin, rows: &Rows) -> Result<()> {
+    let fault = "the timestamps' offsets put their dates out of order. Give --tz to use one zone";
+    match rows.dates().array_windows().position(|[date, next]| date > next) {
+        Some(row) => Err(origin.error_on_line(rows.line(row + 1), fault)),
+        None => Ok(()),
+    }
 }

@@ -220,7 +220,10 @@ impl Collected {
     fn add_numbers(&mut self, head: &Head, layout: &Layout, rows: &[u32], owners: &[usize], column: usize) {
         let (table, numbers) = (layout.table, &mut self.numbers[column]);
         let first = numbers.len();
-        numbers::read_usual(head, table, rows, column, numbers);
+        table.read_numbers(rows, column, head.mark, numbers);
+        if !Packed::is_any_none(&numbers[first..]) {
+            return;
+        }
         let is_the_close = matches!(&head.plan.parts[..], [only] if only.columns.close == column);
         for (place, number) in numbers[first..].iter_mut().enumerate().filter(|(_, number)| number.is_none()) {
             let (row, group) = (rows[place] as usize, &mut self.groups.all[owners[place]]);

@@ -1,6 +1,11 @@
 //! A continuous series whose rows name their contracts.
 
-use super::{days, rows::Rows, source::Source};
+use super::{
+    days,
+    gate::{Findings, PriceField, Void},
+    rows::Rows,
+    source::Source,
+};
 use crate::{
     Result,
     market::{Bar, Chain, Instrument, Prices, Roll},
@@ -42,13 +47,14 @@ pub fn starts(source: &Source, days: &Rows) -> Result<Vec<(NaiveDate, String)>> 
 }
 
 /// The series as its contracts, held one after another. No row has both prices of a roll, so the move across one is not known.
-pub fn spliced(mut prices: Prices, starts: &[(NaiveDate, String)]) -> Instrument {
+pub fn spliced(mut prices: Prices, starts: &[(NaiveDate, String)], findings: &mut Findings) -> Instrument {
     let dates = prices.bars.dates().to_vec();
     let firsts: Vec<usize> = starts[1..].iter().map(|(start, _)| dates.partition_point(|date| date < start)).collect();
     prices.breaks.extend(&firsts);
     prices.breaks.sort_unstable();
-    // A chain's bars are daily.
-    if prices.intraday.is_some() {
+    firsts.iter().for_each(|&first| findings.void(dates[first], PriceField::Move, Void::Splice));
+    // A chain's bars are daily, and as they traded.
+    if prices.intraday.is_some() || prices.adjusted.is_some() {
         return Instrument::Priced(prices);
     }
     let roll = |&first: &usize| Roll { bar: first - 1, into: Bar { date: dates[first - 1], ..prices.bars.get(first) } };

@@ -47,3 +47,10 @@ pub fn fold(rows: &mut Rows, days: &[Range<usize>]) {
     }
     rows.keep(days.iter().map(|day| day.end - 1));
 }
+
+/// Makes each trade a bar, so that a day's first is its open and its extremes are its high and low.
+pub fn give_trades_a_range(rows: &mut Rows) {
+    for field in [Field::Open, Field::High, Field::Low] {
+        rows.fields[field as usize] = rows.column(Field::Close).to_vec();
+    }
+}

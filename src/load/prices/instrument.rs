@@ -3,20 +3,22 @@
 use super::{
     actions::{self, Action},
     adjust::{self, Adjustment},
-    clock, contracts, days, delisting,
-    doubts::{self, Doubtful},
+    contracts, delisting,
+    doubts::{self, Doubt, Doubtful},
     factors::{self, Restated},
-    intraday, meaning, order,
-    reading::{self, LeftOut, Reading},
+    gate::{self, Findings, PriceField, Void},
+    meaning,
+    reading::{self, Reading},
     returns::returns,
     rows::Rows,
     source::Source,
     spreads::spreads,
+    trading_days::TradingDays,
 };
 use crate::{
     Result,
-    load::{layout::Field, options::Stamps, table::Fingerprint},
-    market::{Bars, Instrument, Intraday, Packed, Point, Prices, to_f64},
+    load::{layout::Field, table::Fingerprint},
+    market::{Bars, Instrument, Listing, Packed, Prices, Returns, to_f64},
     warning::Warning,
 };
 use chrono::NaiveDate;
@@ -30,6 +32,7 @@ pub struct Loaded {
     /// Doubts about the reading, which bear on any result.
     pub warnings: Vec<Warning>,
     pub doubtful: Vec<Doubtful>,
+    pub gate: Findings,
     /// Each day's volume, if that was asked for and the file has it.
     pub volumes: Option<Vec<f64>>,
     /// The first day of each contract that its rows name, with that name.
@@ -40,114 +43,105 @@ pub struct Loaded {
 }
 
 /// `actions` are the dividends and splits that were written out on rows of their own.
-pub fn build(source: &Source, mut rows: Rows, mut actions: Vec<Action>) -> Result<Loaded> {
-    let (origin, options, columns) = (source.origin(), source.options(), source.columns);
-    let (mut left_out, mut decisions) = (LeftOut::default(), Vec::new());
-    meaning::clear_codes(source, &mut rows)?;
-    let delisting = delisting::apply(&mut rows, columns, options.returns.is_some());
-    decisions.extend(delisting.map(|change| format!("the last day has the delisting return of {change} in it")));
-    meaning::drop_unpriced(source, &mut rows, &mut actions, &mut left_out)?;
-    meaning::check_columns(source, &rows)?;
-    rows.change(Field::Open, |open| Some(open).filter(|open| !open.is_zero()));
+pub fn build(source: &Source, rows: Rows, actions: Vec<Action>) -> Result<Loaded> {
+    let (options, columns) = (source.options(), source.columns);
+    let mut days = TradingDays { rows, actions, ..TradingDays::default() };
+    meaning::clear_codes(source, &mut days.rows)?;
+    let delisting = delisting::apply(&mut days.rows, columns, options.returns.is_some());
+    days.findings
+        .decisions
+        .extend(delisting.map(|change| format!("the last day has the delisting return of {change} in it")));
+    meaning::drop_unpriced(source, &mut days.rows, &mut days.actions, &mut days.left_out)?;
+    meaning::check_columns(source, &days.rows)?;
+    days.settle(source)?;
+    meaning::check_century(source, &days.rows)?;
+    let (restated, adjustment) = adjusted(source, &mut days)?;
 
-    let intraday = into_days(source, &mut rows, &mut left_out)?;
-    let (mut days, is_folded) = (rows, left_out.folded > 0);
-    meaning::check_century(source, &days)?;
-    actions::attach(&mut days, &mut actions);
-    left_out.actions = actions.len();
-    let restated = if options.returns.is_none() { factors::restate(&mut days, columns)? } else { Restated::default() };
-    let mut adjustment = match options.returns {
-        Some(_) if is_folded => {
-            return Err(origin.error("intraday returns cannot be folded into days. Give prices, or daily returns"));
-        }
-        Some(_) => Adjustment::none("none; the values are returns"),
-        None => adjust::adjust(origin, &days, columns, options)?,
-    };
-    let is_total = !options.price_only && !columns.chosen;
-    adjustment.method = restated.method.filter(|_| is_total).unwrap_or(adjustment.method);
+    let TradingDays { rows, left_out, mut findings, intraday, void_days, venue, assumed, .. } = days;
+    let reading = reading::describe(source, &left_out, &adjustment, [findings.decisions.clone(), assumed].concat());
+    let warnings = [source.layout().table.warnings.clone(), reading::doubts(source, &rows, &left_out)].concat();
+    let (spreads, contracts) = (spreads(source, &rows, &mut findings)?, contracts::starts(source, &rows)?);
+    let volume = |day| rows.get(Field::Volume, day).map_or(0.0, to_f64);
+    let volumes = (options.reads_volume && columns.volume.is_some()).then(|| (0..rows.len()).map(volume).collect());
+    let may_hide_splits = delisting.is_none() && ![Field::Adjusted, Field::Split].iter().any(|&field| rows.has(field));
+    findings.pins.extend(adjustment.close_has.map(|has| ("close-has".to_owned(), has.to_owned())));
 
-    let reading = reading::describe(source, &left_out, &adjustment, decisions);
-    let of_table = source.layout().table.warnings.clone();
-    let mut warnings = [of_table, adjustment.warnings, reading::doubts(source, &days, &left_out)].concat();
-    warnings.extend(intraday.as_ref().and_then(|intraday| intraday::seasonal_shift(days.dates(), intraday)));
-    let (spreads, contracts) = (spreads(source, &days)?, contracts::starts(source, &days)?);
-    let volume = |day| days.get(Field::Volume, day).map_or(0.0, to_f64);
-    let volumes = (options.reads_volume && columns.volume.is_some()).then(|| (0..days.len()).map(volume).collect());
+    let (listing, mut doubtful) = (Listing::on(venue), adjustment.doubtful);
     let instrument = match options.returns {
-        Some(unit) => Instrument::Returns(returns(origin, &days, unit, spreads)?),
+        Some(unit) => Instrument::Returns(Returns { listing, ..returns(source, &rows, unit, spreads)? }),
         None => {
-            let prices = Prices {
-                listing: Default::default(),
-                bars: bars(days),
+            let (bars, is_folded) = (bars(rows), left_out.folded > 0);
+            let mut prices = Prices {
+                listing,
+                bars,
                 adjusted: adjustment.bars,
                 spreads,
                 breaks: restated.breaks,
+                void_days,
                 is_folded,
                 intraday,
             };
-            let is_spliced = contracts.len() > 1 && !options.crosses_zero && prices.adjusted.is_none();
-            if is_spliced { contracts::spliced(prices, &contracts) } else { Instrument::Priced(prices) }
+            if !options.keeps_doubtful {
+                void_what_the_days_show(source, &mut prices, contracts.len() > 1, &doubtful, &mut findings);
+            }
+            if contracts.len() > 1 && !options.crosses_zero {
+                contracts::spliced(prices, &contracts, &mut findings)
+            } else {
+                Instrument::Priced(prices)
+            }
         }
     };
-    let mut doubtful = [doubts::of_moves(&instrument), adjustment.doubtful].concat();
+    doubtful.extend(doubts::of_moves(&instrument));
+    if let (Instrument::Priced(prices), false) =
+        (&instrument, options.keeps_doubtful || options.crosses_zero || options.is_futures)
+    {
+        gate::refuse_back_adjusted(source, prices, &mut findings);
+        if may_hide_splits && !columns.close_is_adjusted && contracts.is_empty() {
+            gate::refuse_unlisted_splits(source, prices, &mut doubtful, &mut findings);
+        }
+    }
     doubtful.sort_by_key(|day| day.date);
-    let source_file = source.fingerprint.clone();
-    Ok(Loaded {
-        instrument,
-        reading,
-        warnings,
-        doubtful,
-        volumes,
-        contracts,
-        source: source_file,
-        column: columns.close,
-    })
+    findings.tidy();
+    let (source, column) = (source.fingerprint.clone(), columns.close);
+    Ok(Loaded { instrument, reading, warnings, doubtful, gate: findings, volumes, contracts, source, column })
 }
 
-/// Leaves one row for each trading day. Gives the bars inside those, if there are any and their stamps' meaning is known.
-fn into_days(source: &Source, rows: &mut Rows, left_out: &mut LeftOut) -> Result<Option<Intraday>> {
-    let (origin, options, has_times) = (source.origin(), source.options(), rows.stamps.has_times());
-    if has_times && options.stamps == Some(Stamps::End) {
-        clock::move_inside_bars(rows);
-    }
-    left_out.repeats = order::put_in_order(source, rows)?;
-    let is_intraday = clock::is_intraday(rows);
-    if has_times {
-        clock::to_market_clock(rows, options);
-    }
-    if let Some((opens, closes)) = options.session {
-        let is_outside =
-            |&row: &usize| Point::place(rows.stamps.time(row), opens, false) >= Point::place(closes, opens, true);
-        let outside: Vec<usize> = (0..rows.len()).filter(is_outside).collect();
-        if outside.len() == rows.len() {
-            return Err(
-                origin.error("no bar lies inside --session. Give intraday prices, and times on the market's clock")
-            );
+/// Gives the days their dividends and splits, and works out the closes that have those in them.
+fn adjusted(source: &Source, days: &mut TradingDays) -> Result<(Restated, Adjustment)> {
+    let (origin, options, columns) = (source.origin(), source.options(), source.columns);
+    actions::attach(&mut days.rows, &mut days.actions);
+    days.left_out.actions = days.actions.len();
+    match options.returns {
+        Some(_) if days.left_out.folded > 0 => {
+            Err(origin.error("intraday returns cannot be folded into days. Give prices, or daily returns"))
         }
-        left_out.out_of_session = outside.len();
-        rows.remove(&outside);
-    }
-    let length = intraday::bar_length(rows);
-    if has_times {
-        clock::assign_dates(rows, options, is_intraday);
-    }
-    if let Some(row) = rows.dates().array_windows().position(|[a, b]| a > b) {
-        let fault = "the timestamps' offsets put their dates out of order. Give --tz to use one zone";
-        return Err(origin.error_on_line(rows.line(row + 1), fault));
-    }
-    if !is_intraday {
-        if !rows.stamps.times.is_empty() || !rows.stamps.offsets.is_empty() {
-            clock::refuse_shifted_dates(origin, rows, options)?;
-            left_out.repeats += order::drop_repeats(source, rows, Rows::date)?;
+        Some(_) => Ok((Restated::default(), Adjustment::none("none; the values are returns"))),
+        None => {
+            let restated = factors::restate(&mut days.rows, columns)?;
+            let mut adjustment = adjust::adjust(origin, &days.rows, columns, options)?;
+            let is_total = !options.price_only && !columns.chosen;
+            adjustment.method = restated.method.filter(|_| is_total).unwrap_or(adjustment.method);
+            Ok((restated, adjustment))
         }
-        return clock::refuse_shifted_week(origin, rows, options).map(|()| None);
     }
-    left_out.folded = rows.len();
-    contracts::drop_rows_before_rolls(rows);
-    let days = days::of_each_date(rows);
-    let intraday = options.stamps.map(|_| intraday::intraday(rows, &days, length, options)).transpose()?;
-    days::fold(rows, &days);
-    Ok(intraday)
+}
+
+fn void_what_the_days_show(
+    source: &Source,
+    prices: &mut Prices,
+    is_spliced: bool,
+    doubtful: &[Doubtful],
+    findings: &mut Findings,
+) {
+    // A contract is thin for most of its life, so only the days on which it is held can tell.
+    if !prices.is_folded && (!source.options().is_futures || is_spliced) {
+        gate::void_stale_opens(&mut prices.bars, findings);
+    }
+    for day in doubtful.iter().filter(|day| day.code == Doubt::DividendDisagrees) {
+        prices.breaks.push(prices.bars.dates().partition_point(|date| *date < day.date));
+        findings.void(day.date, PriceField::Move, Void::DividendDisagrees);
+    }
+    prices.breaks.sort_unstable();
 }
 
 fn bars(mut days: Rows) -> Bars {

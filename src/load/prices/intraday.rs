@@ -8,7 +8,6 @@ use crate::{
         options::{ReadOptions, Stamps},
     },
     market::{DAY, Intraday, Point, Tick},
-    warning::Warning,
 };
 use chrono::{Datelike, NaiveDate, Weekday};
 use std::{collections::BTreeMap, ops::Range};
@@ -23,7 +22,7 @@ pub fn mode<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
 /// The seconds that one bar lasts.
 pub fn bar_length(rows: &Rows) -> u32 {
     let sample = (1..rows.len()).step_by(rows.len() / 20_000 * 2 + 1);
-    let steps = sample.map(|row| (rows.stamps.instant(row) - rows.stamps.instant(row - 1)).num_seconds());
+    let steps = sample.map(|row| rows.stamps.seconds(row) - rows.stamps.seconds(row - 1));
     mode(steps.filter(|step| (1..i64::from(DAY)).contains(step))).map_or(1, |step| step as u32)
 }
 
@@ -46,7 +45,7 @@ pub fn intraday(rows: &Rows, days: &[Range<usize>], length: u32, options: &ReadO
         }
         bounds.push((first as u32, ticks.len() as u32));
     }
-    let intraday = Intraday { day_start, length, ticks, days: bounds };
+    let intraday = Intraday { day_start, length, ticks, days: bounds, clock_fault: None };
     options
         .session
         .into_iter()
@@ -70,11 +69,11 @@ fn check_session(intraday: &Intraday, time: chrono::NaiveTime) -> Result<()> {
 }
 
 /// A clock without the market's daylight saving ends the week an hour apart in summer and winter.
-pub fn seasonal_shift(days: &[NaiveDate], intraday: &Intraday) -> Option<Warning> {
+pub fn shifts_with_the_seasons(days: &[NaiveDate], intraday: &Intraday) -> bool {
     let end_of_week = |months: [u32; 2]| {
         let fridays =
             days.iter().enumerate().filter(|(_, day)| day.weekday() == Weekday::Fri && months.contains(&day.month()));
         mode(fridays.filter_map(|(bar, _)| Some(intraday.day(bar).last()?.end)))
     };
-    (end_of_week([1, 2])?.abs_diff(end_of_week([6, 7])?) == 3_600).then_some(Warning::SeasonalShift)
+    end_of_week([1, 2]).zip(end_of_week([6, 7])).is_some_and(|(winter, summer)| winter.abs_diff(summer) == 3_600)
 }

@@ -1,10 +1,10 @@
-//! A table's cells to columns of numbers.
+//! Cells that are not plain numbers.
 
 use super::{actions::ratio, head::Head};
 use crate::{
     Result,
     load::{
-        cells::{Floats, is_error_value, is_missing, is_number},
+        cells::{is_error_value, is_missing, is_number},
         layout::Role,
         table::{NEVER_COMPUTED, Table},
     },
@@ -12,15 +12,6 @@ use crate::{
     words::excerpt,
 };
 use rust_decimal::Decimal;
-
-/// Adds the numbers in one column of these `rows`. A cell that is not a plain number gives none, and is left for [`unusual`].
-pub fn read_usual(head: &Head, table: &Table, rows: &[u32], column: usize, numbers: &mut Vec<Packed>) {
-    let mut floats = Floats::default();
-    numbers.extend(rows.iter().map(|&row| match table.typed(row as usize, column) {
-        Some((values, place)) => values.number(place, &mut floats),
-        None => head.mark.parse_usual(table.bytes(row as usize, column)),
-    }));
-}
 
 /// The number in a cell that is not a plain one.
 pub fn unusual(head: &Head, table: &Table, row: usize, column: usize) -> Result<Packed> {

@@ -1,9 +1,8 @@
 //! Rows whose values are returns.
 
-use super::rows::Rows;
+use super::{rows::Rows, source::Source};
 use crate::{
     Result,
-    load::table::Origin,
     market::{Returns, Spreads, to_f64},
 };
 use chrono::{Datelike, Days, Months, NaiveDate};
@@ -13,9 +12,9 @@ use rust_decimal::Decimal;
 const IMPLAUSIBLE: f64 = 1.0;
 
 /// Each row's value is a return of which 1 is the share `unit`.
-pub fn returns(origin: &Origin, rows: &Rows, unit: Decimal, spreads: Option<Spreads>) -> Result<Returns> {
+pub fn returns(source: &Source, rows: &Rows, unit: Decimal, spreads: Option<Spreads>) -> Result<Returns> {
     let values: Vec<Decimal> = (0..rows.len()).map(|row| rows.close(row) * unit).collect();
-    let refuse = |at: usize, message| Err(origin.error_on_line(rows.line(at), message));
+    let refuse = |at: usize, message| Err(source.origin().error_on_line(rows.line(at), message));
     if let Some(at) = values.iter().position(|value| *value < Decimal::NEGATIVE_ONE) {
         return refuse(at, "a return worse than -100%. If the returns are percentages, give --returns percent");
     }
@@ -32,6 +31,11 @@ pub fn returns(origin: &Origin, rows: &Rows, unit: Decimal, spreads: Option<Spre
             0,
             "most of these returns are 100% or more. Check that --returns names their unit, and that they are not prices",
         );
+    }
+    if unit < Decimal::ONE && look_like_fractions(rows) && !source.options().keeps_doubtful {
+        return Err(source.origin().error(
+            "as percentages, no return would reach 0.5%. If they are fractions, give --returns fraction; if they are so small, --keep-doubtful",
+        ));
     }
     let dates = rows.dates().to_vec();
     Ok(Returns {
@@ -55,4 +59,12 @@ fn close_before(dates: &[NaiveDate]) -> NaiveDate {
         5..25 => first - Days::new(step.next_multiple_of(7)),
         _ => first + Days::new(1) - Months::new((step as u32 + 15) / 30) - Days::new(1),
     }
+}
+
+/// Returns that go both ways, and that as percentages would never reach half of one.
+fn look_like_fractions(rows: &Rows) -> bool {
+    let values = || (0..rows.len()).map(|row| rows.close(row));
+    rows.len() >= 50
+        && values().filter(Decimal::is_sign_negative).count() * 4 > rows.len()
+        && values().all(|value| value.abs() < Decimal::new(5, 1))
 }

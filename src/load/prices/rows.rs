@@ -4,7 +4,7 @@ use crate::{
     load::{cells::Stamp, layout::Field},
     market::Packed,
 };
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike};
 use rust_decimal::Decimal;
 use std::ops::Range;
 
@@ -43,6 +43,14 @@ impl Stamps {
     #[inline]
     pub fn instant(&self, row: usize) -> NaiveDateTime {
         self.get(row).instant()
+    }
+
+    /// The instant in whole seconds, which is quicker to compare.
+    #[inline]
+    pub fn seconds(&self, row: usize) -> i64 {
+        let local = i64::from(self.dates[row].num_days_from_ce()) * 86_400
+            + i64::from(self.time(row).num_seconds_from_midnight());
+        local - self.offsets.get(row).copied().flatten().map_or(0, i64::from)
     }
 
     pub fn set(&mut self, row: usize, stamp: Stamp) {
@@ -134,6 +142,11 @@ impl Rows {
 
     pub fn column(&self, field: Field) -> &[Packed] {
         &self.fields[field as usize]
+    }
+
+    /// A field as floats, for comparing. A missing value is NaN.
+    pub fn roughly(&self, field: Field) -> Vec<f64> {
+        self.column(field).iter().map(|value| value.roughly()).collect()
     }
 
     pub fn has(&self, field: Field) -> bool {

@@ -10,7 +10,7 @@ use crate::{
     market::{Series, to_f64},
 };
 
-/// The closes of a file that holds one series, such as a rate or an index.
+/// The closes of a file that holds one series, such as an exchange rate or an index.
 pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
     let (series, _, source) = read_named_series(input, options)?;
     Ok((series, source))
@@ -18,7 +18,7 @@ pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Series, Fing
 
 /// The same, with the name of its column.
 fn read_named_series(input: &Input, options: &ReadOptions) -> Result<(Series, String, Fingerprint)> {
-    let mut found = read_prices(input, &ReadOptions { crosses_zero: true, ..options.clone() }, &|_| true)?;
+    let mut found = read_prices(input, options, &|_| true)?;
     let (Some((_, loaded)), true) = (found.pop(), found.is_empty()) else {
         return Err(bad_data!(
             "{}: it holds several series, and one is wanted. Keep the date and one column",
@@ -42,7 +42,7 @@ const BILLS: [(&str, f64); 4] = [
 
 /// A file of yearly rates in percent, as fractions. A bill's discount rate becomes its yield.
 pub fn read_rates(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
-    let (mut rates, column, source) = read_named_series(input, options)?;
+    let (mut rates, column, source) = read_named_series(input, &ReadOptions { crosses_zero: true, ..options.clone() })?;
     let bill = BILLS.iter().find(|(names, _)| names.split(' ').any(|name| name.eq_ignore_ascii_case(&column)));
     let days = bill.map_or(0.0, |(_, days)| *days);
     for (_, rate) in &mut rates.values {

@@ -1,6 +1,7 @@
 //! What is known of one symbol, besides its rows.
 
 use super::{collect::Skipped, head::Head};
+use crate::calendar::ExchangeChoice;
 use crate::load::{
     layout::{Columns, Layout},
     options::ReadOptions,
@@ -28,6 +29,11 @@ impl<'a> Source<'a> {
 
     pub fn options(&self) -> &'a ReadOptions {
         self.head.options
+    }
+
+    pub fn exchange(&self) -> ExchangeChoice {
+        let options = self.options();
+        options.exchange_by_symbol.get(&self.symbol.to_lowercase()).copied().unwrap_or(options.exchange)
     }
 
     pub fn origin(&self) -> &'a Origin {

@@ -1,15 +1,19 @@
 //! A file's own column of spreads.
 
-use super::{rows::Rows, source::Source};
+use super::{
+    gate::{Findings, Refusal},
+    rows::Rows,
+    source::Source,
+};
 use crate::{
     Result,
     load::{layout::Field, options::SpreadUnit},
     market::{Spreads, to_f64},
-    words::excerpt,
+    words::{count, excerpt},
 };
 use rust_decimal::Decimal;
 
-pub fn spreads(source: &Source, rows: &Rows) -> Result<Option<Spreads>> {
+pub fn spreads(source: &Source, rows: &Rows, findings: &mut Findings) -> Result<Option<Spreads>> {
     let (origin, options) = (source.origin(), source.options());
     let Some(name) = &options.spread_column else { return Ok(None) };
     let column = source.columns.spread.ok_or_else(|| {
@@ -34,10 +38,17 @@ pub fn spreads(source: &Source, rows: &Rows) -> Result<Option<Spreads>> {
                 origin.error_on_line(rows.line(row), "the spread is missing or negative. Fill it in, or use --spread")
             })?)
     };
-    Ok(Some(Spreads {
-        gaps: (0..rows.len()).map(gap).collect::<Result<_>>()?,
-        relative: matches!(unit, SpreadUnit::Share(_)),
-    }))
+    let gaps: Vec<Decimal> = (0..rows.len()).map(gap).collect::<Result<_>>()?;
+    let free: Vec<_> = (0..rows.len()).filter(|&row| gaps[row].is_zero()).map(|row| rows.date(row)).collect();
+    if let ([first, ..], Some(last), false) = (&free[..], free.last(), options.keeps_doubtful) {
+        let message = format!(
+            "{}: the spread is zero on {} from {first} to {last}, so trading would look free. Give --spread, or step round with --from and --to; or --keep-doubtful if it was free",
+            origin.name,
+            count(free.len(), "day")
+        );
+        findings.refusals.push(Refusal { days: free, can_be_dropped: false, message });
+    }
+    Ok(Some(Spreads { gaps, relative: matches!(unit, SpreadUnit::Share(_)) }))
 }
 
 /// The decimal places of a price, without the noise of a float that was printed in full.

@@ -1,6 +1,14 @@
 //! Rows of text cells, kept in one string.
 
+use crate::{
+    load::{cells::ShortCell, options::Mark},
+    market::Packed,
+    processor::with_newest_instructions,
+};
 use std::ops::Range;
+
+/// The numbers of so many rows are read together.
+const BLOCK: usize = 128;
 
 #[derive(Clone, Copy)]
 struct Place {
@@ -28,17 +36,21 @@ impl Grid {
         }
     }
 
-    /// Adds the row that begins at `start` in the text, and whose cells have these `lengths`.
-    #[inline]
-    pub fn mark_row(&mut self, line: u32, start: usize, lengths: impl Iterator<Item = usize>) {
-        let (first_cell, mut next) = (self.starts.len(), start);
-        self.starts.push(start as u32);
-        for length in lengths {
-            next += length + 1;
-            self.starts.push(next as u32);
-        }
-        let has_words = self.text.as_bytes()[start..next - 1].iter().any(u8::is_ascii_alphanumeric);
-        self.end_row(line, first_cell, has_words);
+    /// Adds the `row` that begins at `start` in the text. `cell` gives each of its cells, as a part of that `row`.
+    #[inline(always)]
+    pub fn mark_row<'a>(
+        &mut self,
+        line: u32,
+        start: usize,
+        row: &[u8],
+        width: usize,
+        cell: impl Fn(usize) -> &'a [u8],
+    ) {
+        let first_cell = self.starts.len();
+        self.starts
+            .extend((0..width).map(|column| (start + (cell(column).as_ptr().addr() - row.as_ptr().addr())) as u32));
+        self.starts.push((start + row.len() + 1) as u32);
+        self.end_row(line, first_cell, row.iter().any(u8::is_ascii_alphanumeric));
     }
 
     pub fn push_row(&mut self, line: u32, cells: impl Iterator<Item: AsRef<str>>) {
@@ -52,14 +64,19 @@ impl Grid {
         self.end_row(line, first_cell, false);
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_row(&mut self, line: u32, first_cell: usize, has_words: bool) {
         let (row, width) = (self.rows.len(), self.starts.len() - 1 - first_cell);
         self.rows.push(Place { first_cell: first_cell as u32, width: width as u32, line });
-        if !has_words && (0..width).all(|column| self.cell(row, column).is_empty()) {
+        if !has_words && self.is_blank(row) {
             self.rows.pop();
             self.starts.truncate(first_cell);
         }
+    }
+
+    #[inline(never)]
+    fn is_blank(&self, row: usize) -> bool {
+        (0..self.width(row)).all(|column| self.cell(row, column).is_empty())
     }
 
     pub fn append(&mut self, later: &Self) {
@@ -115,6 +132,27 @@ impl Grid {
         match &self.text.as_bytes()[self.span(row, column)] {
             [b'"', inside @ .., b'"'] => inside,
             cell => cell,
+        }
+    }
+
+    /// Adds the plain numbers in one column of these `rows`, and none for any other cell.
+    pub fn read_numbers(&self, rows: &[u32], column: usize, mark: Mark, numbers: &mut Vec<Packed>) {
+        for block in rows.chunks(BLOCK) {
+            // Short cells are gathered first, so that they can all be read at once with vector instructions.
+            let (mut words, mut read) = ([ShortCell::UNREADABLE; BLOCK], [Packed::NONE; BLOCK]);
+            for (word, &row) in words.iter_mut().zip(block) {
+                *word = ShortCell::new(self.bytes(row as usize, column));
+            }
+            with_newest_instructions(
+                #[inline(always)]
+                || (0..BLOCK).for_each(|place| read[place] = mark.parse_short(words[place])),
+            );
+            if Packed::is_any_none(&read[..block.len()]) {
+                for (number, &row) in read.iter_mut().zip(block).filter(|(number, _)| number.is_none()) {
+                    *number = mark.parse_usual(self.bytes(row as usize, column));
+                }
+            }
+            numbers.extend_from_slice(&read[..block.len()]);
         }
     }
 }

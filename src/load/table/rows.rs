@@ -8,6 +8,7 @@ use super::{
 use crate::{
     Error, Result,
     load::{memory::check_free, options::Mark},
+    market::Packed,
     warning::Warning,
     words::count,
 };
@@ -135,6 +136,14 @@ impl Table {
         match &self.cells {
             Cells::Text(_) => None,
             Cells::Typed(frame) => frame.typed(row, column),
+        }
+    }
+
+    /// Adds the plain numbers in one column of these `rows`, which are in order, and none for any other cell.
+    pub fn read_numbers(&self, rows: &[u32], column: usize, mark: Mark, numbers: &mut Vec<Packed>) {
+        match &self.cells {
+            Cells::Text(grid) => grid.read_numbers(rows, column, mark, numbers),
+            Cells::Typed(frame) => frame.read_numbers(rows, column, mark, numbers),
         }
     }
 

@@ -2,14 +2,17 @@
 
 use super::grid::unpadded;
 use crate::{
-    load::cells::{Floats, Stamp, YEARS},
+    load::{
+        cells::{Floats, Stamp, YEARS},
+        options::Mark,
+    },
     market::Packed,
 };
 use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveTime, Offset, TimeZone};
 use chrono_tz::Tz;
 use polars_arrow::array::{Array, PrimitiveArray, StaticArray, Utf8ViewArray};
 use rust_decimal::Decimal;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 const NANOSECONDS: i64 = 1_000_000_000;
 /// So many cells of a column are printed together, when one of them is wanted as text.
@@ -123,10 +126,10 @@ impl Column {
     }
 
     /// None unless it is a date or a moment in the years that are read.
-    #[inline]
+    #[inline(always)]
     pub fn stamp(&self, place: usize) -> Option<Stamp> {
         let stamp = match self {
-            Self::Date(days) => Stamp { local: NaiveDate::from_epoch_days(days.get(place)?)?.into(), offset: None },
+            Self::Date(days) => Stamp { local: date(days.get(place)?)?.into(), offset: None },
             Self::Stamp { ticks, ticks_a_second, zone } => {
                 let utc = moment(ticks.get(place).filter(|&ticks| ticks != i64::MIN)?, *ticks_a_second)?;
                 let offset = zone.map(|zone| match zone {
@@ -160,6 +163,13 @@ impl Column {
         };
         text.unwrap_or_else(|| "a value that is out of range".into())
     }
+}
+
+/// The usual years are looked up, which is several times quicker than working them out.
+#[inline(always)]
+fn date(since_1970: i32) -> Option<NaiveDate> {
+    static USUAL: LazyLock<Vec<NaiveDate>> = LazyLock::new(|| NaiveDate::default().iter_days().take(25_000).collect());
+    USUAL.get(since_1970 as usize).copied().or_else(|| NaiveDate::from_epoch_days(since_1970))
 }
 
 fn moment(ticks: i64, ticks_a_second: i64) -> Option<chrono::NaiveDateTime> {
@@ -251,12 +261,26 @@ impl Frame {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, row: usize, column: usize) -> &[u8] {
         match self.find(row).and_then(|(slice, place)| Some((slice.columns.get(column)?, place))) {
             Some((Column::Text(values), place)) => values.get(place).unwrap_or("").as_bytes(),
             _ => self.cell(row, column).as_bytes(),
         }
+    }
+
+    pub fn read_numbers(&self, rows: &[u32], column: usize, mark: Mark, numbers: &mut Vec<Packed>) {
+        let mut floats = Floats::default();
+        if let [only] = &self.slices[..]
+            && let (Column::Double(values), true) = (&only.columns[column], rows.len() == self.rows)
+            && !values.has_nulls()
+        {
+            return floats.doubles(values.values(), numbers);
+        }
+        numbers.extend(rows.iter().map(|&row| match self.typed(row as usize, column) {
+            Some((values, place)) => values.number(place, &mut floats),
+            None => mark.parse_usual(self.bytes(row as usize, column)),
+        }));
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &str {

@@ -2,9 +2,11 @@
 
 use crate::report::render::terminal;
 use crate::{
+    load::{PriceField, Void, Voided},
     study::result::{Inspected, Rolled, Study},
-    words::{count, printable},
+    words::{count, printable, some_of},
 };
+use std::collections::BTreeMap;
 
 pub fn inspected(study: &Study<Inspected>) -> String {
     let described = study.results.iter().map(describe);
@@ -21,18 +23,34 @@ fn findings(results: &[Inspected]) -> String {
             .iter()
             .map(|day| serde_json::json!(day.code).as_str().unwrap_or_default().to_owned())
             .collect();
+        let facts = |text: &str| printable(text.split(". ").next().unwrap_or_default());
+        rows.extend(result.refusals.iter().map(|refusal| vec![symbol.clone(), "refused".into(), facts(refusal)]));
+        rows.extend(voided(&result.voided).into_iter().map(|text| vec![symbol.clone(), "void".into(), text]));
         for (day, code) in result.doubtful.iter().zip(&codes) {
             rows.push(vec![symbol.clone(), code.clone(), format!("{} ({:+.1}%)", day.date, day.size * 100.0)]);
         }
         for finding in result.findings.iter().filter(|finding| !codes.contains(&finding.code)) {
-            let facts = finding.message.split(". ").next().unwrap_or_default();
-            rows.push(vec![symbol.clone(), finding.code.clone(), printable(facts)]);
+            rows.push(vec![symbol.clone(), finding.code.clone(), facts(&finding.message)]);
         }
     }
     match rows.len() {
         0 => "Findings: none\n".into(),
         _ => format!("Findings\n{}\n", terminal::grid(rows.into_iter(), &[false; 3])),
     }
+}
+
+/// A line for each field and reason. `--json` lists every day.
+fn voided(voided: &[Voided]) -> Vec<String> {
+    let mut kinds = BTreeMap::<(Void, PriceField), Vec<_>>::new();
+    voided.iter().for_each(|voided| kinds.entry((voided.code, voided.field)).or_default().push(voided.date));
+    let line = |((code, field), dates): ((Void, PriceField), Vec<_>)| {
+        let days = match &dates[..] {
+            [first, _, _, _, _, .., last] => format!("from {first} to {last}"),
+            few => format!("on {}", some_of(few, 5)),
+        };
+        format!("{} {days}: {}", count(dates.len(), &field.to_string()), code.reason())
+    };
+    kinds.into_iter().map(line).collect()
 }
 
 fn describe(result: &Inspected) -> String {
@@ -55,6 +73,14 @@ fn describe(result: &Inspected) -> String {
                 result.trading_week.join(" ")
             },
         )),
+        Some((
+            "exchange",
+            match &result.exchange {
+                Some(code) if result.is_recognised => format!("{code}, as the dates show"),
+                Some(code) => code.clone(),
+                None => "none".into(),
+            },
+        )),
         result.warnings.is_empty().then(|| ("warnings", "none".into())),
     ];
     let roll = |roll: &Rolled| {
@@ -65,6 +91,8 @@ fn describe(result: &Inspected) -> String {
         |label: &'static str, texts: &[String]| texts.iter().map(|text| (label, text.clone())).collect::<Vec<_>>();
     let lists = [
         labelled("decided", &reading.decisions),
+        labelled("void", &voided(&result.voided)),
+        labelled("refused", &result.refusals),
         labelled("roll", &rolls),
         labelled("skipped", &reading.skipped),
         labelled("warning", &result.warnings),

@@ -161,6 +161,7 @@ impl<'a, T: Task> Batch<'a, T> {
             .collect();
         let looks =
             self.journal.as_ref().map_or(Ok(vec![]), |journal| journal.record(&looks, &self.request.reproduce))?;
+        let reproduce = self.request.pinned(drafts.iter().map(|draft| &draft.head().pins[..]))?;
         let standings = list::standings(
             done.iter().map(|one| one.symbol.clone()).collect(),
             &drafts,
@@ -173,6 +174,7 @@ impl<'a, T: Task> Batch<'a, T> {
         prices.dedup();
         let price_files = prices.len();
         let mut study = Study::new(self.request, [prices, symbols.sources, sources].concat(), results);
+        study.reproduce = reproduce;
         study.failed = symbols.failed;
         study.beside.tables = tables.pop().unwrap_or_default();
         study.warn(&warnings);

@@ -1,15 +1,20 @@
 //! The symbols that were read, put together as the settings ask.
 
 use super::{
+    chains::gated_chains,
     contracts::{Contract, contract},
-    levels::ListedLevels,
+    levels::{ListedLevels, with_contracts},
     rolling::Rolling,
 };
 use crate::{
     Result,
-    load::{Fingerprint, Found, Input, Loaded, doubtful_moves, files, join_daily_files, read_prices},
-    market::{Instrument, Listing, Pair, Prices},
-    study::settings::{RollRule, Settings, keys, period, read_options, schedule},
+    calendar::{ExchangeChoice, exchange_named},
+    load::{
+        Findings, Fingerprint, Found, Input, Loaded, ReadOptions, Reading, doubtful_moves, files, join_daily_files,
+        read_prices,
+    },
+    market::{Instrument, Pair, Prices},
+    study::settings::{RollRule, Settings, keys, period, schedule},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
 };
@@ -35,6 +40,7 @@ enum Series {
 
 pub struct Assembly {
     settings: Settings,
+    options: ReadOptions,
     rolling: Option<Rolling>,
     levels: Option<ListedLevels>,
     versus: Option<(String, Series)>,
@@ -45,7 +51,13 @@ pub struct Assembly {
 
 impl Assembly {
     /// The files that are read besides the `inputs` join `sources`.
-    pub fn new(settings: &Settings, unnamed: &str, inputs: &[Input], sources: &mut Vec<Fingerprint>) -> Result<Self> {
+    pub fn new(
+        settings: &Settings,
+        options: &ReadOptions,
+        unnamed: &str,
+        inputs: &[Input],
+        sources: &mut Vec<Fingerprint>,
+    ) -> Result<Self> {
         for key in [&keys::ROLL.about, &keys::ROLL_AHEAD, &keys::MONTHS, &keys::VERSUS_MONTHS] {
             settings.needs(key, &[&keys::FUTURES])?;
         }
@@ -66,6 +78,7 @@ impl Assembly {
         let unnamed = unnamed.to_owned();
         let mut assembly = Self {
             settings: settings.clone(),
+            options: options.clone(),
             rolling: rolling.transpose()?,
             levels: ListedLevels::of_file(settings, sources)?,
             versus: None,
@@ -138,6 +151,7 @@ impl Assembly {
         Ok(Loaded {
             instrument: Instrument::Pair(pair.into()),
             doubtful,
+            gate: Findings::of_pair(first.gate, second.gate),
             warnings: [first.warnings, second.warnings].concat(),
             ..first
         })
@@ -150,10 +164,9 @@ impl Assembly {
             (Series::One(loaded), _) => return Ok((**loaded).clone()),
             (_, None) => return Err(bad_usage!("contracts need --futures. Add it")),
         };
-        let mut chains = rolling.chains(contracts, allowed)?;
-        let keys = contracts.iter().map(|contract| contract.loaded.instrument.listing().key);
-        let listing = Listing::new(name, &contracts[0].loaded.source.name, keys);
-        chains.iter_mut().for_each(|chain| chain.prices.listing = listing.clone());
+        let exchange =
+            self.options.exchange_by_symbol.get(&name.to_lowercase()).copied().unwrap_or(self.options.exchange);
+        let (chains, gate) = gated_chains(rolling, name, contracts, allowed, exchange, self.options.keeps_doubtful)?;
         let mut chains = chains.into_iter().map(Instrument::Chain);
         let instrument = match (chains.next(), chains.next()) {
             (Some(first), Some(second)) => Instrument::Pair(Pair { first, second, hedge: self.hedge }.into()),
@@ -178,7 +191,8 @@ impl Assembly {
         Ok(Loaded {
             doubtful: doubtful_moves(instrument.first()),
             instrument,
-            reading: first.reading.clone(),
+            reading: Reading { decisions: gate.decisions.clone(), ..first.reading.clone() },
+            gate,
             warnings,
             volumes: None,
             contracts: vec![],
@@ -242,7 +256,12 @@ impl Assembly {
         let is_file = (keys::VERSUS.file_in)(name).is_some()
             || self.settings.is_attached(name)
             || std::path::Path::new(name).exists();
-        let (options, mut found) = (read_options(&self.settings)?, Vec::new());
+        let exchange = match self.settings.get(&keys::VERSUS_EXCHANGE)? {
+            Some(code) => ExchangeChoice::Given(exchange_named(&code)?.codes[0]),
+            None if self.options.exchange == ExchangeChoice::None => ExchangeChoice::None,
+            None => ExchangeChoice::Recognise,
+        };
+        let (options, mut found) = (ReadOptions { exchange, ..self.options.clone() }, Vec::new());
         let tables = if is_file {
             join_daily_files(files(&self.settings.file(name))?.tables, &options)
         } else {
@@ -286,15 +305,20 @@ impl Assembly {
         };
         let own_file = inputs.iter().find(|input| input.name() == loaded.source.name);
         let levels = match (&self.levels, self.settings.get(&keys::LEVEL)?, own_file) {
-            (Some(listed), ..) => Some(listed.beside(prices, &self.settings)?),
+            (Some(listed), ..) => Some(listed.beside(prices, &loaded.contracts, &self.settings)?),
             (None, Some(column), Some(file)) => {
-                Some(ListedLevels::of_column(&self.settings, column, symbol, file)?.beside(prices, &self.settings)?)
+                Some(ListedLevels::of_column(&self.settings, column, symbol, file)?.beside(
+                    prices,
+                    &loaded.contracts,
+                    &self.settings,
+                )?)
             }
+            _ if loaded.contracts.len() > 1 => Some(with_contracts(vec![], prices, &loaded.contracts)),
             _ => None,
         };
         // Read this way, the same closes are another market.
         let facts = (prices.listing.key, levels.as_ref().map(|levels| &levels.closes));
-        let listing = Listing::new(symbol, &loaded.source.name, [facts].into_iter());
+        let listing = prices.listing.named(symbol, &loaded.source.name, [facts].into_iter());
         let instrument = Instrument::BackAdjusted(Prices { listing, ..prices.clone() }, levels);
         Ok(Loaded { doubtful: doubtful_moves(&instrument), instrument, ..loaded })
     }

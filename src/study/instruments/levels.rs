@@ -14,8 +14,8 @@ use std::collections::BTreeMap;
 pub struct ListedLevels {
     file: String,
     closes: BTreeMap<NaiveDate, Decimal>,
-    /// By their first days.
-    contracts: BTreeMap<NaiveDate, String>,
+    /// With their first days.
+    contracts: Vec<(NaiveDate, String)>,
 }
 
 impl ListedLevels {
@@ -36,7 +36,7 @@ impl ListedLevels {
     }
 
     fn of(file: String, loaded: &Loaded) -> Self {
-        Self { file, closes: closes_of(loaded).collect(), contracts: loaded.contracts.iter().cloned().collect() }
+        Self { file, closes: closes_of(loaded).collect(), contracts: loaded.contracts.clone() }
     }
 
     /// The levels in a `column` of the file that the symbol came from.
@@ -47,10 +47,11 @@ impl ListedLevels {
         Ok(Self::of(file.name(), &loaded))
     }
 
-    /// A day without a level takes that of the day before, moved as the series moved.
-    pub fn beside(&self, series: &Prices, settings: &Settings) -> Result<Levels> {
+    /// A day without a level takes that of the day before, moved as the series moved. `own` are the contracts that
+    /// the series names, which count if the levels name none.
+    pub fn beside(&self, series: &Prices, own: &[(NaiveDate, String)], settings: &Settings) -> Result<Levels> {
         let (dates, adjusted, scored) = (series.bars.dates(), series.bars.closes(), period(settings)?);
-        let mut levels = Levels { closes: vec![], listed: vec![], contracts: vec![] };
+        let mut closes: Vec<Decimal> = Vec::new();
         for (bar, &date) in dates.iter().enumerate() {
             let Some((&last, &level)) = self.closes.range(..=date).next_back() else {
                 return Err(bad_data!("--level has no value for {date}. Give levels from the start of the series"));
@@ -58,18 +59,26 @@ impl ListedLevels {
             if scored.contains(date) {
                 Series::check_age(&self.file, last, date, Series::PRICE_DAYS)?;
             }
-            levels.closes.push(match levels.closes.last() {
+            closes.push(match closes.last() {
                 Some(before) if last < date => before + adjusted[bar] - adjusted[bar - 1],
                 _ => level,
             });
-            let named = self.contracts.range(..=date).next_back().map(|(_, name)| name);
-            if let Some(name) = named.filter(|&name| levels.contracts.last() != Some(name)) {
-                levels.contracts.push(name.clone());
-            }
-            levels.listed.push(levels.contracts.len().saturating_sub(1) as u16);
         }
-        Ok(levels)
+        Ok(with_contracts(closes, series, if self.contracts.is_empty() { own } else { &self.contracts }))
     }
+}
+
+/// The levels of a `series`, with the contract that each of its days is in. `starts` are the contracts' first days.
+pub fn with_contracts(closes: Vec<Decimal>, series: &Prices, starts: &[(NaiveDate, String)]) -> Levels {
+    let mut levels = Levels { closes, listed: vec![], contracts: vec![] };
+    for date in series.bars.dates() {
+        let named = starts[..starts.partition_point(|(start, _)| start <= date)].last().map(|(_, name)| name);
+        if let Some(name) = named.filter(|&name| levels.contracts.last() != Some(name)) {
+            levels.contracts.push(name.clone());
+        }
+        levels.listed.push(levels.contracts.len().saturating_sub(1) as u16);
+    }
+    levels
 }
 
 fn closes_of(loaded: &Loaded) -> impl Iterator<Item = (NaiveDate, Decimal)> {

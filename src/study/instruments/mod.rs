@@ -1,6 +1,7 @@
 //! Instruments that take more than one series: chains of futures, back-adjusted series and pairs.
 
 mod assembly;
+mod chains;
 mod contracts;
 mod levels;
 mod rolling;

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     calendar::{Calendar, Schedule},
     engine::Dates,
-    market::{Bars, Chain, Prices, Roll, Spreads},
+    market::{Bars, Chain, Prices, Roll, Spreads, Venue},
     rule::{Matcher, Rule},
     study::settings::RollRule,
 };
@@ -37,16 +37,20 @@ struct Link<'a> {
 type Held<'a> = (&'a Link<'a>, &'a [NaiveDate]);
 
 impl Rolling {
-    /// One chain, or two for a calendar spread, on only the `allowed` dates. The contracts are in order.
-    pub fn chains(&self, contracts: &[Contract], allowed: Option<&[NaiveDate]>) -> Result<Vec<Chain>> {
-        let mut calendar: Vec<NaiveDate> = contracts.iter().flat_map(Contract::dates).copied().collect();
-        calendar.sort_unstable();
-        calendar.dedup();
+    /// One chain, or two for a calendar spread, on only the `allowed` dates. The contracts are in order,
+    /// and some of them trade on each of the `days`.
+    pub fn chains(
+        &self,
+        contracts: &[Contract],
+        days: &[NaiveDate],
+        venue: &Venue,
+        allowed: Option<&[NaiveDate]>,
+    ) -> Result<Vec<Chain>> {
         let links = self.links(contracts, allowed)?;
         let by_volume = self.prefers_volume && contracts.iter().all(Contract::lists_volumes);
         let rule = if by_volume { &RollRule::ByVolume } else { &self.rule };
-        let held = self.walk(rule, &links, &calendar, allowed.and_then(<[_]>::last))?;
-        Ok((0..links[0].contracts.len()).map(|side| chain(&held, side, &calendar, rule)).collect())
+        let held = self.walk(rule, &links, days, venue, allowed.and_then(<[_]>::last))?;
+        Ok((0..links[0].contracts.len()).map(|side| chain(&held, side, days, rule)).collect())
     }
 
     fn links<'a>(&self, all: &'a [Contract], allowed: Option<&[NaiveDate]>) -> Result<Vec<Link<'a>>> {
@@ -76,8 +80,15 @@ impl Rolling {
     }
 
     /// For each link, the day from which the rule has it left; none if that is not in the data.
-    fn due_dates(&self, rule: &Rule, links: &[Link], days: &[NaiveDate]) -> Result<Vec<Option<NaiveDate>>> {
-        let calendar = Calendar::of_file(days, &self.schedule);
+    fn due_dates(
+        &self,
+        rule: &Rule,
+        links: &[Link],
+        days: &[NaiveDate],
+        venue: &Venue,
+    ) -> Result<Vec<Option<NaiveDate>>> {
+        let schedule = self.schedule.on(venue);
+        let calendar = Calendar::of_file(days, &schedule);
         let matching: Vec<NaiveDate> =
             Matcher::new(&calendar).days(rule)?.ones().map(|day| calendar.days[day].date()).collect();
         let due = |link: &Link| {
@@ -106,10 +117,11 @@ impl Rolling {
         rule: &RollRule,
         links: &'a [Link<'a>],
         days: &[NaiveDate],
+        venue: &Venue,
         end: Option<&NaiveDate>,
     ) -> Result<Vec<Held<'a>>> {
         let scheduled = match rule {
-            RollRule::On(rule) => self.due_dates(rule, links, days)?,
+            RollRule::On(rule) => self.due_dates(rule, links, days, venue)?,
             RollRule::ByVolume => vec![],
         };
         let (mut held, mut entered) = (Vec::<Held>::new(), NaiveDate::MIN);

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     engine::{Book, Ledger},
-    load::{Fingerprint, Input, ReadOptions, read_prices},
+    load::{Fingerprint, Input, ReadOptions, Refusal, read_prices},
     market::Series,
     score::{
         alpha::{Alpha, alpha},
@@ -13,7 +13,10 @@ use crate::{
 use chrono::NaiveDate;
 
 /// Total-return levels.
-pub struct Benchmark(Series);
+pub struct Benchmark {
+    levels: Series,
+    refusals: Vec<Refusal>,
+}
 
 impl Benchmark {
     pub fn read(input: &Input, sources: &mut Vec<Fingerprint>) -> Result<Self> {
@@ -24,21 +27,31 @@ impl Benchmark {
         let loaded = loaded?;
         sources.push(loaded.source);
         let values = loaded.instrument.past_bars().iter().map(|bar| (bar.date, bar.close)).collect();
-        Ok(Self(Series { name: format!("the benchmark {}", input.name()), values }))
+        Ok(Self {
+            levels: Series { name: format!("the benchmark {}", input.name()), values },
+            refusals: loaded.gate.refusals,
+        })
     }
 
     /// What the capital would have become in it by each scored day.
     pub fn equity(&self, book: &Book, ledger: &Ledger) -> Result<Vec<f64>> {
         let days = [book.start()].into_iter().chain(ledger.dates.iter().copied());
-        self.0.check_covers(days.clone(), Series::PRICE_DAYS)?;
-        let levels: Vec<f64> = days.filter_map(|date| self.0.on(date)).collect();
+        self.levels.check_covers(days.clone(), Series::PRICE_DAYS)?;
+        let period = book.start()..=days.clone().next_back().unwrap_or(book.start());
+        let stands =
+            |refusal: &&Refusal| refusal.days.is_empty() || refusal.days.iter().any(|day| period.contains(day));
+        if let Some(refusal) = self.refusals.iter().find(stands) {
+            let fault = refusal.message.split(". ").next().unwrap_or_default();
+            return Err(bad_data!("the benchmark {fault}. Give daily closes that allow for splits"));
+        }
+        let levels: Vec<f64> = days.filter_map(|date| self.levels.on(date)).collect();
         Ok(levels[1..].iter().map(|level| level / levels[0] * book.account.capital.to_f64()).collect())
     }
 
     /// The level on this very date.
     fn level(&self, date: NaiveDate) -> Option<f64> {
-        let place = self.0.values.binary_search_by_key(&date, |(own, _)| *own).ok()?;
-        Some(self.0.values[place].1)
+        let place = self.levels.values.binary_search_by_key(&date, |(own, _)| *own).ok()?;
+        Some(self.levels.values[place].1)
     }
 
     /// Both returns run from one date that both have to the next, since a missing price would otherwise look like a day with no beta.

@@ -87,20 +87,23 @@ struct Calendars<'a> {
 
 impl<'a> Calendars<'a> {
     fn new(leg: &'a LoadedLeg) -> Self {
-        let days_of = |symbol: usize| leg.symbols[symbol].loaded.instrument.market_days();
+        let instrument = |symbol: usize| &leg.symbols[symbol].loaded.instrument;
+        let venue_of = |symbol: usize| &instrument(symbol).listing().venue;
         let (mut firsts, mut of_symbols) = (Vec::<usize>::new(), Vec::new());
         let mut by_extent: HashMap<_, Vec<usize>> = HashMap::new();
         for symbol in 0..leg.symbols.len() {
-            let days = days_of(symbol);
+            let days = instrument(symbol).market_days();
             let alike = by_extent.entry((days[0], days.len())).or_default();
-            let known = alike.iter().copied().find(|&place| days_of(firsts[place]) == days);
+            let is_alike =
+                |first: usize| instrument(first).market_days() == days && venue_of(first) == venue_of(symbol);
+            let known = alike.iter().copied().find(|&place| is_alike(firsts[place]));
             of_symbols.push(known.unwrap_or(firsts.len()));
             if known.is_none() {
                 alike.push(firsts.len());
                 firsts.push(symbol);
             }
         }
-        let calendar = |first: usize| (first, Calendar::of_file(days_of(first), &leg.setup.schedule));
+        let calendar = |first: usize| (first, Calendar::of(instrument(first), &leg.setup.schedule));
         Self { distinct: in_parallel(firsts, calendar), of_symbols }
     }
 

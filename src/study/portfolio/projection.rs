@@ -48,11 +48,12 @@ fn last_date(leg: &LoadedLeg) -> Option<NaiveDate> {
 }
 
 fn project_leg(leg: &mut LoadedLeg, end: NaiveDate, period: &RangeInclusive<NaiveDate>) -> Result<()> {
-    let (to, schedule) = (leg.setup.period.to.take(), &leg.setup.schedule);
+    let to = leg.setup.period.to.take();
     leg.symbols.retain(|symbol| last_bar(symbol, to).is_some());
     for symbol in &mut leg.symbols {
         let Some(bar) = last_bar(symbol, to) else { continue };
         let instrument = &symbol.loaded.instrument;
+        let schedule = &leg.setup.schedule.on(&instrument.listing().venue);
         let (real, last) = (&instrument.dates()[..=bar], instrument.dates()[bar]);
         let mut coming = Vec::new();
         if last <= *period.end() && (end - last).num_days() <= DELISTED_DAYS {
@@ -62,7 +63,7 @@ fn project_leg(leg: &mut LoadedLeg, end: NaiveDate, period: &RangeInclusive<Naiv
         }
         if !coming.is_empty() || real.len() < instrument.dates().len() {
             // Early closes are on the exchange's clock, so bars on another keep their usual hours.
-            let zone = leg.setup.knowledge.zone;
+            let zone = instrument.listing().venue.zone.or(leg.setup.knowledge.zone);
             let session = schedule.exchange().map(|exchange| exchange.session);
             let session = session.filter(|session| zone.is_none_or(|zone| zone == session.zone));
             symbol.loaded.instrument = instrument.projected(bar, &coming, session);
@@ -110,6 +111,7 @@ pub fn unpriced_leg(settings: &Settings, period: &RangeInclusive<NaiveDate>) -> 
         reading: Reading::default(),
         warnings: vec![],
         doubtful: vec![],
+        gate: Default::default(),
         volumes: None,
         contracts: vec![],
         source: Fingerprint::of("", &[]),

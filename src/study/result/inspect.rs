@@ -1,7 +1,7 @@
 //! What `inspect` prints.
 
 use super::shared::{Data, Finding};
-use crate::load::{Doubtful, Reading};
+use crate::load::{Doubtful, Reading, Voided};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -9,6 +9,12 @@ pub struct Inspected {
     pub symbol: String,
     pub file: String,
     pub data: Data,
+    /// The exchange whose schedule it follows, and whether that was found from its dates.
+    pub exchange: Option<String>,
+    pub is_recognised: bool,
+    pub voided: Vec<Voided>,
+    /// Why a study of it would be refused.
+    pub refusals: Vec<String>,
     pub warnings: Vec<String>,
     pub findings: Vec<Finding>,
     pub doubtful: Vec<Doubtful>,

@@ -139,8 +139,11 @@ fn next_calls(plan: &Plan, tape: &Tape) -> Result<Vec<(NaiveDate, Side)>> {
     let dates = tape.moves.dates;
     let last = dates[dates.len() - 1];
     // The year before the end is all that the counts and the usual week depend on.
-    let calendar =
-        Calendar::projected(&dates[dates.len().saturating_sub(500)..], last + Days::new(800), tape.calendar().schedule);
+    let calendar = Calendar::projected(
+        &dates[dates.len().saturating_sub(500)..],
+        last + Days::new(800),
+        &tape.calendar().schedule,
+    );
     let sides = called_days(long.as_ref(), short.as_ref(), &mut Matcher::new(&calendar))?;
     let coming = calendar.days.iter().enumerate().filter(|(_, day)| day.date() > last);
     Ok(coming.filter_map(|(number, day)| Some((day.date(), sides(number)?))).take(NEXT_DATES).collect())

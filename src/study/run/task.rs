@@ -15,7 +15,7 @@ use crate::{
         subject::{Maker, Subject, Task},
     },
     warning::{Examples, Warning},
-    words::some_of,
+    words::{excerpt, some_of},
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -44,6 +44,15 @@ impl Task for Run {
 
     fn for_symbol(&self, symbol: &str) -> Result<Self> {
         let Some(calls) = &self.calls else { return Ok(self.clone()) };
+        if let Some((column, values)) = &calls.unread
+            && values.len() > 1
+            && values.contains(&symbol.to_lowercase())
+        {
+            return Err(bad_data!(
+                "the calls' column `{}` has this symbol among others, and is not read. Call it `symbol`, so that each takes its own calls",
+                excerpt(column)
+            ));
+        }
         let own = calls.by_symbol.get(&symbol.to_lowercase()).or(calls.by_symbol.get("")).ok_or_else(|| {
             let others = some_of(calls.by_symbol.keys(), 5);
             bad_data!(
@@ -58,7 +67,10 @@ impl Task for Run {
         let is_unused = |name: &&String| !name.is_empty() && studied.is_some_and(|studied| !studied.contains(name));
         let unused = Examples::of(calls.by_symbol.keys().filter(is_unused), 5);
         let unused = unused.map(|symbols| Warning::SymbolsUnused { file: "calls".into(), symbols });
-        unused.into_iter().chain(calls.doubt.clone()).collect()
+        unused
+            .into_iter()
+            .chain(calls.unread.iter().map(|(column, _)| Warning::CallsColumnUnread { column: column.clone() }))
+            .collect()
     }
 
     fn rules(&self) -> Result<Vec<Rule>> {

@@ -159,10 +159,11 @@ settings! {
         ODDS: Key<Odds, Defaulted> = takes("odds", "sample|trailing", BACKTESTS, |word| choice(word, "sample or trailing"), "Take fair odds from all scored days, or from earlier ones only").or("sample");
         FLAT_BAND: Key<Decimal, Defaulted> = takes("flat-band", "RATE", BACKTESTS, rate, "Count a move no larger than this as flat, such as 10bp").or("0");
         DROP_DOUBTFUL: Switch = switch("drop-doubtful", TESTED, "Leave the days with doubtful prices unscored");
+        KEEP_DOUBTFUL: Switch = switch("keep-doubtful", PRICED, "Take the file at its word, and void no price");
         NO_CLIP: Switch = switch("no-clip", TESTED, "Test the most extreme returns as they are");
     }
     "Calendar" {
-        EXCHANGE: Key<String> = takes("exchange", "MIC", &[Run, Scan, Table, Orders, Dates, Inspect], text, "Use the schedule of XNYS, CMES, XTSE, XLON, XETR, XPAR, XJPX, XHKG, XSHG, XNSE or XASX");
+        EXCHANGE: Key<String> = takes("exchange", "MIC", &[Run, Scan, Table, Orders, Dates, Inspect], text, "Use the schedule of XNYS, CMES, XTSE, XLON, XETR, XPAR, XJPX, XHKG, XSHG, XNSE or XASX, or none; if not given, the one that the dates show");
         HOLIDAYS: Key<String> = takes("holidays", "FILE", &[Run, Scan, Table, Orders, Dates, Inspect], text, "A file of holidays: a date to a line, and perhaps a name").names_file(WHOLE);
         SERIES: Key<NamedFile, Repeated> = takes("series", "NAME=FILE", TESTED, named_file, "A file of dated values for series:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
         SERIES_EXCHANGE: Key<(String, String), Repeated> = takes("series-exchange", "NAME=MIC", TESTED, named_exchange, "The exchange at whose close a series is known; may be repeated").repeated();

@@ -11,6 +11,6 @@ mod values;
 pub use key::{About, Command, Kind};
 pub use readers::{Against, By, Format, MONTH_LETTERS, Rates, RollRule, Test, rates};
 pub use request::Request;
-pub use setup::{Setup, Tests, beside_prices, hold, period, rate_series, read_options, schedule};
+pub use setup::{Setup, Tests, beside_prices, exchange_choice, hold, period, rate_series, read_options, schedule};
 pub use study_file::{settings_of, take_prices};
 pub use values::Settings;

@@ -3,7 +3,7 @@
 use super::{key::Command, keys, study_file::StudyFile, values::Settings};
 use crate::{
     Result,
-    load::{Fingerprint, Input, files, read_text},
+    load::{Findings, Fingerprint, Input, files, read_text},
     words,
 };
 use std::{
@@ -22,20 +22,21 @@ pub struct Request {
     pub sources: Vec<Fingerprint>,
     /// A shell command that gives the same result.
     pub reproduce: String,
+    /// The inputs and flags that were given, from which that is made.
+    given: (Vec<Input>, Settings),
 }
 
 impl Request {
     pub fn new(command: Command, inputs: &[Input], flags: &Settings) -> Result<Self> {
         flags.check(command)?;
-        let mut words = vec!["fairodds".to_owned(), command.to_string()];
-        words.extend(inputs.iter().map(Input::name).chain(flags.arguments()));
         let mut request = Self {
             command,
             inputs: inputs.to_vec(),
             settings: flags.clone(),
             by_symbol: BTreeMap::new(),
             sources: vec![],
-            reproduce: words.iter().map(|word| words::quoted(word)).collect::<Vec<_>>().join(" "),
+            reproduce: command_line(command, inputs, flags),
+            given: (inputs.to_vec(), flags.clone()),
         };
         if let Some(path) = flags.get(&keys::CONFIG)? {
             let (text, source) = read_text(&path)?;
@@ -62,6 +63,16 @@ impl Request {
             self.by_symbol.insert(symbol, settings);
         }
         Ok(())
+    }
+
+    /// The command that reproduces it, with each flag that the gate pinned for every symbol. That keeps a later
+    /// price from changing how the earlier ones are read.
+    pub fn pinned<'a>(&self, mut of_symbols: impl Iterator<Item = &'a [(String, String)]>) -> Result<String> {
+        let first = of_symbols.next().unwrap_or_default().to_vec();
+        let shared = of_symbols.fold(first, |shared, own| Findings::shared_pins(&shared, own));
+        let (inputs, flags) = &self.given;
+        let flags = shared.iter().try_fold(flags.clone(), |flags, (flag, value)| flags.with(flag, value))?;
+        Ok(command_line(self.command, inputs, &flags))
     }
 
     /// The true path of every file that the study will read.
@@ -92,4 +103,10 @@ impl Request {
     pub fn on_threads<T: Send>(&self, usual: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         crate::threads::on_threads(self.settings.get(&keys::THREADS)?.unwrap_or(usual), work)
     }
+}
+
+fn command_line(command: Command, inputs: &[Input], flags: &Settings) -> String {
+    let mut words = vec!["fairodds".to_owned(), command.to_string()];
+    words.extend(inputs.iter().map(Input::name).chain(flags.arguments()));
+    words.iter().map(|word| words::quoted(word)).collect::<Vec<_>>().join(" ")
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Result,
-    calendar::{Schedule, exchange_named},
+    calendar::{ExchangeChoice, Schedule, exchange_named},
     engine::{AccountTerms, ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
     load::{Fingerprint, ReadOptions, read_dates, read_rates, read_series},
     market::{Clock, Money, Series, Session, to_f64},
@@ -104,11 +104,13 @@ fn knowledge(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Know
         sight: if settings.has(&keys::SAME_CLOSE) { Sight::SameClose } else { Sight::BeforeEntry },
         series: Default::default(),
         zone,
-        session: round_the_clock.or(hours(settings.get(&keys::EXCHANGE)?)?),
+        session: round_the_clock.or(exchange_choice(settings)?.given().map(|exchange| exchange.session)),
         versus_session: hours(settings.get(&keys::VERSUS_EXCHANGE)?)?.or(round_the_clock),
     };
     for file in settings.get(&keys::SERIES)? {
-        let (series, source) = beside_prices(settings, |options| read_series(&settings.file(&file.path), options))?;
+        let (series, source) = beside_prices(settings, |options| {
+            read_series(&settings.file(&file.path), &ReadOptions { crosses_zero: true, ..options.clone() })
+        })?;
         sources.push(source);
         knowledge.series.insert(file.name, ClockedSeries { series, clock: Clock::Unknown });
     }
@@ -189,8 +191,17 @@ fn tests(settings: &Settings) -> Result<Tests> {
     })
 }
 
+pub fn exchange_choice(settings: &Settings) -> Result<ExchangeChoice> {
+    Ok(match settings.get(&keys::EXCHANGE)? {
+        Some(code) if code.trim().eq_ignore_ascii_case("none") => ExchangeChoice::None,
+        Some(code) => ExchangeChoice::Given(exchange_named(&code)?.codes[0]),
+        None if settings.has(&keys::HOLIDAYS) => ExchangeChoice::None,
+        None => ExchangeChoice::Recognise,
+    })
+}
+
 pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Schedule> {
-    let exchange = settings.get(&keys::EXCHANGE)?.as_deref().map(exchange_named).transpose()?;
+    let exchange = exchange_choice(settings)?.given();
     let mut schedule =
         Schedule { exchange: exchange.map(|exchange| exchange.codes[0].to_owned()), ..Schedule::default() };
     let mut read = |path: &str| -> Result<Vec<(NaiveDate, String)>> {
@@ -212,8 +223,8 @@ pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<S
 /// Reads a file of dates or calls. The market's clock applies to it. The flags for spelling describe
 /// the prices, so they apply only if it cannot be read without them.
 pub fn beside_prices<T>(settings: &Settings, read: impl Fn(&ReadOptions) -> Result<T>) -> Result<T> {
-    let ReadOptions { date_format, encoding, decimal, tz, day_ends, .. } = read_options(settings)?;
-    let clock = ReadOptions { tz, day_ends, ..ReadOptions::default() };
+    let ReadOptions { date_format, encoding, decimal, tz, day_ends, keeps_doubtful, .. } = read_options(settings)?;
+    let clock = ReadOptions { tz, day_ends, keeps_doubtful, ..ReadOptions::default() };
     read(&clock).or_else(|_| read(&ReadOptions { date_format, encoding, decimal, ..clock }))
 }
 
@@ -229,6 +240,9 @@ pub fn read_options(settings: &Settings) -> Result<ReadOptions> {
         date_column: settings.get(&keys::DATE_COLUMN)?,
         symbol_column: settings.get(&keys::SYMBOL_COLUMN)?,
         filters: settings.get(&keys::WHERE)?,
+        keeps_doubtful: settings.has(&keys::KEEP_DOUBTFUL),
+        exchange: exchange_choice(settings)?,
+        exchange_by_symbol: Default::default(),
         is_futures: settings.has(&keys::FUTURES),
         date_format: settings.get(&keys::DATE_FORMAT)?,
         decimal: settings.get(&keys::DECIMAL)?,

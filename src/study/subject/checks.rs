@@ -3,9 +3,10 @@
 use crate::{
     calendar::{self, Calendar},
     engine::{Dates, Tape},
-    load::{Doubt, Doubtful},
+    load::{Doubt, Doubtful, Loaded},
     market::{Bar, Instrument, difference, is_positive},
     rule::Rule,
+    study::settings::Setup,
     warning::{Examples, Warning},
 };
 use chrono::{Datelike, NaiveDate};
@@ -13,18 +14,20 @@ use std::{collections::HashSet, ops::Range};
 
 const LONG_GAP_DAYS: i32 = 11;
 const REPEATED_CLOSES: usize = 5;
-const STALE_SHARE: f64 = 0.25;
 const SHOWN: usize = 3;
 
 /// The doubts that touch the scored days.
-pub fn scored_warnings(tape: &Tape, period: Dates) -> Vec<Warning> {
+pub fn scored_warnings(loaded: &Loaded, tape: &Tape, setup: &Setup, period: Dates) -> Vec<Warning> {
     let moves = tape.moves;
-    let mut warnings = price_warnings(moves.instrument, moves.calendar, tape.bars(), moves.hold.uses_opens());
-    warnings.extend(
-        Examples::of(moves.voided.iter().filter(|&&date| period.contains(date)), SHOWN)
-            .map(if moves.hold.times().next().is_some() { Warning::NoEntry } else { Warning::Voided }),
-    );
-    if let Some(years) = moves.calendar.schedule.years()
+    let mut warnings = price_warnings(moves.instrument, moves.calendar, tape.bars());
+    let is_void = |date: &NaiveDate| loaded.gate.voided.binary_search_by_key(date, |voided| voided.date).is_ok();
+    let unscored = moves.voided.iter().filter(|&&date| period.contains(date) && !is_void(&date));
+    warnings.extend(Examples::of(unscored, SHOWN).map(if moves.hold.times().next().is_some() {
+        Warning::NoEntry
+    } else {
+        Warning::Voided
+    }));
+    if let Some(years) = setup.schedule.years()
         && !(years.contains(&tape.first().date.year()) && years.contains(&tape.last().date.year()))
     {
         warnings.push(Warning::HolidaysEnd { first: *years.start(), last: *years.end() });
@@ -32,24 +35,12 @@ pub fn scored_warnings(tape: &Tape, period: Dates) -> Vec<Warning> {
     warnings
 }
 
-/// The doubts about the days in `range`. Opens are checked only if they are used.
-pub fn price_warnings(
-    instrument: &Instrument,
-    calendar: &Calendar,
-    range: Range<usize>,
-    opens_used: bool,
-) -> Vec<Warning> {
+/// The doubts about the days in `range`.
+pub fn price_warnings(instrument: &Instrument, calendar: &Calendar, range: Range<usize>) -> Vec<Warning> {
     let all_dates = instrument.dates();
     let dates = &all_dates[range.clone()];
-    let bars: Vec<Bar> =
-        instrument.prices().map_or(vec![], |prices| range.clone().map(|bar| prices.bars.get(bar)).collect());
+    let bars: Vec<Bar> = instrument.prices().map_or(vec![], |prices| range.map(|bar| prices.bars.get(bar)).collect());
     let is_level = !matches!(instrument.first(), Instrument::BackAdjusted(..));
-    let below_zero = instrument
-        .prices()
-        .iter()
-        .flat_map(|prices| prices.bars.closes())
-        .filter(|close| is_level && close.is_sign_negative() && !close.is_zero())
-        .count();
     let gaps = dates
         .windows(2)
         .filter(|pair| calendar.daily && pair[1].num_days_from_ce() - pair[0].num_days_from_ce() > LONG_GAP_DAYS);
@@ -59,17 +50,20 @@ pub fn price_warnings(
     let strays =
         calendar::stray_weekend_days(all_dates).filter(|date| calendar.daily && dates.binary_search(date).is_ok());
     let not_positive = bars.iter().filter(|bar| is_level && !is_positive(bar.close)).map(|bar| bar.date);
-    let free = range.filter(|&bar| instrument.spreads().is_some_and(|spreads| spreads.gaps[bar].is_zero()));
+    let void_days = instrument.prices().into_iter().flat_map(|prices| &prices.void_days);
+    let mut open_days: Vec<NaiveDate> = dates
+        .iter()
+        .chain(void_days.filter(|&day| (dates[0]..dates[dates.len() - 1]).contains(day)))
+        .copied()
+        .collect();
+    open_days.sort_unstable();
     let warnings = [
         Examples::of(gaps.map(|pair| format!("{} to {}", pair[0], pair[1])), SHOWN).map(Warning::Gap),
         Examples::of(repeats, SHOWN).map(Warning::RepeatedCloses),
         Examples::of(strays, SHOWN).map(Warning::StrayWeekend),
-        (below_zero >= REPEATED_CLOSES).then_some(Warning::LooksBackAdjusted { days: below_zero }),
         Examples::of(not_positive, SHOWN).map(Warning::NotPositive),
-        Examples::of(against_schedule(dates, calendar, true), SHOWN).map(Warning::PriceOnClosedDay),
-        Examples::of(against_schedule(dates, calendar, false), SHOWN).map(Warning::OpenDayWithoutPrice),
-        Examples::of(free.map(|bar| all_dates[bar]), SHOWN).map(Warning::ZeroSpread),
-        stale_opens(&bars).filter(|_| opens_used),
+        Examples::of(against_schedule(&open_days, calendar, true), SHOWN).map(Warning::PriceOnClosedDay),
+        Examples::of(against_schedule(&open_days, calendar, false), SHOWN).map(Warning::OpenDayWithoutPrice),
     ];
     warnings.into_iter().flatten().collect()
 }
@@ -95,27 +89,6 @@ fn against_schedule(dates: &[NaiveDate], calendar: &Calendar, priced: bool) -> V
     }
     let days = dates[0].iter_days().take_while(|date| *date <= dates[dates.len() - 1]);
     days.filter(|&date| calendar.trades_on(date) != priced && dates.binary_search(&date).is_ok() == priced).collect()
-}
-
-fn stale_opens(bars: &[Bar]) -> Option<Warning> {
-    struct Open {
-        year: i32,
-        is_stale: bool,
-    }
-    let open = |pair: &[Bar]| {
-        let open = pair[1].open?;
-        let is_stale = pair.iter().any(|bar| difference(bar.close, open).is_zero());
-        Some(Open { year: pair[1].date.year(), is_stale })
-    };
-    let opens: Vec<Open> = bars.windows(2).filter_map(open).collect();
-    let share = |opens: &[Open]| opens.iter().filter(|open| open.is_stale).count() as f64 / opens.len() as f64;
-    let years = opens.chunk_by(|a, b| a.year == b.year);
-    let stale: Vec<_> = years.filter(|year| year.len() >= opens.len().min(20) && share(year) > STALE_SHARE).collect();
-    Some(Warning::StaleOpens {
-        percent: share(&opens) * 100.0,
-        first: stale.first()?[0].year,
-        last: stale.last()?[0].year,
-    })
 }
 
 /// Warns of events that the rules use but whose list stops well short of the scored days, or has closed days in it.

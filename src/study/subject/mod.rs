@@ -7,6 +7,7 @@ mod prepare;
 mod scored;
 mod slots;
 mod task;
+mod voids;
 
 pub use checks::{doubtful_warnings, event_warnings, price_warnings};
 pub use prepare::{Head, Subject, Wanted, with_subject};

@@ -5,15 +5,17 @@ use crate::{
     engine::Sight,
     market::{Clock, Instrument, Point},
     rule::Rule,
-    words::{count, some_of},
+    words::{count, sentence, some_of},
 };
+use chrono::Datelike;
 
 impl Scored<'_> {
     /// The notes that any command's result has.
     pub fn notes(&self) -> Vec<String> {
         let notes =
             [self.dropped_note(), self.events_note(), self.instrument_note(), self.roll_note(), self.exits_note()];
-        notes.into_iter().flatten().collect()
+        let decisions = self.loaded.gate.decisions.iter().map(|decision| sentence(decision));
+        notes.into_iter().flatten().chain(decisions).collect()
     }
 
     fn events_note(&self) -> Option<String> {
@@ -60,7 +62,7 @@ impl Scored<'_> {
 
     fn instrument_note(&self) -> Option<String> {
         match self.tape.moves.instrument {
-            Instrument::BackAdjusted(_, None) => {
+            Instrument::BackAdjusted(..) if !self.tape.moves.instrument.has_level() => {
                 Some("Without --level the test runs on points, so an effect of 10,000bp is one point.".into())
             }
             Instrument::BackAdjusted(..) if !self.doubtful.is_empty() => {
@@ -98,10 +100,25 @@ impl Scored<'_> {
 
     /// What a result takes for granted about the calendar.
     pub fn schedule_note(&self) -> String {
-        match (&self.setup.schedule.exchange, self.setup.schedule.years()) {
-            (Some(exchange), _) => format!("Trading days and holidays follow the announced {exchange} schedule."),
-            (None, Some(_)) => "Trading days follow the holidays file.".into(),
-            (None, None) => {
+        let (given, schedule) = (&self.setup.schedule, &self.tape.calendar().schedule);
+        match (&schedule.exchange, schedule.years()) {
+            (Some(exchange), _) if given.exchange.is_some() => {
+                format!("Trading days and holidays follow the announced {exchange} schedule.")
+            }
+            (Some(exchange), Some(years)) => {
+                let first = self.tape.first().date.year();
+                let from = if first < *years.start() { format!(" from {}", years.start()) } else { String::new() };
+                let to = if self.tape.last().date.year() > *years.end() {
+                    format!(" to {}", years.end())
+                } else {
+                    String::new()
+                };
+                format!(
+                    "The dates are those of {exchange}, so trading days and holidays follow its announced schedule{from}{to}; --exchange none keeps the file's own."
+                )
+            }
+            (_, Some(_)) => "Trading days follow the holidays file.".into(),
+            (_, None) => {
                 "The file's dates are the schedule, so a surprise closure counts as a holiday; --exchange avoids that."
                     .into()
             }

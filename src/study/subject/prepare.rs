@@ -54,6 +54,8 @@ pub struct Subject<'a> {
 pub struct Head {
     pub warnings: Vec<Warning>,
     pub notes: Vec<String>,
+    /// The flags that would have the gate decide the same.
+    pub pins: Vec<(String, String)>,
     pub has_doubtful_days: bool,
     /// A hash of the question that was asked, for the journal.
     pub look: String,
@@ -74,7 +76,7 @@ pub fn with_subject<T>(
 ) -> Result<T> {
     progress.check()?;
     let instrument = &loaded.instrument;
-    let calendar = Calendar::of_file(instrument.market_days(), &setup.schedule);
+    let calendar = Calendar::of(instrument, &setup.schedule);
     let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
     let scored = &Scored::new(loaded, &moves, setup, rules)?;
     let warnings = scored.warnings()?;
@@ -101,6 +103,7 @@ impl Subject<'_> {
             look: Fingerprint::of("", question.to_string().as_bytes()).blake3[..16].to_owned(),
             has_doubtful_days: !self.scored.doubtful.is_empty() && !self.setup.drops_doubtful,
             notes: self.scored.notes(),
+            pins: self.scored.pins(),
             data: data(self.tape.moves.instrument, self.tape.moves.dates),
             scored: span(self.tape),
             own_p: None,
@@ -116,7 +119,7 @@ impl Subject<'_> {
     /// Does the work on the same symbol in each slot of its day. A slot with no day to score is left out.
     pub fn with_slots<T>(&self, length: u32, work: impl FnOnce(&[Subject]) -> Result<T>) -> Result<T> {
         let (own, setup) = (self.tape.moves, self.setup);
-        let holds = slots(own.instrument, length, setup.hold)?;
+        let holds = slots(own.instrument, length, own.hold)?;
         let moves: Vec<_> = holds
             .iter()
             .map(|&hold| Moves::new(own.instrument, own.calendar, hold, setup.flat_band, own.knowledge))

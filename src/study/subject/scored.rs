@@ -3,6 +3,7 @@
 use super::{
     checks::{doubtful_warnings, scored_warnings},
     period::{check_covered, covered_period},
+    voids::{check_gate, void_warning},
 };
 use crate::{
     Result,
@@ -10,7 +11,10 @@ use crate::{
     load::{Doubtful, Loaded},
     market::{Instrument, Money},
     rule::Rule,
-    study::{result::DoubtfulPart, settings::Setup},
+    study::{
+        result::DoubtfulPart,
+        settings::{Setup, keys},
+    },
     warning::Warning,
 };
 use chrono::NaiveDate;
@@ -30,6 +34,7 @@ pub struct Scored<'a> {
 impl<'a> Scored<'a> {
     /// `rules` are those that will be matched on it.
     pub fn new(loaded: &'a Loaded, moves: &'a Moves<'a>, setup: &'a Setup, rules: &[&Rule]) -> Result<Self> {
+        check_gate(loaded, moves, setup)?;
         check_terms(&loaded.instrument, setup)?;
         let rules: Vec<&Rule> = rules.iter().copied().chain(&setup.given).collect();
         Tape::new(moves, setup.period)?;
@@ -52,17 +57,20 @@ impl<'a> Scored<'a> {
     pub fn warnings(&self) -> Result<Vec<Warning>> {
         let Self { loaded, period, .. } = *self;
         let whole = Tape::new(self.tape.moves, period)?;
-        let mut warnings = [loaded.warnings.clone(), scored_warnings(&whole, period)].concat();
-        let name = loaded.source.name.to_lowercase().replace(['_', '-', ' '], "");
-        let is_named_so = ["backadj", "panama"].iter().any(|word| name.contains(word));
-        if is_named_so && matches!(loaded.instrument, Instrument::Priced(_)) {
-            warnings.push(Warning::NamedBackAdjusted);
-        }
+        let mut warnings = [loaded.warnings.clone(), scored_warnings(loaded, &whole, self.setup, period)].concat();
+        warnings.extend(void_warning(loaded, whole.moves, self.setup, period));
         if !self.setup.drops_doubtful {
             let is_scored = |day: &&Doubtful| self.doubtful.binary_search(&day.date).is_ok();
             warnings.extend(doubtful_warnings(&loaded.doubtful.iter().filter(is_scored).copied().collect::<Vec<_>>()));
         }
         Ok(warnings)
+    }
+
+    /// The flags that would have the gate decide the same. An exchange that is named must cover every scored day.
+    pub fn pins(&self) -> Vec<(String, String)> {
+        let is_covered =
+            self.tape.calendar().schedule.check_covers(self.tape.first().date, self.tape.last().date).is_ok();
+        self.loaded.gate.pins.iter().filter(|(flag, _)| is_covered || flag != keys::EXCHANGE.name).cloned().collect()
     }
 
     /// How much of the net in a ledger of this symbol comes from doubtful days. None if it has no such day.

@@ -14,6 +14,7 @@ pub fn slots(instrument: &Instrument, length: u32, usual: Hold) -> Result<Vec<Ho
             "--slots needs intraday prices, and to know what their stamps mean. Give such a file, with --stamps start or --stamps end"
         ));
     };
+    intraday.check_clock()?;
     if !length.is_multiple_of(intraday.length) {
         return Err(bad_data!(
             "slots of {} minutes would end inside the bars of {} minutes. Give --slots a multiple of that",
