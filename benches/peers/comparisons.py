@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
-from timing import Timing, book, in_turns, long_table, minute_bars, ours, random_walk, saved, theirs
+from timing import Timing, book, in_turns, long_frame, long_table, minute_bars, ours, random_walk, saved, theirs
 
 Row = tuple[str, str, Timing, Timing]
 
@@ -136,6 +136,26 @@ def load() -> Iterator[Row]:
     own, peer = in_turns(partial(ours, "load", file), partial(theirs, read, 2), rounds=3)
     assert own.answer == peer.answer["date"].dt.normalize().nunique()
     yield "Load 1,000,000 minute bars", "pandas", own, peer
+
+
+def typed() -> Iterator[Row]:
+    import fairodds
+    import polars as pl
+
+    frame = long_frame(10**6)
+    parquet, text = (Path(os.environ["TMPDIR"], name) for name in ("typed.parquet", "typed.csv"))
+    frame.to_parquet(parquet, index=False)
+    frame.to_csv(text, index=False)
+    own, peer = in_turns(partial(ours, "load", parquet), partial(theirs, partial(pl.read_parquet, parquet)), rounds=3)
+    assert own.answer == len(peer.answer)
+    yield "Load 1,000,000 rows of Parquet", "polars' read alone", own, peer
+
+    def inspected(prices: object) -> Timing:
+        return theirs(partial(fairodds.inspect, prices, threads=1))
+
+    for kind, prices in [("pandas", frame), ("polars", pl.from_pandas(frame))]:
+        own, peer = in_turns(partial(inspected, prices), partial(inspected, text), rounds=3)
+        yield f"`inspect` those rows from a {kind} frame", "fairodds, from a CSV file", own, peer
 
 
 def portfolio() -> Iterator[Row]:

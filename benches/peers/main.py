@@ -14,6 +14,7 @@ COMPARISONS = [
     comparisons.portfolio,
     comparisons.scan,
     comparisons.load,
+    comparisons.typed,
     comparisons.score,
     comparisons.report,
 ]

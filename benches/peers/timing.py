@@ -96,6 +96,14 @@ def long_table(rows: int, *, quoted: bool = False, dates: str = "%Y-%m-%d") -> P
     return path
 
 
+def long_frame(rows: int) -> pd.DataFrame:
+    """The same columns, with a walk of its own for each symbol, since a typed file would store repeats only once."""
+    parts = {f"S{seed}": bars_around(random_walk(10_000, seed)) for seed in range(rows // 10_000)}
+    frame = pd.concat(parts, names=["symbol"]).reset_index()
+    frame["volume"] = np.random.default_rng(1).integers(10**5, 10**7, len(frame))
+    return frame
+
+
 def trading_minutes(days: int) -> Path:
     """390 bars a day, stamped at their ends."""
     minutes = pd.timedelta_range("09:31:00", "16:00:00", freq="min").to_numpy()
