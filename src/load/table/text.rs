@@ -128,7 +128,8 @@ impl TextReader {
                 line += u32::from(end == b'\n');
                 start += 1;
             }
-            let runs_on = has_quotes && (has_line_end(row) || start + row.len() + 2 >= bytes.len() && is_open(row));
+            let runs_on = has_quotes
+                && (memchr::memchr(b'\n', row).is_some() || start + row.len() + 2 >= bytes.len() && is_open(row));
             if runs_on && has_quote_inside_a_cell(record) {
                 // It is a mark of inches, say, and encloses nothing.
                 let row = text[start..].lines().next().unwrap_or("");
@@ -156,11 +157,6 @@ impl TextReader {
 
 fn line_ends(bytes: &[u8]) -> u32 {
     memchr::memchr_iter(b'\n', bytes).count() as u32
-}
-
-/// On a row of usual length, looking at every byte is quicker than a search that could stop early.
-fn has_line_end(row: &[u8]) -> bool {
-    row.iter().fold(false, |found, &byte| found | (byte == b'\n'))
 }
 
 /// As old Macs wrote them. One at the very end may yet be followed by a line feed.
