@@ -170,7 +170,7 @@ impl<'a> Moves<'a> {
     }
 
     /// Another hold's return on one of the instrument's days.
-    pub(super) fn return_of(&self, hold: Hold, bar: usize) -> Option<f64> {
+    pub fn return_of(&self, hold: Hold, bar: usize) -> Option<f64> {
         let own = |instrument| hold.quotes(instrument, bar).and_then(|(entry, exit)| entry.return_to(&exit));
         match self.instrument {
             Instrument::Pair(pair) => Some(own(&pair.first)? - to_f64(pair.hedge) * own(&pair.second)?),

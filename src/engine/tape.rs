@@ -143,14 +143,14 @@ impl<'a> Tape<'a> {
         self.scored.iter().map(|found| self.moves.total_return(found)).collect()
     }
 
-    /// Each move's return, less that over the rest of its day from close to close.
-    pub fn returns_beyond_the_rest(&self) -> Vec<f64> {
-        let beyond = |found: &Move| {
+    /// The return over the rest of each move's day, from close to close.
+    pub fn returns_of_the_rest(&self) -> Vec<f64> {
+        let rest = |found: &Move| {
             let own = self.moves.total_return(found);
             let whole = self.moves.return_of(Hold::CLOSE, found.bar as usize).unwrap_or(own);
-            Some(own - ((1.0 + whole) / (1.0 + own) - 1.0)).filter(|beyond| beyond.is_finite()).unwrap_or(0.0)
+            Some((1.0 + whole) / (1.0 + own) - 1.0).filter(|rest| rest.is_finite()).unwrap_or(0.0)
         };
-        self.scored.iter().map(beyond).collect()
+        self.scored.iter().map(rest).collect()
     }
 
     pub fn winners(&self) -> Vec<Option<Side>> {

@@ -3,9 +3,15 @@
 use super::{
     lanes::{LANES, LaneBuffer, Lanes, lanewise},
     shuffle::random,
+    sparse::allow_for_few_trades,
     step_down::{Resampled, Resampler, Shuffles, step_down},
 };
-use crate::{Result, progress::Progress, score::significance::Contrast, threads::in_parallel};
+use crate::{
+    Result,
+    progress::Progress,
+    score::{pooled::Fortnights, significance::Contrast},
+    threads::in_parallel,
+};
 use pulp::{Arch, Simd, WithSimd};
 use rand::Rng;
 
@@ -20,14 +26,22 @@ pub fn flip(
     progress: &Progress,
 ) -> Result<Resampled> {
     let is_tested: Vec<bool> = contrasts.iter().map(|contrast| contrast.t != 0.0).collect();
-    step_down(contrasts, shuffles, progress, |order| {
+    let test = step_down(contrasts, shuffles, progress, |order| {
         let panel =
             |signals: &[usize]| Panel::new(signals.iter().map(|&signal| (is_tested[signal], sums(signal))).collect());
         let panels: Vec<Panel> = in_parallel(order.chunks(TOGETHER), panel);
         let first = panels.iter().map(|panel| panel.first).min().unwrap_or(0);
         let blocks = panels.iter().map(|panel| (panel.first - first) as usize + panel.shares.len()).max().unwrap_or(0);
         Ok(Flipper { panels, first, blocks, seed: shuffles.seed })
-    })
+    })?;
+    // Single blocks have just been flipped.
+    Ok(allow_for_few_trades(test, 2, |signal| sums(signal).1))
+}
+
+/// The same for signals that are summed by fortnight, each with the skew of its returns.
+pub fn flip_fortnights(signals: &[(&Fortnights, f64)], shuffles: Shuffles, progress: &Progress) -> Result<Resampled> {
+    let contrasts = in_parallel(signals, |(fortnights, skew)| fortnights.contrast(*skew));
+    flip(contrasts, |signal| signals[signal].0.sums(), shuffles, progress)
 }
 
 /// A few signals side by side: for each block, its share of their t.

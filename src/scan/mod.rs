@@ -11,11 +11,12 @@ mod reference;
 mod runs;
 mod second_opinion;
 mod shuffle;
+mod sparse;
 mod step_down;
 mod universe;
 
 pub use candidates::{Candidate, Candidates, MAX_LEADERS, near_copies};
-pub use flips::flip;
+pub use flips::{flip, flip_fortnights};
 pub use permutation::resample;
 pub use second_opinion::{SecondOpinion, second_opinion};
 pub use shuffle::random;

@@ -7,6 +7,7 @@ use super::{
     plan::{GROUP, Group},
     runs::Runs,
     shuffle,
+    sparse::allow_for_few_trades,
     step_down::{Resampled, Resampler, Shuffles, step_down},
 };
 use crate::{
@@ -21,21 +22,23 @@ use pulp::Arch;
 const MANY: usize = 2_000;
 
 pub fn resample(sample: &Sample, signals: &[Signal], shuffles: Shuffles, progress: &Progress) -> Result<Resampled> {
-    resample_with(sample, signals, shuffles, progress, Arch::new())
+    let contrasts: Vec<Contrast> = in_parallel(signals, |&signal| sample.contrast(signal));
+    let sums = |signal: usize| sample.sums(signals[signal]).iter().map(|block| block.c as f32).collect();
+    if !sample.is_centred {
+        return flip(contrasts, |signal| (0, sums(signal)), shuffles, progress);
+    }
+    let test = shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new())?;
+    Ok(allow_for_few_trades(test, 1, sums))
 }
 
-pub(super) fn resample_with(
+pub(super) fn shuffle_days(
     sample: &Sample,
     signals: &[Signal],
+    contrasts: Vec<Contrast>,
     shuffles: Shuffles,
     progress: &Progress,
     arch: Arch,
 ) -> Result<Resampled> {
-    let contrasts: Vec<Contrast> = in_parallel(signals, |&signal| sample.contrast(signal));
-    if !sample.is_centred {
-        let sums = |signal: usize| (0, sample.sums(signals[signal]).iter().map(|block| block.c as f32).collect());
-        return flip(contrasts, sums, shuffles, progress);
-    }
     if signals.len() >= MANY
         && let Some(runs) = Runs::new(signals, sample, shuffles.seed)
     {

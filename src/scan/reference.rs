@@ -3,7 +3,7 @@
 use super::{
     Shuffles,
     lanes::LANES,
-    permutation::resample_with,
+    permutation::shuffle_days,
     shuffle::{batch_order, lane_order},
 };
 use crate::{
@@ -95,7 +95,9 @@ fn agree_on(signals: &[Vec<f64>], x: &[f64], seed: u64, count: usize) {
     // Only shuffles within single precision of a tie may be counted either way.
     let (least, most) = (p_values(signals, x, shuffles, 1e-9), p_values(signals, x, shuffles, 5e-4));
     for arch in [Arch::new(), Arch::Scalar] {
-        let fast = resample_with(&Sample::new(x), &packed, shuffles, &Progress::default(), arch).unwrap();
+        let sample = Sample::new(x);
+        let contrasts = packed.iter().map(|&signal| sample.contrast(signal)).collect();
+        let fast = shuffle_days(&sample, &packed, contrasts, shuffles, &Progress::default(), arch).unwrap();
         for (rule, s) in signals.iter().enumerate() {
             assert!((fast.contrasts[rule].t - t(s, x)).abs() < 1e-9);
             assert!((least.0[rule]..=most.0[rule]).contains(&fast.p[rule]), "raw p of rule {rule}");

@@ -29,6 +29,7 @@ pub struct Shuffles {
 }
 
 /// A test of several signals on the same resamples. The lists follow the order of the signals.
+#[derive(Clone)]
 pub struct Resampled {
     pub contrasts: Vec<Contrast>,
     pub p: Vec<f64>,
@@ -78,8 +79,8 @@ pub fn step_down<R: Resampler>(
     let mut weakest_first: Vec<usize> = (0..contrasts.len()).collect();
     weakest_first.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
     let bar = |&signal: &usize| {
-        let Contrast { t, blocks, .. } = contrasts[signal];
-        let t = (t.abs() * (1.0 - TIE) - TIE) as f32;
+        let blocks = contrasts[signal].blocks;
+        let t = (contrasts[signal].size_without_skew() * (1.0 - TIE) - TIE) as f32;
         Bar { t, score: score(t.max(0.0).into(), blocks) as f32, blocks: blocks.max(2) as f32 }
     };
     let bars: Vec<Bar> = weakest_first.iter().map(bar).collect();
@@ -179,19 +180,21 @@ impl Tally {
 }
 
 impl Resampled {
-    /// The adjusted p-values from ten times the resamples, and ten times again up to `most`, for as
-    /// long as the smallest sits near the floor of 1 / (resamples + 1). Also how many that took.
+    /// The test again with ten times the resamples, and ten times again up to `most`, for as long as the
+    /// smallest adjusted p-value sits near the floor of 1 / (resamples + 1). Also how many that took.
     pub fn refined(
         &self,
         mut shuffles: Shuffles,
         most: usize,
         test: impl Fn(Shuffles) -> Result<Self>,
-    ) -> Result<(Vec<f64>, usize)> {
-        let mut p = self.p_adjusted.clone();
-        while shuffles.count < most && p.iter().any(|p| p * (shuffles.count + 1) as f64 <= ENOUGH_REACHING + 0.5) {
+    ) -> Result<(Self, usize)> {
+        let mut refined = self.clone();
+        while shuffles.count < most
+            && refined.p_adjusted.iter().any(|p| p * (shuffles.count + 1) as f64 <= ENOUGH_REACHING + 0.5)
+        {
             shuffles.count = (shuffles.count * 10 + 9).min(most);
-            p = test(shuffles)?.p_adjusted;
+            refined = test(shuffles)?;
         }
-        Ok((p, shuffles.count))
+        Ok((refined, shuffles.count))
     }
 }

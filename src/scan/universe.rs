@@ -2,7 +2,10 @@
 
 use crate::{
     Result,
+    bits::Bits,
+    engine::Tape,
     load::{Fingerprint, read_text},
+    progress::Progress,
     rule::{Family, Rule},
     words,
 };
@@ -10,6 +13,8 @@ use chrono::{Datelike, Days, NaiveDate};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
+/// The test's tables take about a third of a byte for each rule and day.
+const MAX_RULE_DAYS: usize = 10_000_000_000;
 const MAX_TERMS: usize = 10_000_000;
 /// The calendar days that a seasonal window may last.
 pub const WINDOW_LENGTHS: RangeInclusive<u64> = 5..=90;
@@ -56,6 +61,33 @@ impl Universe {
         }
         universe.families.extend(families.iter().map(|family| ("--rule".to_owned(), family.clone())));
         Ok(universe)
+    }
+
+    pub fn classic() -> Self {
+        let mut universe = Self::default();
+        universe.add("classic", CLASSIC);
+        universe
+    }
+
+    /// The rules that suit the tape's bars, and for each the scored days that it matches.
+    pub fn matched(&self, tape: &Tape, progress: &Progress) -> Result<(Vec<Rule>, Vec<Bits>)> {
+        let mut rules = self.rules()?;
+        if !tape.calendar().daily && !self.custom {
+            rules.retain(|rule| !rule.needs_daily_bars());
+        }
+        if rules.len() * tape.len() > MAX_RULE_DAYS {
+            let (rules, days) = (words::grouped(rules.len()), words::grouped(tape.len()));
+            return Err(bad_data!(
+                "{rules} rules on {days} days is past the limit of 10^10 rule-days. Try fewer of either"
+            ));
+        }
+        let (mut matcher, called, mut days) =
+            (tape.moves.matcher(), tape.called_days(), Vec::with_capacity(rules.len()));
+        for rule in &rules {
+            progress.check()?;
+            days.push(matcher.days(rule)?.among(&called));
+        }
+        Ok((rules, days))
     }
 
     fn add(&mut self, name: &str, text: &str) {

@@ -1,56 +1,97 @@
 //! One signal's sums by fortnight, added up over symbols. Symbols that move together then count as one.
 
 use super::significance::{BlockSum, Contrast, Sample, Signal};
-use serde::{Deserialize, Serialize};
 
-const CALLED: u8 = 1;
-const MIXED: u8 = 2;
+#[derive(Clone, Copy, Default)]
+struct Fortnight {
+    c: f32,
+    weight: f32,
+    is_called: bool,
+    /// It has days that differ in their calls.
+    is_mixed: bool,
+}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Fortnights {
-    pub first: i32,
-    pub sums: Vec<f32>,
-    /// For each, whether it has a call, and whether it has days that differ in their calls.
-    marks: Vec<u8>,
+    first: i32,
+    all: Vec<Fortnight>,
+    symbols: usize,
+    /// The sum of the symbols' [`Signal::skew`].
+    signal_skews: f64,
+    /// The longest [`Signal::span`] among them.
+    span: Option<usize>,
 }
 
 impl Fortnights {
     /// The sample's blocks are fortnights. Its values count `weight` for each standard deviation.
     pub fn new(sample: &Sample, signal: Signal, weight: f64) -> Self {
-        let (blocks, scale) = (sample.sums(signal), if sample.spread > 0.0 { weight / sample.spread } else { 0.0 });
-        let is_tested = Contrast::new(&blocks, sample.spread).t != 0.0;
-        let mark = |block: &BlockSum| u8::from(block.is_called) * CALLED + u8::from(!block.is_filled) * MIXED;
+        let blocks = sample.sums(signal);
+        let is_tested = Contrast::new(&blocks, sample.spread).t != 0.0 && sample.spread > 0.0;
+        let scale = if is_tested { weight / sample.spread } else { 0.0 };
+        let fortnight = |block: &BlockSum| Fortnight {
+            c: (block.c * scale) as f32,
+            weight: (block.weight * sample.unit * scale) as f32,
+            is_called: block.is_called,
+            is_mixed: !block.is_filled,
+        };
         Self {
             first: sample.blocks.first_fortnight.unwrap_or(0),
-            sums: blocks.iter().map(|block| if is_tested { (block.c * scale) as f32 } else { 0.0 }).collect(),
-            marks: blocks.iter().map(mark).collect(),
+            all: blocks.iter().map(fortnight).collect(),
+            symbols: 1,
+            signal_skews: signal.skew(sample.is_centred),
+            span: signal.span(),
         }
     }
 
     pub fn add(&mut self, other: &Self) {
-        if self.sums.is_empty() {
+        if self.all.is_empty() {
             self.first = other.first;
         }
         let earlier = (self.first - other.first).max(0) as usize;
-        self.sums.splice(..0, vec![0.0; earlier]);
-        self.marks.splice(..0, vec![0; earlier]);
+        self.all.splice(..0, vec![Fortnight::default(); earlier]);
         self.first = self.first.min(other.first);
         let start = (other.first - self.first) as usize;
-        let length = self.sums.len().max(start + other.sums.len());
-        self.sums.resize(length, 0.0);
-        self.marks.resize(length, 0);
-        self.sums[start..].iter_mut().zip(&other.sums).for_each(|(sum, added)| *sum += added);
-        self.marks[start..].iter_mut().zip(&other.marks).for_each(|(mark, added)| *mark |= added);
+        self.all.resize(self.all.len().max(start + other.all.len()), Fortnight::default());
+        for (own, added) in self.all[start..].iter_mut().zip(&other.all) {
+            own.c += added.c;
+            own.weight += added.weight;
+            own.is_called |= added.is_called;
+            own.is_mixed |= added.is_mixed;
+        }
+        self.symbols += other.symbols;
+        self.signal_skews += other.signal_skews;
+        self.span = self.span.max(other.span);
     }
 
-    /// Only its t and its blocks have a meaning.
-    pub fn contrast(&self) -> Contrast {
-        let block = |(&c, &mark): (&f32, &u8)| BlockSum {
-            c: c.into(),
-            weight: 1.0,
-            is_called: mark & CALLED != 0,
-            is_filled: mark & MIXED == 0,
+    /// The fortnights before those of the `later` sums.
+    pub fn before(&self, later: &Self) -> Self {
+        let mut earlier = self.clone();
+        earlier.all.truncate((later.first - self.first).max(0) as usize);
+        earlier
+    }
+
+    /// The first fortnight's number, and the sum in each from there.
+    pub fn sums(&self) -> (i32, Vec<f32>) {
+        (self.first, self.all.iter().map(|fortnight| fortnight.c).collect())
+    }
+
+    /// The same for two signals that call the same days, on either side.
+    pub fn fingerprint(&self) -> blake3::Hash {
+        let sizes: Vec<f32> = self.all.iter().map(|fortnight| fortnight.c.abs()).collect();
+        blake3::hash(bytemuck::cast_slice(&sizes))
+    }
+
+    /// The effect is a mean of the symbols' own, in which calm symbols count for more. `skew` is that of a day's returns, added up.
+    pub fn contrast(&self, skew: f64) -> Contrast {
+        let block = |fortnight: &Fortnight| BlockSum {
+            c: fortnight.c.into(),
+            weight: fortnight.weight.into(),
+            is_called: fortnight.is_called,
+            is_filled: !fortnight.is_mixed,
         };
-        Contrast::new(&self.sums.iter().zip(&self.marks).map(block).collect::<Vec<_>>(), 0.0)
+        let mut contrast = Contrast::new(&self.all.iter().map(block).collect::<Vec<_>>(), 0.0);
+        contrast.skew = skew * self.signal_skews / self.symbols.max(1) as f64;
+        contrast.span = self.span;
+        contrast
     }
 }

@@ -1,5 +1,6 @@
 //! Whether the called days differ from the others: a block t statistic.
 
+pub use super::signal::Signal;
 use super::{
     blocks::{BLOCK, Blocks},
     stats::{self, ratio},
@@ -10,8 +11,6 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use std::ops::Range;
 
 pub const MIN_TRADES: usize = 10;
-/// Past this average length of trade, in days, the test rejects too often.
-pub const LONG_TRADE: usize = 130;
 
 /// The outcome of a permutation test. All of it is `None` if there is nothing to test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,19 +27,6 @@ pub struct Significance {
     pub interval: Option<(f64, f64)>,
 }
 
-/// The days called long and the days called short.
-#[derive(Clone, Copy, Debug)]
-pub struct Signal<'a> {
-    pub long: &'a Bits,
-    pub short: Option<&'a Bits>,
-}
-
-impl<'a> Signal<'a> {
-    pub fn long(days: &'a Bits) -> Self {
-        Self { long: days, short: None }
-    }
-}
-
 /// The values under test.
 #[derive(Clone)]
 pub struct Sample {
@@ -52,6 +38,8 @@ pub struct Sample {
     pub is_centred: bool,
     /// What a return of 1 comes to in these values.
     pub unit: f64,
+    /// Their skew, if they are tested by flipping. A shuffle keeps the skew, and needs no allowance for it.
+    pub skew: f64,
     pub blocks: Blocks,
     block_sums: Vec<f64>,
 }
@@ -79,6 +67,10 @@ pub struct Contrast {
     pub weight: f64,
     /// How many blocks the signal is tested on.
     pub blocks: usize,
+    /// The skew of the sum, where flipping has to allow for it.
+    pub skew: f64,
+    /// See [`Signal::span`].
+    pub span: Option<usize>,
 }
 
 impl Sample {
@@ -92,14 +84,9 @@ impl Sample {
         let centred: Vec<f64> = if is_centred { values.iter().map(centre).collect() } else { values.to_vec() };
         let mut block_sums = vec![0.0; blocks.lengths.len()];
         centred.iter().zip(&blocks.of_day).for_each(|(value, &block)| block_sums[block as usize] += value);
-        Self { centred, spread, is_centred, unit: 1.0, blocks, block_sums }
-    }
-
-    /// The values' skew, if it is enough to spoil a search that flips their signs.
-    pub fn harmful_skew(&self) -> Option<f64> {
-        let mean = stats::mean(&self.centred)?;
-        let cubes: f64 = self.centred.iter().map(|value| ((value - mean) / self.spread).powi(3)).sum();
-        Some(cubes / self.centred.len() as f64).filter(|skew| skew.abs() > 0.5)
+        let is_flipped = !is_centred || blocks.first_fortnight.is_some();
+        let skew = if is_flipped { stats::skew(values).unwrap_or(0.0) } else { 0.0 };
+        Self { centred, spread, is_centred, unit: 1.0, skew, blocks, block_sums }
     }
 
     /// Some of the days, by themselves.
@@ -150,7 +137,12 @@ impl Sample {
         // This is the sum of the blocks' weights, without their rounding.
         let weight = long + short
             - if self.is_centred { (long - short) / self.centred.len() as f64 * (long - short) } else { 0.0 };
-        Contrast { weight: weight * self.unit, ..Contrast::new(&self.sums(signal), self.spread) }
+        Contrast {
+            weight: weight * self.unit,
+            skew: self.skew * signal.skew(self.is_centred),
+            span: signal.span(),
+            ..Contrast::new(&self.sums(signal), self.spread)
+        }
     }
 }
 
@@ -170,16 +162,23 @@ impl Contrast {
             return Self { weight, blocks, ..Self::default() };
         }
         let residual = total(&|block| (block.c - sum / weight * block.weight).powi(2)).sqrt();
-        Self { t: sum / squares.sqrt(), sum, residual, weight, blocks }
+        Self { t: sum / squares.sqrt(), sum, residual, weight, blocks, skew: 0.0, span: None }
     }
 
     /// A long signal's contrast, had it been taken on this side.
     pub fn on(self, side: Side) -> Self {
-        if side == Side::Long { self } else { Self { t: 0.0 - self.t, sum: 0.0 - self.sum, ..self } }
+        if side == Side::Long { self } else { Self { t: 0.0 - self.t, sum: 0.0 - self.sum, skew: -self.skew, ..self } }
+    }
+
+    /// The size of t that a resample must reach. Where losses are rare and large, luck often makes a high t, and
+    /// flipped signs do not show that. The transformation of Hall (1992) takes it out, and is never let raise a t.
+    pub fn size_without_skew(&self) -> f64 {
+        let (t, skew) = (self.t.abs(), self.skew * self.t.signum());
+        (t + skew * t.powi(2) / 3.0 + skew.powi(2) * t.powi(3) / 27.0 + skew / 6.0).clamp(0.0, t)
     }
 
     pub fn score(&self) -> f64 {
-        score(self.t, self.blocks)
+        score(self.size_without_skew(), self.blocks)
     }
 
     /// For each called day.
@@ -264,6 +263,14 @@ mod tests {
         for (t, blocks, expected) in [(3.0, 11, 4.024314), (3.0, 500, 3.009109), (8.367111, 626, 8.606051)] {
             assert!((score(t, blocks) - expected).abs() < 1e-6);
         }
+    }
+
+    #[test]
+    fn skew_lowers_only_the_t_that_it_flatters() {
+        let size = |t: f64, skew: f64| Contrast { t, skew, ..Contrast::default() }.size_without_skew();
+        // 3 - 0.9 + 0.09 - 0.05
+        assert!((size(3.0, -0.3) - 2.14).abs() < 1e-12 && (size(-3.0, 0.3) - 2.14).abs() < 1e-12);
+        assert_eq!((size(3.0, 0.3), size(-3.0, 0.0)), (3.0, 3.0));
     }
 
     #[test]

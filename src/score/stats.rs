@@ -30,3 +30,8 @@ pub fn sharpe(returns: &[f64]) -> Option<f64> {
 pub fn upper_tail(z: f64) -> f64 {
     erfc(z / std::f64::consts::SQRT_2) / 2.0
 }
+
+pub fn skew(values: &[f64]) -> Option<f64> {
+    let (mean, deviation) = (mean(values)?, deviation(values)?);
+    ratio(values.iter().map(|value| (value - mean).powi(3)).sum(), values.len() as f64 * deviation.powi(3))
+}

@@ -8,10 +8,11 @@ use serde_json::Value;
 
 const MONDAY: &str = "--short mon --from 1953-01-01 --to 1977-12-31";
 
-/// The figures were worked out on each file's own dates.
+/// The figures were worked out on each file's own dates, and with the plain test unless another is named.
 #[track_caller]
 fn run(file: &str, flags: &str) -> Value {
-    Desk::new().result(&format!("run '{}' --permutations 999 --exchange none {flags}", path(file)))
+    let test = if flags.contains("--test") { "" } else { "--test plain" };
+    Desk::new().result(&format!("run '{}' --permutations 999 --exchange none {test} {flags}", path(file)))
 }
 
 fn returns(result: &Value) -> &Value {
@@ -32,15 +33,17 @@ fn monday_by_each_test() {
     assert_near!(returns(&steady)["t"], 9.531900);
     assert_near!(number(&returns(&steady)["effect"]) * 1e4, 21.089900);
     assert_near!(returns(&run(SP500, &format!("{MONDAY} --against zero")))["t"], 5.862234);
-    let scan = Desk::new()
-        .result(&format!("scan '{}' --rule mon --from 1953-01-01 --to 1977-12-31 --exchange none", path(SP500)));
+    let scan = Desk::new().result(&format!(
+        "scan '{}' --rule mon --test plain --from 1953-01-01 --to 1977-12-31 --exchange none",
+        path(SP500)
+    ));
     assert_near!(scan["rules"][0]["score"], 8.606051);
 }
 
 #[test]
 #[ignore = "needs FAIRODDS_CORPUS"]
 fn the_night_against_zero_and_the_day() {
-    for (against, t) in [("zero", 6.215202), ("hours", 2.806471)] {
+    for (against, t) in [("zero", 6.215202), ("hours", 4.475899)] {
         let result = run(
             "long/spy_yfinance_1993.csv",
             &format!("--long always --hold night --from 1994-01-01 --to 2024-12-31 --against {against}"),
@@ -56,7 +59,7 @@ fn the_night_against_zero_and_the_day() {
 fn five_indices_pooled() {
     let symbols = "--symbols 'S&P 500,FTSE 100,DAX,Nikkei 225,Hang Seng'";
     let study = Desk::new().json(&format!(
-        "run '{}' {symbols} --long oct..apr --from 2001-01-01 --to 2024-12-31 --pool",
+        "run '{}' {symbols} --long oct..apr --from 2001-01-01 --to 2024-12-31 --test plain",
         path("panel/world_indices.csv")
     ));
     assert_near!(study["pooled"]["t"], 2.296165);
@@ -163,4 +166,16 @@ fn the_table_of_weekdays() {
     }
     assert_near!(monday["share_up"], 0.413399);
     assert_near!(number(&friday["mean"]) * 1e4, 10.597057);
+}
+
+#[test]
+#[ignore = "needs FAIRODDS_CORPUS"]
+fn the_world_s_turn_of_the_month_has_faded() {
+    let prices = path("panel/world_indices.csv");
+    let command = format!(
+        "run '{prices}' --long tdom=-1..3 --split 2010-01-01 --permutations 199 --max-permutations 199 --no-report"
+    );
+    // One index has an unlisted change of scale, and is refused.
+    let headline = Desk::new().ends(1, &command).0.lines().next().unwrap().to_owned();
+    assert_has!(headline, "Edge: the whole list's", "faded: since 2010-01-0");
 }

@@ -5,7 +5,7 @@ use crate::{
     Result,
     engine::{Book, Calls},
     progress::Progress,
-    scan::{Resampled, flip, resample},
+    scan::{Resampled, flip_fortnights, resample},
     score::{
         Significance,
         blocks::Blocks,
@@ -74,17 +74,22 @@ impl<'a> Backtest<'a> {
         Some((calls, returns_sample(&calls.tape, &self.legs[leg].setup.tests)))
     }
 
-    fn pooled_sums(&self) -> Fortnights {
+    /// One symbol's returns by fortnight, and what they count for.
+    pub(super) fn pooled_sample(&self, leg: usize, calls: &Calls) -> (Sample, f64) {
+        let (LegTest { setup, weight }, tape) = (self.legs[leg], &calls.tape);
+        let weight = match weight {
+            Weight::Capital(share) => share,
+            Weight::Risk(risk) => {
+                let daily = stats::deviation(&tape.returns()).unwrap_or(0.0);
+                stats::ratio(risk, daily * tape.days_a_year().unwrap_or(0.0).sqrt()).unwrap_or(0.0)
+            }
+        };
+        (returns_sample(tape, &setup.tests).in_blocks(Blocks::fortnights(&tape.dates())), weight)
+    }
+
+    pub(super) fn pooled_sums(&self) -> Fortnights {
         let sums = |(leg, calls): (usize, &Calls)| {
-            let (LegTest { setup, weight }, tape) = (self.legs[leg], &calls.tape);
-            let weight = match weight {
-                Weight::Capital(share) => share,
-                Weight::Risk(risk) => {
-                    let daily = stats::deviation(&tape.returns()).unwrap_or(0.0);
-                    stats::ratio(risk, daily * tape.days_a_year().unwrap_or(0.0).sqrt()).unwrap_or(0.0)
-                }
-            };
-            let sample = returns_sample(tape, &setup.tests).in_blocks(Blocks::fortnights(&tape.dates()));
+            let (sample, weight) = self.pooled_sample(leg, calls);
             Fortnights::new(&sample, Called::new(calls.sides).signal(), weight)
         };
         let mut total = Fortnights::default();
@@ -126,18 +131,13 @@ pub(super) fn test_together(backtests: &[Backtest], progress: &Progress) -> Resu
         return resample(&sample, &called.iter().map(Called::signal).collect::<Vec<_>>(), shuffles, progress);
     }
     let sums: Vec<Fortnights> = backtests.iter().map(Backtest::pooled_sums).collect();
-    flip(
-        sums.iter().map(Fortnights::contrast).collect(),
-        |at| (sums[at].first, sums[at].sums.clone()),
-        shuffles,
-        progress,
-    )
+    flip_fortnights(&sums.iter().map(|sums| (sums, 0.0)).collect::<Vec<_>>(), shuffles, progress)
 }
 
 /// The contrasts of such backtests, with no resampling.
 pub(super) fn contrasts(backtests: &[Backtest]) -> Vec<Contrast> {
     match backtests[0].only_symbol() {
         Some((_, sample)) => called(backtests).iter().map(|called| sample.contrast(called.signal())).collect(),
-        None => backtests.iter().map(|backtest| backtest.pooled_sums().contrast()).collect(),
+        None => backtests.iter().map(|backtest| backtest.pooled_sums().contrast(0.0)).collect(),
     }
 }

@@ -13,10 +13,13 @@ use crate::{
         blocks::{BLOCK, Blocks},
         bookmaker::Payoffs,
         significance::{Sample, Signal, clipped},
+        stats,
         steady::steadied,
     },
     study::settings::{Against, Test, Tests},
 };
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 pub fn clipped_returns(tape: &Tape, tests: &Tests) -> Vec<f64> {
     if tests.clip { clipped(&tape.returns()) } else { tape.returns() }
@@ -25,7 +28,7 @@ pub fn clipped_returns(tape: &Tape, tests: &Tests) -> Vec<f64> {
 /// The scored days' returns as the test takes them.
 pub fn returns_sample(tape: &Tape, tests: &Tests) -> Sample {
     let is_centred = tests.against == Against::Days;
-    let returns = if tests.against == Against::Hours { tape.returns_beyond_the_rest() } else { tape.returns() };
+    let returns = if tests.against == Against::Hours { beyond_the_rest(tape) } else { tape.returns() };
     let (values, unit) = if tests.test == Test::Steady { steadied(&returns, is_centred) } else { (returns, 1.0) };
     let values = if tests.clip { clipped(&values) } else { values };
     let mut sample = Sample::of(&values, is_centred, Blocks::even(values.len(), BLOCK));
@@ -33,6 +36,15 @@ pub fn returns_sample(tape: &Tape, tests: &Tests) -> Sample {
     sample
 }
 
+/// Each return, less what the rest of its day earned for the same variance. A short hold trails a rising day only for being short.
+fn beyond_the_rest(tape: &Tape) -> Vec<f64> {
+    let (own, rest) = (tape.returns(), tape.returns_of_the_rest());
+    let variance = |returns: &[f64]| stats::deviation(returns).unwrap_or(0.0).powi(2);
+    let share = stats::ratio(variance(&own), variance(&rest)).unwrap_or(0.0);
+    own.iter().zip(rest).map(|(own, rest)| own - share * rest).collect()
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Called {
     long: Bits,
     short: Bits,
@@ -42,6 +54,18 @@ impl Called {
     pub fn new(sides: &[Option<Side>]) -> Self {
         let days = |side| Bits::from_fn(sides.len(), |day| sides[day] == Some(side));
         Self { long: days(Side::Long), short: days(Side::Short) }
+    }
+
+    pub fn long(days: Bits) -> Self {
+        Self { short: Bits::empty(days.len()), long: days }
+    }
+
+    pub fn slice(&self, days: Range<usize>) -> Self {
+        Self { long: self.long.slice(days.clone()), short: self.short.slice(days) }
+    }
+
+    pub fn is_one_side_on(&self, days: &Bits) -> bool {
+        self.long == *days && self.short.count() == 0 || self.short == *days && self.long.count() == 0
     }
 
     pub fn signal(&self) -> Signal<'_> {
@@ -59,8 +83,8 @@ pub fn sides_on(side: Side, days: &Bits) -> Vec<Option<Side>> {
 /// The p-value of a test of returns that has been `done`, from more shuffles if it was near the floor.
 pub fn own_p(done: &Resampled, sample: &Sample, called: &Called, tests: &Tests, progress: &Progress) -> Result<OwnP> {
     let test = |shuffles| resample(sample, &[called.signal()], shuffles, progress);
-    let (p, permutations) = done.refined(tests.shuffles, tests.most_shuffles, test)?;
-    Ok(OwnP { p: p[0], permutations })
+    let (refined, permutations) = done.refined(tests.shuffles, tests.most_shuffles, test)?;
+    Ok(OwnP { p: refined.p_adjusted[0], permutations })
 }
 
 /// What one symbol's calls won at fair odds, and whether luck could have done it.
