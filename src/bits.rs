@@ -1,9 +1,33 @@
 //! A set of days, one bit each.
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+use base64::{Engine, engine::general_purpose::STANDARD};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Saved", try_from = "Saved")]
 pub struct Bits {
     words: Vec<u64>,
     len: usize,
+}
+
+/// Its length, and its bits in base 64 with the lowest of each byte first. Journals keep this form.
+#[derive(Serialize, Deserialize)]
+struct Saved(usize, String);
+
+impl From<Bits> for Saved {
+    fn from(bits: Bits) -> Self {
+        Self(bits.len, STANDARD.encode(bits.words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>()))
+    }
+}
+
+impl TryFrom<Saved> for Bits {
+    type Error = &'static str;
+
+    fn try_from(Saved(len, text): Saved) -> Result<Self, Self::Error> {
+        let bytes = STANDARD.decode(text).map_err(|_| "not base 64")?;
+        let words: Vec<u64> = bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)).collect();
+        if words.len() == len.div_ceil(64) { Ok(Self { words, len }) } else { Err("not as long as it says") }
+    }
 }
 
 impl Bits {
@@ -36,6 +60,11 @@ impl Bits {
 
     pub fn shared(&self, other: &Self) -> usize {
         self.words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
+    /// How many stretches of ones there are.
+    pub fn runs(&self) -> usize {
+        self.count() - self.slice(1..self.len() + 1).shared(self)
     }
 
     pub fn and(mut self, other: &Self) -> Self {

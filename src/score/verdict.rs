@@ -12,6 +12,8 @@ pub enum Verdict {
     /// Fewer than ten trades.
     #[serde(rename = "too few trades")]
     TooFewTrades,
+    /// The journal has seen the days that could have tested it.
+    Untested,
     /// Luck could have done it.
     #[serde(rename = "no evidence")]
     NoEvidence,
@@ -64,12 +66,12 @@ pub enum Status {
 }
 
 impl Status {
-    /// `p` is that of the `recent` days.
-    pub fn of(earlier: &Contrast, recent: &Contrast, p: f64, alpha: f64) -> Self {
+    /// `p` and `net` are those of the `recent` days.
+    pub fn of(earlier: &Contrast, recent: &Contrast, p: f64, net: Money, alpha: f64) -> Self {
         const ONE_SIDED_95: f64 = 1.645;
         let estimate = |part: &Contrast| part.effect().zip(part.error(part.weight));
         match estimate(earlier).zip(estimate(recent)) {
-            _ if p <= alpha && recent.t > 0.0 => Self::Holds,
+            _ if p <= alpha && recent.t > 0.0 && net > Money::ZERO => Self::Holds,
             Some(((before, error), (now, other))) if before - now > ONE_SIDED_95 * error.hypot(other) => Self::Faded,
             _ => Self::Unclear,
         }

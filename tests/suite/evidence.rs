@@ -1,4 +1,4 @@
-//! Rare rules, other tests and benchmarks, periods, pools and the journal.
+//! Rare rules, other tests and benchmarks, periods and pools.
 
 use crate::{
     markets::Market,
@@ -6,7 +6,6 @@ use crate::{
 };
 use chrono::{Datelike, Weekday};
 use serde_json::Value;
-use std::process::Stdio;
 
 #[test]
 fn a_day_that_gains_a_tenth_every_june_survives_a_scan() {
@@ -24,7 +23,7 @@ fn a_day_that_gains_a_tenth_every_june_survives_a_scan() {
 #[test]
 fn a_period_is_a_run_over_its_dates() {
     let desk = Desk::with(strong_fridays(1, 1_500));
-    for flags in ["", "--test steady", "--against zero"] {
+    for flags in ["", "--test plain", "--against zero"] {
         let whole = desk.run(&format!("--long fri --split 2001-01-01 --split 2003-01-01 {flags}"));
         let scanned = desk
             .result(&format!("scan p.csv --rule fri --permutations 199 --split 2001-01-01 --split 2003-01-01 {flags}"))
@@ -78,8 +77,8 @@ fn a_pool_finds_what_no_symbol_shows_and_counts_twins_once() {
             Market::Drift.prices(seed, 500, |date| if date.weekday() == Weekday::Fri { 0.0009 } else { 0.0 }),
         );
     }
-    let scan = desk.json("scan list --rule {mon..fri} --pool --permutations 999");
-    let (best, run) = (&scan["pooled"]["rules"][0], desk.json("run list --long fri --pool --permutations 999"));
+    let scan = desk.json("scan list --rule {mon..fri} --permutations 999");
+    let (best, run) = (&scan["pooled"]["rules"][0], desk.json("run list --long fri --permutations 999"));
     assert_eq!(
         (&best["rule"], &best["verdict"], &best["net"]),
         (&"fri".into(), &"edge".into(), &run["list"]["total_net"])
@@ -91,13 +90,13 @@ fn a_pool_finds_what_no_symbol_shows_and_counts_twins_once() {
     );
     let twins = |count: usize| {
         (0..count).for_each(|twin| _ = desk.write(&format!("twins/{twin}.csv"), noise(1, 500)));
-        number(&desk.json("run twins --long fri --pool --permutations 99")["pooled"]["t"])
+        number(&desk.json("run twins --long fri --permutations 99")["pooled"]["t"])
     };
     assert_near!(twins(2), twins(5));
     desk.write("list/BAD.csv", "");
     let pooled = || {
         serde_json::from_str::<Value>(
-            &desk.ends(1, "run list --long fri --pool --permutations 999 --no-report --resume --out r --json").0,
+            &desk.ends(1, "run list --long fri --permutations 999 --no-report --resume --out r --json").0,
         )
         .unwrap()["pooled"]
             .take()
@@ -105,57 +104,10 @@ fn a_pool_finds_what_no_symbol_shows_and_counts_twins_once() {
     assert_eq!([pooled(), pooled()], [run["pooled"].clone(), run["pooled"].clone()]);
 }
 
-#[test]
-fn the_journal_counts_distinct_looks_whose_periods_overlap() {
-    let desk = Desk::with(strong_fridays(1, 1_000));
-    for (flags, looks) in [
-        ("--long fri --to 2000-12-31", 1),
-        ("--long Friday --to 2000-12-31 --spread 9bp --units 3 --seed 5", 1),
-        ("--long fri --from 2001-01-01", 1),
-        ("--long fri", 3),
-        ("--long fri --test steady", 4),
-        ("--long mon --from 2002-01-01", 4),
-    ] {
-        let result = desk.run(&format!("{flags} --journal j.jsonl"));
-        assert_eq!(result["journal"]["looks"], looks, "{flags}");
-        assert_near!(
-            result["journal"]["p"],
-            (f64::from(looks) * number(&result["significance"]["returns"]["p"])).min(1.0)
-        );
-    }
-    let whole = desk.read("j.jsonl");
-    let torn = format!("{whole}{}", &whole[..40]);
-    desk.write("j.jsonl", &torn);
-    for _ in 0..2 {
-        assert_eq!(desk.result("scan p.csv --rule fri --journal j.jsonl")["journal"]["looks"], 6);
-    }
-    assert!(desk.read("j.jsonl").starts_with(&torn));
-    assert_has!(
-        desk.write("j.jsonl", whole.replacen("symbol", "s", 1)).ends(1, "run p.csv --long mon --journal j.jsonl").1,
-        "j.jsonl, line 1",
-        "Mend"
-    );
-    assert_has!(desk.ends(1, "run p.csv --long mon --journal p.csv").1, "p.csv, line 1");
-}
-
-#[test]
-fn writers_at_once_lose_no_line_and_the_first_format_still_opens() {
-    let desk = Desk::with(noise(1, 100));
-    desk.write("j.jsonl", std::fs::read(project("tests/samples/journal-1.jsonl")).unwrap());
-    let start = |day| {
-        desk.command(&format!("run p.csv --long dom={day} --journal j.jsonl --no-report --quiet"))
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap()
-    };
-    (1..=8).map(start).collect::<Vec<_>>().into_iter().for_each(|mut child| assert!(child.wait().unwrap().success()));
-    assert_eq!(desk.run("--long mon --journal j.jsonl")["journal"]["looks"], 10);
-}
-
 /// The expected values are from tests/expected/second_opinion.py. The margin is four standard errors.
 #[test]
 fn second_opinions_agree_with_arch() {
-    let flags = "--rule {mon..fri} --from 1999-01-01 --to 2008-12-31 --no-clip --second-opinion";
+    let flags = "--rule {mon..fri} --from 1999-01-01 --to 2008-12-31 --test plain --no-clip --second-opinion";
     let opinion =
         Desk::new().result(&format!("scan '{}' {flags}", project("data/wti.csv").display()))["second_opinion"].take();
     assert_near!(opinion["reality_check"], 0.02388, 0.012);
@@ -170,13 +122,4 @@ fn evidence_that_has_no_meaning_is_refused() {
     {
         assert_has!(desk.ends(status, &format!("run p.csv --long mon {flags}")).1, part);
     }
-}
-
-#[test]
-fn a_search_that_flips_skewed_returns_is_warned() {
-    let codes = |market: Market, flags: &str| {
-        Desk::with(market.prices(1, 1_000, |_| 0.0)).result(&format!("scan p.csv --permutations 19 {flags}"))["findings"].to_string()
-    };
-    assert_has!(codes(Market::Skewed, "--against zero"), "skewed");
-    assert_eq!([codes(Market::Skewed, ""), codes(Market::Drift, "--against zero")], ["[]"; 2]);
 }

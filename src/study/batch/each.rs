@@ -6,10 +6,12 @@ use super::{
 };
 use crate::{
     Result,
+    calendar::BarLength,
     load::{Fingerprint, Loaded},
     progress::Progress,
     study::{
-        journal::{Journal, Look},
+        evidence::Judging,
+        journal::{Journal, OtherLooks},
         list,
         result::{ListSummary, Study},
         settings::{Request, Setup, keys},
@@ -103,7 +105,7 @@ impl<'a, T: Task> Batch<'a, T> {
     }
 
     fn symbol(&self, symbol: &str, loaded: &Loaded, in_list: bool) -> Result<(Done, T::Draft)> {
-        if self.setup.pools && !in_list {
+        if self.request.settings.has(&keys::POOL) && !in_list {
             return Err(bad_usage!(
                 "--pool tests across several symbols, and there is one. Give a list, or leave it out"
             ));
@@ -114,6 +116,7 @@ impl<'a, T: Task> Batch<'a, T> {
             setup: self.by_symbol.get(symbol.to_lowercase().as_str()).unwrap_or(&self.setup).clone(),
             wanted: Wanted {
                 in_list,
+                journal: self.journal.is_some(),
                 report: self.report && !(in_list && self.request.settings.has(&keys::SUMMARY_ONLY)),
             },
         };
@@ -150,24 +153,18 @@ impl<'a, T: Task> Batch<'a, T> {
         sources: Vec<Fingerprint>,
     ) -> Result<Batched<<T::Draft as Draft>::Result>> {
         let in_list = done.iter().any(|one| one.in_list);
-        let doubtful = done.iter().zip(&drafts).filter(|(_, draft)| in_list && draft.head().has_doubtful_days);
-        let doubtful = Examples::of(doubtful.map(|(one, _)| &one.symbol), 5).map(Warning::DoubtfulSymbols);
-        let warnings = [symbols.warnings, self.unused(&done), Vec::from_iter(doubtful)].concat();
+        let mut warnings = [symbols.warnings, self.unused(&done)].concat();
         distinct_names(done.iter_mut().map(|one| (&mut one.symbol, one.source.name.as_str())));
-        let looks: Vec<_> = done
-            .iter()
-            .zip(&drafts)
-            .map(|(one, draft)| Look { symbol: &one.symbol, hash: &draft.head().look, scored: draft.head().scored })
-            .collect();
-        let looks =
-            self.journal.as_ref().map_or(Ok(vec![]), |journal| journal.record(&looks, &self.request.reproduce))?;
+        let names: Vec<String> = done.iter().map(|one| one.symbol.clone()).collect();
+        if in_list {
+            warnings.extend(list::doubtful_warnings(&names, &drafts));
+        }
+        let mut standings = list::standings(names, &drafts, self.setup.tests.alpha);
+        if let Some(journal) = &self.journal {
+            list::consult(journal, &mut standings, &drafts, &self.request.reproduce)?;
+        }
         let reproduce = self.request.pinned(drafts.iter().map(|draft| &draft.head().pins[..]))?;
-        let standings = list::standings(
-            done.iter().map(|one| one.symbol.clone()).collect(),
-            &drafts,
-            &looks,
-            self.setup.tests.alpha,
-        );
+        let bar = BarLength::of_all(drafts.iter().map(|draft| draft.head().bar));
         let (results, mut tables): (Vec<_>, Vec<_>) =
             drafts.into_iter().zip(&standings).map(|(draft, standing)| draft.judged(standing)).unzip();
         let mut prices: Vec<Fingerprint> = done.iter().map(|one| one.source.clone()).collect();
@@ -175,6 +172,7 @@ impl<'a, T: Task> Batch<'a, T> {
         let price_files = prices.len();
         let mut study = Study::new(self.request, [prices, symbols.sources, sources].concat(), results);
         study.reproduce = reproduce;
+        study.bar = bar;
         study.failed = symbols.failed;
         study.beside.tables = tables.pop().unwrap_or_default();
         study.warn(&warnings);
@@ -183,12 +181,15 @@ impl<'a, T: Task> Batch<'a, T> {
         if in_list {
             let is_judged = standings.iter().any(|standing| standing.across_list.is_some());
             study.warn(list::floor_warning(done.len(), &self.setup.tests).filter(|_| is_judged).as_slice());
+            let members = standings.iter().filter_map(|standing| standing.journal.as_ref());
+            let journal = self.journal.is_some().then(|| OtherLooks::of_pool(members));
             if self.report {
                 let stored = |(one, standing): (Done, _)| Stored { key: one.key, source: one.source, standing };
                 let shelf = Shelf::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
                 study.beside.parts = Some(Box::new(shelf));
             }
-            let summary = self.task.summarise(totals, &mut study, &self.setup, self.context.progress)?;
+            let judging = Judging { setup: &self.setup, journal: journal.as_ref(), progress: self.context.progress };
+            let summary = self.task.summarise(totals, &mut study, judging)?;
             study.list = Some(ListSummary {
                 price_files,
                 summary_only: self.request.settings.has(&keys::SUMMARY_ONLY),

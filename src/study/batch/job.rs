@@ -42,9 +42,15 @@ impl<T: Task> Job<T> {
         // A universe is large, and its rules matter here only if they can name another file.
         let names_files = !self.setup.schedule.events.is_empty() || !self.setup.knowledge.series.is_empty();
         let rules = if names_files { self.task.rules()? } else { vec![] };
-        with_subject(loaded, &self.setup, &Vec::from_iter(&rules), self.wanted, progress, |subject| {
-            self.task.evaluate(subject, maker)
-        })
+        with_subject(
+            loaded,
+            &self.setup,
+            &Vec::from_iter(&rules),
+            self.task.called_dates(),
+            self.wanted,
+            progress,
+            |subject| self.task.evaluate(subject, maker),
+        )
     }
 
     pub fn evaluate_elsewhere(&self, loaded: &Loaded, remote: Remote) -> Result<T::Draft> {

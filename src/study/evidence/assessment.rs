@@ -9,6 +9,7 @@ use crate::{
     engine::{Keep, Ledger},
     progress::Progress,
     score::{Pnl, verdict::Grounds},
+    study::journal::Strength,
     warning::Warning,
 };
 
@@ -33,6 +34,10 @@ impl Assessment {
 
     pub fn p(&self) -> f64 {
         self.test.resampled.p[0]
+    }
+
+    pub fn strength(&self) -> Strength {
+        Strength::of(&self.test.resampled, 0)
     }
 
     /// The doubt about the account as a whole, if there is one.

@@ -1,6 +1,12 @@
 //! What a symbol's verdicts must allow for. A symbol is studied without them, and judged once this is known.
 
-use crate::study::result::AcrossList;
+use crate::{
+    score::{Verdict, verdict::Grounds},
+    study::{
+        journal::{OtherLooks, Strength},
+        result::{AcrossList, Journalled},
+    },
+};
 use serde::{Deserialize, Serialize};
 
 /// A symbol's p-value before its list is allowed for, from more shuffles if it was near the floor.
@@ -18,6 +24,20 @@ pub struct Standing {
     pub across_list: Option<AcrossList>,
     /// The p-value of its out-of-sample record, allowing for those of the other symbols.
     pub trial_p: Option<f64>,
-    /// How many studies of it the journal has, if there is one.
-    pub looks: Option<usize>,
+    /// The other looks at its prices, if there is a journal; and those at the days of its out-of-sample record.
+    pub journal: Option<OtherLooks>,
+    pub trial_journal: Option<OtherLooks>,
+}
+
+/// `p` allows for the study's own search and list. A `journal` adds to it, and then decides.
+pub fn judge(
+    grounds: Grounds,
+    p: f64,
+    strength: Strength,
+    journal: Option<&OtherLooks>,
+    alpha: f64,
+) -> (Verdict, Option<Journalled>) {
+    let journalled = journal.map(|others| others.allowed_for(p, strength));
+    let p = journalled.map_or(Some(p), |journalled| journalled.p);
+    (p.map_or(Verdict::Untested, |p| grounds.verdict(p, alpha)), journalled)
 }

@@ -6,20 +6,21 @@ use super::{
     called::{CalledLeg, book_of, with_calls},
     caveats,
     detail::{detail, equity_rows},
+    journalled,
     legs::{Caller, LoadedLeg, load},
     parts::leg_results,
     rows::Rows,
 };
 use crate::{
     Result,
+    calendar::BarLength,
     engine::Keep,
-    load::Fingerprint,
     market::to_f64,
     progress::Progress,
     study::{
-        evidence::{Assessment, Backtest, LegTest, Weight, earnings, histories, years},
-        journal::{Journal, Look},
-        result::{BookTest, Journalled, PortfolioResult, Span, Study, Tables, findings, sentences},
+        evidence::{Assessment, Backtest, LegTest, Weight, check_splits, earnings, histories, years},
+        journal::Journal,
+        result::{BookTest, PortfolioResult, Span, Study, Tables, findings, sentences},
         settings::{Request, Settings, Setup, keys},
     },
 };
@@ -36,15 +37,23 @@ pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioRe
         [only] => only.setup.clone(),
         _ => Setup::new(&file.settings, &mut vec![])?,
     };
-    let (mut result, tables) =
-        with_calls(&legs, progress, |called| assess(&file, &called, &setup, benchmark.as_ref(), progress))?;
+    let (mut result, tables) = with_calls(&legs, progress, |called| {
+        let tests = called.iter().map(|leg| leg_test(file.legs[leg.number].size, leg.loaded)).collect();
+        let backtest = Backtest::new(book_of(&called, &file.account), tests, &setup);
+        let (mut result, tables) = assess(&file, &called, &backtest, benchmark.as_ref(), progress)?;
+        if let Some(journal) = &journal {
+            let looks = journalled::looks(&file, &called, &backtest.book.dates());
+            let (verdict, found) =
+                journalled::judge(journal, &looks, &file.name, &request.reproduce, &backtest, progress)?;
+            result.verdict = verdict;
+            result.journal = Some(found);
+        }
+        Ok((result, tables))
+    })?;
     result.overrides = overrides(&request.settings);
-    if let Some(journal) = journal {
-        let look = Look { symbol: &file.name, hash: &question(&file, &legs), scored: result.scored };
-        let looks = journal.record(&[look], &request.reproduce)?;
-        result.journal = Some(Journalled::new(looks[0], result.significance.returns.p.unwrap_or(1.0)));
-    }
     let mut study = Study::new(request, sources, vec![result]);
+    let symbols = legs.iter().flat_map(|leg| &leg.symbols);
+    study.bar = BarLength::of_all(symbols.map(|symbol| BarLength::of(symbol.loaded.instrument.dates())));
     study.beside.tables = tables;
     study.beside.files_read.extend(file.files);
     Ok(study)
@@ -53,17 +62,16 @@ pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioRe
 fn assess(
     file: &BookFile,
     legs: &[CalledLeg],
-    setup: &Setup,
+    backtest: &Backtest,
     benchmark: Option<&Benchmark>,
     progress: &Progress,
 ) -> Result<(PortfolioResult, Tables)> {
-    let tests = legs.iter().map(|leg| leg_test(file.legs[leg.number].size, leg.loaded)).collect();
-    let backtest = Backtest::new(book_of(legs, &file.account), tests, setup);
-    let book = &backtest.book;
+    let (book, setup) = (&backtest.book, backtest.setup);
     file.check_cash(book)?;
-    let scores = Assessment::new(&backtest, Keep::Everything, progress)?;
+    let scores = Assessment::new(backtest, Keep::Everything, progress)?;
     let (ledger, dates) = (&scores.ledger, &scores.ledger.dates);
-    let history = histories(std::slice::from_ref(&backtest), progress)?.remove(0);
+    check_splits(dates, &setup.splits)?;
+    let history = histories(std::slice::from_ref(backtest), progress)?.remove(0);
     let mut warnings = Vec::from_iter(scores.warning());
     warnings.extend(caveats::warnings(legs, ledger, progress)?);
 
@@ -72,7 +80,7 @@ fn assess(
         equity: equity_rows(ledger, &earnings)?,
         fills: rows.fills(ledger)?,
         payments: rows.payments(ledger),
-        years: years(&backtest, ledger)?,
+        years: years(backtest, ledger)?,
         ..Tables::default()
     };
     let benchmark_equity = benchmark.map_or(Ok(vec![]), |benchmark| benchmark.equity(book, ledger))?;
@@ -96,7 +104,7 @@ fn assess(
         journal: None,
         benchmark: benchmark.map(|benchmark| benchmark.alpha(book, ledger, &earnings)).transpose()?,
         capped: ledger.capped,
-        legs: leg_results(file, legs, &backtest, ledger, progress)?,
+        legs: leg_results(file, legs, backtest, ledger, progress)?,
         detail: detail(&tables.equity, &earnings, &benchmark_equity, months),
     };
     Ok((result, tables))
@@ -119,30 +127,4 @@ fn overrides(flags: &Settings) -> Vec<String> {
     let given =
         keys::all().map(|(_, setting)| setting).filter(|setting| keys::overrides_legs(setting) && flags.has(setting));
     given.map(|setting| format!("{} {}", setting.name.replace('-', " "), flags.texts(setting).join(", "))).collect()
-}
-
-/// A hash of what was asked, for the journal.
-fn question(file: &BookFile, legs: &[LoadedLeg]) -> String {
-    let mut asked = String::new();
-    for (written, leg) in file.legs.iter().zip(legs) {
-        let run = if let Caller::Run(run) = &leg.caller { Some(run) } else { None };
-        let size = match written.size {
-            LegSize::Weight(weight) => weight.to_string(),
-            LegSize::Risk(risk) => format!("risk {risk}"),
-        };
-        let (setup, rank) = (&leg.setup, format!("{:?}", written.rank));
-        let symbols: Vec<&str> = leg.symbols.iter().map(|symbol| &*symbol.name).collect();
-        let facts = serde_json::json!([
-            run,
-            rank,
-            size,
-            setup.hold,
-            setup.given,
-            setup.tests.test,
-            setup.tests.against,
-            symbols
-        ]);
-        asked += &facts.to_string();
-    }
-    Fingerprint::of("", asked.as_bytes()).blake3[..16].to_owned()
 }

@@ -6,6 +6,7 @@ mod called;
 mod caveats;
 mod coming;
 mod detail;
+mod journalled;
 mod judge;
 mod legs;
 mod orders;
