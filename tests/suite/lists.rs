@@ -90,16 +90,10 @@ fn the_floor_of_the_p_value_hides_no_edge() {
 }
 
 #[test]
-fn a_basket_of_twins_is_the_symbol_itself() {
+fn a_pool_of_twins_has_the_symbol_s_own_effect() {
     let desk = Desk::with(noise(1, 400));
     let study = desk.write("q.csv", noise(1, 400)).json("run p.csv q.csv --long tdom=-1..3 --permutations 199");
-    let basket = &study["list"]["basket"];
-    assert_near!(
-        basket["significance"]["returns"]["t"],
-        number(&study["results"][0]["significance"]["returns"]["t"]),
-        1e-8
-    );
-    assert_eq!(basket["bookmaker"], study["results"][0]["bookmaker"]);
+    assert_near!(study["pooled"]["effect"], number(&study["results"][0]["significance"]["returns"]["effect"]), 1e-8);
 }
 
 #[test]

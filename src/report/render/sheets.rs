@@ -187,6 +187,8 @@ pub fn of_runs(study: &Study<RunResult>) -> Sheet {
             .with("effect", |run| run.significance.returns.effect)
             .with("t", |run| run.significance.returns.t)
             .with("p", |run| run.across_list.map(|across| across.p).or(run.significance.returns.p))
+            .with("status", |run| word(run.recent.and_then(|recent| recent.status)))
+            .with("p_if_searched", |run| run.if_searched.map(|searched| searched.p))
     })
 }
 
@@ -207,6 +209,7 @@ pub fn of_scans(study: &Study<ScanResult>) -> Sheet {
             .with("p_adjusted", |scan| scan.best().map(|best| best.p_adjusted))
             .with("out_of_sample_net", |scan| unseen(scan).map(|unseen| unseen.pnl.net))
             .with("out_of_sample_p", |scan| unseen(scan).and_then(|unseen| unseen.significance.returns.p))
+            .with("status", |scan| word(scan.best().and_then(|best| best.recent?.status)))
     })
 }
 

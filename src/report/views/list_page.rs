@@ -1,7 +1,7 @@
 //! The index of a list of symbols.
 
 use super::{
-    history,
+    history, pooled,
     wording::{self, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -14,13 +14,17 @@ use crate::report::{
 };
 use crate::{
     score::Verdict,
-    study::result::{Listed, OutOfSample, Pooled, PooledRule, RunResult, ScanResult, Study},
+    study::{
+        result::{Listed, OutOfSample, RunResult, ScanResult, Study},
+        settings::keys,
+    },
     words::{count, grouped, slug},
 };
 use std::{cmp::Ordering, collections::HashSet};
 
 const HOLM: &str = "Holm p|the p-value allowing for every symbol tried; the verdict rests on it";
 const BH: &str = "BH p|the Benjamini-Hochberg p-value: the share of false alarms to expect among symbols this strong";
+const MADE_BY_DOUBTFUL: &str = "net-made-by-doubtful-days";
 const NAMED_SYMBOLS: usize = 50;
 const MAX_INTERVALS: usize = 300;
 
@@ -39,63 +43,6 @@ pub fn folders<R: Listed>(study: &Study<R>) -> Vec<String> {
 
 pub fn has_pages<R>(study: &Study<R>) -> bool {
     study.list.as_ref().is_some_and(|list| !list.summary_only)
-}
-
-fn pooled_sentence(pooled: &Pooled) -> String {
-    match pooled {
-        Pooled::Run { symbols, t, p, agreeing, verdict, .. } => format!(
-            "Pooled over the list: {verdict} (t = {}, p = {}), and {agreeing} of {} lean that way.",
-            fixed(*t, 2),
-            p_value(*p),
-            count(*symbols, "symbol")
-        ),
-        Pooled::Scan { symbols, rules_tried, survivors, rules } => {
-            let best = rules.first().map(|best| {
-                format!(
-                    " The best is {} {}: {} (adjusted p = {}), and {} of {} lean that way.",
-                    best.side,
-                    best.rule,
-                    best.verdict,
-                    p_value(best.p_adjusted),
-                    best.agreeing,
-                    count(*symbols, "symbol")
-                )
-            });
-            format!(
-                "Pooled over the list, {survivors} of {} survive the search.{}",
-                count(*rules_tried, "rule"),
-                best.unwrap_or_default()
-            )
-        }
-    }
-}
-
-fn pooled_table(study: &Study<ScanResult>) -> Table {
-    let Some(Pooled::Scan { rules, .. }) = &study.pooled else { return Table::default() };
-    let row = |rule: &PooledRule| {
-        let name = if rule.hold.contains("..") { format!("{} at {}", rule.rule, rule.hold) } else { rule.rule.clone() };
-        vec![
-            Cell::text(name),
-            Cell::text(rule.side),
-            Cell::t(rule.t),
-            Cell::p(rule.p),
-            Cell::p(rule.p_adjusted),
-            Cell::count(rule.agreeing),
-            Cell::money(rule.net),
-            Cell::verdict(rule.verdict),
-        ]
-    };
-    let columns = [
-        "Pooled rule",
-        "Side",
-        "t|of all the symbols together; those that move together count as one",
-        "p",
-        wording::ADJUSTED,
-        "Agreeing|the symbols whose own t is on this side",
-        "Net|added over the symbols",
-        "Verdict",
-    ];
-    Table::new("Rules across the whole list", &columns, rules.iter().map(row)).interactive()
 }
 
 /// A row for each symbol, strongest first, between its link and its corrected p-values.
@@ -128,9 +75,10 @@ fn symbols_table<R: Listed>(study: &Study<R>, columns: &[&str], cells: impl Fn(&
 fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict]) -> Page {
     let with = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
     let (edges, symbols) = (with(Verdict::Edge), count(verdicts.len(), "symbol"));
-    let others = [Verdict::Unprofitable, Verdict::Backwards, Verdict::NoEvidence, Verdict::TooFewTrades]
-        .into_iter()
-        .filter(|&verdict| with(verdict) > 0);
+    let others =
+        [Verdict::Unprofitable, Verdict::Backwards, Verdict::NoEvidence, Verdict::Untested, Verdict::TooFewTrades]
+            .into_iter()
+            .filter(|&verdict| with(verdict) > 0);
     let others: Vec<_> = others.map(|verdict| format!("{} {verdict}", grouped(with(verdict)))).collect();
     let mut page = Page::of(study);
     page.warnings.extend(
@@ -153,16 +101,21 @@ fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict]) -> Pag
             .chain((!study.failed.is_empty()).then(|| format!("{} failed", grouped(study.failed.len()))))
             .collect::<Vec<_>>()
             .join("; "),
-        headline: match edges {
-            0 => format!("No edge shown in any of {symbols}, once the whole list is allowed for."),
-            _ => format!("An edge in {} of {symbols}, once the whole list is allowed for.", grouped(edges)),
-        },
+        headline: headline(study, edges),
         question: format!("Tested on each symbol: {}", wording::terms(study)),
-        sequels: [format!("Each symbol's called days were compared with {}.", wording::benchmark(study))]
-            .into_iter()
-            .chain(study.pooled.as_ref().map(pooled_sentence))
+        sequels: study
+            .findings
+            .iter()
+            .filter(|finding| finding.code == MADE_BY_DOUBTFUL)
+            .take(5)
+            .map(|finding| finding.message.clone())
             .collect(),
-        tone: if edges > 0 { Tone::Good } else { Tone::Plain },
+        tone: match pooled::tone(study) {
+            _ if is_dated_late(study) => Tone::Bad,
+            Some(tone) => tone,
+            None if edges > 0 => Tone::Good,
+            None => Tone::Plain,
+        },
         cards: vec![Card {
             label: "Significant alone",
             value: grouped(alone),
@@ -171,6 +124,26 @@ fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict]) -> Pag
         }],
         ..page
     }
+}
+
+fn is_dated_late<R: Listed>(study: &Study<R>) -> bool {
+    study.results.iter().any(|result| wording::is_dated_late(result.findings()))
+}
+
+/// The list's own answer, and then how many symbols show an edge by themselves.
+fn headline<R: Listed>(study: &Study<R>, edges: usize) -> String {
+    let symbols = count(study.results.len(), "symbol");
+    let allowed = if study.setting(&keys::JOURNAL).is_null() {
+        "the whole list is"
+    } else {
+        "the whole list and the journal are"
+    };
+    let each = match edges {
+        0 => format!("No edge shown in any of {symbols} by itself, once {allowed} allowed for."),
+        _ => format!("An edge in {} of {symbols}, once {allowed} allowed for.", grouped(edges)),
+    };
+    let together = pooled::sentences(study).map(|sentences| sentences + " ").unwrap_or_default();
+    format!("{}{together}{each}", wording::dated_late(is_dated_late(study)))
 }
 
 fn sections<R>(study: &Study<R>, charts: Vec<Chart>, table: Table) -> Vec<Section> {
@@ -182,7 +155,8 @@ fn sections<R>(study: &Study<R>, charts: Vec<Chart>, table: Table) -> Vec<Sectio
 }
 
 pub fn summary(page: &Page) -> String {
-    let columns = ["Symbol", "Best rule", "Trades", "Net", "Informedness", "t", "p", "Adjusted p", "Holm p", "Verdict"];
+    let columns =
+        ["Symbol", "Best rule", "Trades", "Net", "Informedness", "t", "p", "Adjusted p", "Holm p", "Verdict", "Lately"];
     let tables = page.sections.iter().skip(1).flat_map(|section| &section.tables);
     let tables = tables.enumerate().map(|(at, table)| terminal::table(table, if at == 0 { &columns } else { &[] }, 15));
     terminal::summary(page, &tables.collect::<Vec<_>>())
@@ -199,6 +173,7 @@ pub fn runs(study: &Study<RunResult>) -> Page {
         detail: format!("from {}, on {} of capital", count(study.results.iter().map(|result| result.pnl.trades).sum(), "trade"), figures::dollars(study.results.iter().map(|result| study.capital_of(&result.symbol)).sum())),
         meaning: "All the symbols' profit after costs, added as if in one currency. Each has its own full capital; `fairodds portfolio` shares one between them.",
     }));
+    page.cards.extend(pooled::card(study));
     page.cards.extend(list.and_then(|list| list.basket.as_ref()).map(|basket| {
         let test = basket.significance.returns;
         Card {
@@ -216,6 +191,7 @@ pub fn runs(study: &Study<RunResult>) -> Page {
         EFFECT,
         "t|the effect over its standard error",
         "p|the chance of so large a t by luck, had this been the only symbol",
+        wording::IF_SEARCHED,
         history::STATUS,
     ];
     let table = symbols_table(study, &columns, |result| {
@@ -229,12 +205,15 @@ pub fn runs(study: &Study<RunResult>) -> Page {
                 effect,
                 Cell::t(test.t),
                 Cell::p(result.across_list.map(|across| across.p)),
+                Cell::p(result.if_searched.map(|searched| searched.p)),
                 history::status(result.recent.as_ref()),
             ],
             result.verdict,
         )
     });
-    Page { sections: sections(study, informedness_chart(study).into_iter().collect(), table), ..page }
+    let mut sections = sections(study, informedness_chart(study).into_iter().collect(), table);
+    sections.push(pooled::section(study));
+    Page { sections, ..page }
 }
 
 fn informedness_chart(study: &Study<RunResult>) -> Option<Chart> {
@@ -287,6 +266,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         "Net|that rule's profit after costs",
         "t|its effect over its standard error",
         "Adjusted p|that of the symbol's strongest rule, allowing for its search; Holm p follows from this",
+        history::STATUS,
     ];
     let table = symbols_table(study, &columns, |result| {
         let best = result.best().map(|best| {
@@ -295,6 +275,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
                 Cell::money(best.net),
                 Cell::t(best.t),
                 Cell::p(result.across_list.map_or(best.p_adjusted, |across| across.p)),
+                history::status(best.recent.as_ref()),
             ]
         });
         (best.unwrap_or_default(), verdict(result))
@@ -306,7 +287,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         Chart { large: true, ..chart.with_heat(cells, 4.0, |t| format!("t = {}", figures::fixed(t, 0))) }
     });
     let mut sections = sections(study, heat.into_iter().collect(), table);
-    sections.push(Section::new("Pooled", "", vec![], vec![pooled_table(study)]));
+    sections.push(pooled::section(study));
     sections.push(Section::new("Out of sample", "", vec![], vec![trials_table(study)]));
     Page { sections, ..page }
 }
@@ -328,10 +309,6 @@ fn trials_table(study: &Study<ScanResult>) -> Table {
         [Cell::text(symbol)].into_iter().chain(figures).chain([Cell::verdict(trial.verdict)]).collect()
     };
     let columns = ["Out of sample", "Trades", "Net", "t", "p", "Holm p", "Verdict"];
-    Table::new(
-        "Each symbol's picks, traded together on days that they were not picked on",
-        &columns,
-        traded.into_iter().map(row),
-    )
-    .interactive()
+    Table::new("Each symbol's picks, traded together after they were picked", &columns, traded.into_iter().map(row))
+        .interactive()
 }

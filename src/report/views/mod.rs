@@ -4,6 +4,7 @@ mod book_page;
 mod history;
 mod inspect_text;
 mod list_page;
+mod pooled;
 mod reported;
 mod run_charts;
 mod run_page;

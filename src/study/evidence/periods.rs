@@ -7,6 +7,7 @@ use super::{
 use crate::{
     Result,
     engine::{Keep, Ledger},
+    market::Money,
     progress::Progress,
     score::{
         CallCounts,
@@ -20,31 +21,36 @@ use chrono::{Datelike, Months, NaiveDate};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, ops::Range};
 
+/// Fewer days than three blocks cannot be tested.
+pub const MIN_UNSEEN_DAYS: usize = 30;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct History {
     pub recent: Option<PeriodResult>,
     pub periods: Vec<PeriodResult>,
 }
 
-/// The places at which `--split` cuts these dates, as ranges. None without the flag.
-pub fn split_periods(dates: &[NaiveDate], splits: &[NaiveDate]) -> Result<Vec<Range<usize>>> {
-    let mut cuts = vec![0];
-    for split in splits {
-        let cut = dates.partition_point(|date| date < split);
-        if cut == cuts[cuts.len() - 1] || cut == dates.len() {
-            let (first, last) = (dates[0], dates[dates.len() - 1]);
-            return Err(bad_data!(
-                "--split {split} leaves a period with no days: they run from {first} to {last}. Choose a date well inside"
-            ));
-        }
-        cuts.push(cut);
+/// The days of each period that `--split` makes, of which some may have none. Without the flag there are no periods.
+pub fn periods_of(dates: &[NaiveDate], splits: &[NaiveDate]) -> Vec<Range<usize>> {
+    if splits.is_empty() {
+        return vec![];
     }
-    cuts.extend((!splits.is_empty()).then_some(dates.len()));
-    Ok(cuts.windows(2).map(|pair| pair[0]..pair[1]).collect())
+    let cuts = splits.iter().map(|split| dates.partition_point(|date| date < split));
+    let cuts: Vec<usize> = [0].into_iter().chain(cuts).chain([dates.len()]).collect();
+    cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+/// Refuses a period with no days. A symbol of a list may have one, since the others can fill it.
+pub fn check_splits(dates: &[NaiveDate], splits: &[NaiveDate]) -> Result<()> {
+    let Some(empty) = periods_of(dates, splits).iter().position(Range::is_empty) else { return Ok(()) };
+    let (split, first, last) = (splits[empty.min(splits.len() - 1)], dates[0], dates[dates.len() - 1]);
+    Err(bad_data!(
+        "--split {split} leaves a period with no days: they run from {first} to {last}. Choose a date well inside"
+    ))
 }
 
 /// Where the last ten years start, or the last third if that is shorter.
-fn recent_start(dates: &[NaiveDate]) -> usize {
+pub(super) fn recent_start(dates: &[NaiveDate]) -> usize {
     let ten_years_ago = dates[dates.len() - 1] - Months::new(120);
     dates.partition_point(|date| *date <= ten_years_ago).max(dates.len() - dates.len() / 3)
 }
@@ -53,7 +59,7 @@ fn recent_start(dates: &[NaiveDate]) -> usize {
 pub fn histories(backtests: &[Backtest], progress: &Progress) -> Result<Vec<History>> {
     let Some(first) = backtests.first() else { return Ok(vec![]) };
     let (dates, mut histories) = (first.book.dates(), vec![History::default(); backtests.len()]);
-    for days in split_periods(&dates, &first.setup.splits)? {
+    for days in periods_of(&dates, &first.setup.splits).into_iter().filter(|days| !days.is_empty()) {
         for (history, scored) in histories.iter_mut().zip(score_period(backtests, &dates[days], progress)?) {
             history.periods.push(scored.result);
         }
@@ -66,7 +72,8 @@ pub fn histories(backtests: &[Backtest], progress: &Progress) -> Result<Vec<Hist
     let recent = score_period(backtests, recent_dates, progress)?;
     for ((history, earlier), recent) in histories.iter_mut().zip(earlier).zip(recent) {
         if recent.result.trades >= MIN_TRADES {
-            let status = Status::of(&earlier, &recent.contrast, recent.result.p, first.setup.tests.alpha);
+            let status =
+                Status::of(&earlier, &recent.contrast, recent.result.p, recent.trading_net, first.setup.tests.alpha);
             history.recent = Some(PeriodResult { status: Some(status), ..recent.result });
         }
     }
@@ -81,6 +88,8 @@ fn during<'a>(backtests: &'a [Backtest], dates: &[NaiveDate]) -> Vec<Backtest<'a
 struct ScoredPeriod {
     result: PeriodResult,
     contrast: Contrast,
+    /// Without any interest earned, since that makes no edge.
+    trading_net: Money,
 }
 
 /// Trades and tests each backtest on these dates alone.
@@ -90,7 +99,12 @@ fn score_period(backtests: &[Backtest], dates: &[NaiveDate], progress: &Progress
     try_in_parallel(parts.iter().enumerate(), |(number, part)| {
         let (ledger, contrast) = (part.book.simulate(Keep::Totals, progress)?, test.contrasts[number]);
         let significance = part.significance(&contrast, test.p[number]);
-        Ok(ScoredPeriod { result: PeriodResult::new(dates, ledger.totals.trades, ledger.net, significance), contrast })
+        let result = PeriodResult::new(dates, ledger.totals.trades, ledger.net, significance);
+        Ok(ScoredPeriod {
+            result,
+            contrast,
+            trading_net: ledger.net.min(ledger.totals.gross.minus(ledger.totals.costs)?),
+        })
     })
 }
 

@@ -19,7 +19,7 @@ pub struct PeriodResult {
     pub p: f64,
     pub effect: Option<f64>,
     pub interval: Option<(f64, f64)>,
-    /// Only for the latest days.
+    /// Only for the latest days, and for a pool's last period.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,
 }
@@ -54,25 +54,59 @@ pub struct YearResult {
     pub informedness: Option<f64>,
 }
 
-/// The p-value, allowing for the studies of this symbol in the journal.
+/// The p-value, allowing for the looks at the same prices in the journal.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Journalled {
     pub looks: usize,
-    pub p: f64,
+    /// None if those looks leave nothing to test.
+    pub p: Option<f64>,
+    /// The days on which a book was judged, if others had been seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judged: Option<PeriodResult>,
 }
 
-impl Journalled {
-    pub fn new(looks: usize, p: f64) -> Self {
-        Self { looks, p: (looks as f64 * p).min(1.0) }
-    }
+/// What a rule's p-value would be, had it been picked from the usual rules.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct IfSearched {
+    /// How many rules that search has: those of `classic`, and this one.
+    pub rules: usize,
+    /// Its adjusted p-value there.
+    pub p: f64,
 }
 
 /// A test across all the symbols of a list.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Pooled {
-    Scan { symbols: usize, rules_tried: usize, survivors: usize, rules: Vec<PooledRule> },
-    Run { symbols: usize, t: f64, p: f64, agreeing: usize, net: Money, verdict: Verdict },
+    Scan(PooledScan),
+    Run(Box<PooledRun>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PooledScan {
+    pub symbols: usize,
+    pub rules_tried: usize,
+    pub survivors: usize,
+    pub rules: Vec<PooledRule>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PooledRun {
+    pub symbols: usize,
+    pub t: f64,
+    pub p: f64,
+    pub effect: Option<f64>,
+    pub interval: Option<(f64, f64)>,
+    /// How many symbols' own t is on the same side of zero.
+    pub agreeing: usize,
+    pub net: Money,
+    pub verdict: Verdict,
+    pub recent: Option<PeriodResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub periods: Vec<PeriodResult>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub journal: Option<Journalled>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,8 +118,15 @@ pub struct PooledRule {
     pub score: f64,
     pub p: f64,
     pub p_adjusted: f64,
+    pub effect: Option<f64>,
+    pub interval: Option<(f64, f64)>,
     /// How many symbols' own t is on this side.
     pub agreeing: usize,
     pub net: Money,
     pub verdict: Verdict,
+    pub recent: Option<PeriodResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub periods: Vec<PeriodResult>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub journal: Option<Journalled>,
 }

@@ -17,6 +17,7 @@ pub struct ListSummary {
     pub summary_only: bool,
     /// For a run, the sum of the symbols' net.
     pub total_net: Option<Money>,
+    /// Only a result of an earlier version has one.
     pub basket: Option<BasketResult>,
     pub heat: Option<Heat>,
 }

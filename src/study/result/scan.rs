@@ -116,6 +116,8 @@ pub struct ScannedRule {
     pub(crate) periods: Vec<PeriodResult>,
     /// The p-value that the verdict rests on.
     pub(crate) p_verdict: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) journal: Option<Journalled>,
 }
 
 /// A rule that copies no better one, with the rules that nearly copy it.
@@ -147,6 +149,8 @@ pub struct OutOfSample {
     /// Each time that rules were picked: once for a holdout, and yearly for a walk forward.
     pub steps: Vec<Step>,
     pub(crate) net: Curve,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) journal: Option<Journalled>,
 }
 
 /// One round of picking and trading.

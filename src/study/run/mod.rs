@@ -1,6 +1,5 @@
 //! `run`: one strategy on each symbol.
 
-mod basket;
 mod calling;
 pub mod caveats;
 mod comparisons;

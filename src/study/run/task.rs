@@ -1,17 +1,17 @@
 //! A run over any number of symbols.
 
-use super::{basket::Basket, calling::Calling, draft::RunDraft};
+use super::{calling::Calling, draft::RunDraft};
 use crate::{
     Result,
+    engine::Dates,
     load::{Calls, Fingerprint, read_calls},
     market::Money,
-    progress::Progress,
     rule::Rule,
     strategy::Plan,
     study::{
-        evidence::Pool,
+        evidence::{Judging, Pool},
         result::{ListSummary, RunResult, Study},
-        settings::{Settings, Setup, beside_prices, keys},
+        settings::{Settings, beside_prices, keys},
         subject::{Maker, Subject, Task},
     },
     warning::{Examples, Warning},
@@ -30,7 +30,7 @@ pub struct Run {
 
 impl Task for Run {
     type Draft = RunDraft;
-    type Totals = (Basket, Pool);
+    type Totals = Pool;
 
     fn new(settings: &Settings, own: Option<&str>, sources: &mut Vec<Fingerprint>) -> Result<Self> {
         let mut run = Self { calling: Calling::new(settings, own, sources)?, calls: None };
@@ -77,27 +77,22 @@ impl Task for Run {
         Ok(self.calling.rules().into_iter().cloned().collect())
     }
 
+    fn called_dates(&self) -> Dates {
+        let Some(Plan::Calls(calls)) = &self.calling.plan else { return Dates::default() };
+        Dates { from: calls.keys().next().copied(), to: calls.keys().next_back().copied() }
+    }
+
     fn evaluate(&self, subject: &Subject, maker: Option<&dyn Maker>) -> Result<RunDraft> {
         RunDraft::new(&self.calling, subject, maker)
     }
 
-    fn gather((basket, pool): &mut Self::Totals, draft: &mut RunDraft) -> Result<()> {
-        basket.join(std::mem::take(&mut draft.basket));
-        pool.join(std::mem::take(&mut draft.pool))
+    fn gather(pool: &mut Pool, draft: &mut RunDraft) -> Result<()> {
+        pool.join(std::mem::take(&mut draft.members))
     }
 
-    fn summarise(
-        &self,
-        (basket, pool): Self::Totals,
-        study: &mut Study<RunResult>,
-        setup: &Setup,
-        progress: &Progress,
-    ) -> Result<ListSummary> {
-        study.pooled = pool.of_run(&setup.tests, progress)?;
-        Ok(ListSummary {
-            total_net: Some(Money::total(study.results.iter().map(|result| result.pnl.net))?),
-            basket: basket.test(&self.calling, setup, progress)?,
-            ..ListSummary::default()
-        })
+    fn summarise(&self, pool: Pool, study: &mut Study<RunResult>, judging: Judging) -> Result<ListSummary> {
+        study.pooled = pool.of_run(judging)?;
+        let total_net = Money::total(study.results.iter().map(|result| result.pnl.net))?;
+        Ok(ListSummary { total_net: Some(total_net), ..ListSummary::default() })
     }
 }

@@ -19,6 +19,7 @@ use crate::{
     },
     study::{
         evidence::{Backtest, History, OwnP, histories, returns_sample, sides_on},
+        journal::{BestScores, Strength},
         settings::By,
         subject::Subject,
     },
@@ -75,6 +76,8 @@ pub struct Board {
     pub rows: Vec<Row>,
     pub places: Vec<Place>,
     pub own_p: Option<OwnP>,
+    /// For a journal.
+    pub best: Option<BestScores>,
 }
 
 /// One step-down over the candidates of every arena, on the values that `sample` picks.
@@ -141,13 +144,19 @@ impl Board {
                 break_even_bp: ledger.break_even_bp(),
                 grounds: Grounds { trades: ledger.totals.trades, t, net: ledger.net },
                 p_returns: by_returns.p_adjusted[test],
-                p_refined: refined.as_ref().map(|(p, _)| p[test]),
+                p_refined: refined.as_ref().map(|(refined, _)| refined.p_adjusted[test]),
+                strength: Strength::of(by_returns, test),
                 like: None,
             })
         };
         let rows = try_in_parallel(&places, row)?;
-        let own_p = refined.map(|(p, permutations)| OwnP { p: p.into_iter().fold(1.0, f64::min), permutations });
-        let mut board = Self { test: ranked, rows, places, own_p };
+        let finest = refined.as_ref().map_or(by_returns, |(refined, _)| refined);
+        let best = if subject.wanted.journal { BestScores::of(finest) } else { None };
+        let own_p = refined.map(|(refined, permutations)| OwnP {
+            p: refined.p_adjusted.into_iter().fold(1.0, f64::min),
+            permutations,
+        });
+        let mut board = Self { test: ranked, rows, places, own_p, best };
         (0..arenas.len()).for_each(|number| board.mark_copies(&arenas[number], number));
         Ok(board)
     }

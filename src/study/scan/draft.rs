@@ -15,16 +15,11 @@ use crate::{
     engine::Keep,
     market::Side,
     scan::{Candidates, SecondOpinion, second_opinion},
-    score::{
-        blocks::Blocks,
-        significance::{LONG_TRADE, Signal},
-    },
     study::{
-        evidence::{Pool, Standing, span},
-        result::{Journalled, Luck, ScanDetail, ScanResult, Tables, findings, sentences},
+        evidence::{Called, Member, Standing, Traded, check_splits, span},
+        result::{Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
         subject::{Draft, Head, Subject},
     },
-    warning::Warning,
 };
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +38,8 @@ pub struct ScanDraft {
     deflated_sharpe: Option<f64>,
     overfitting: Option<f64>,
     second_opinion: Option<SecondOpinion>,
-    pub pool: Pool,
+    /// Its part in a list's pool, for each hold.
+    pub members: Vec<Member>,
     unseen: Option<Unseen>,
     listed: Vec<Row>,
     leaders: Vec<Leader>,
@@ -89,17 +85,17 @@ impl ScanDraft {
             unseen.tables = Tables::default();
         }
         let searched = if first.subject.is_slot { subject.tape } else { &first.tape };
+        if !subject.wanted.in_list {
+            check_splits(&searched.dates(), &subject.setup.splits)?;
+        }
         let mut head =
             Head { scored: span(searched), own_p: board.own_p, ..subject.head(search.question(&first.matched.rules)) };
         head.notes.push(subject.scored.schedule_note());
         head.notes
             .extend(subject.scored.condition_notes(&[arenas[board.places[0].arena].rule(&board.places[0].entry)]));
-        head.warnings.extend(doubtful_net(&arenas, &board)?);
-        let best = &arenas[board.places[0].arena];
-        let flips = !best.returns.is_centred || best.subject.is_slot || subject.setup.pools;
-        head.warnings.extend(best.returns.harmful_skew().filter(|_| flips).map(|skew| Warning::Skewed { skew }));
+        add_doubtful(&mut head, &arenas, &board)?;
+        head.best = board.best.take();
         head.warnings.extend(first.matched.warnings.clone());
-        head.warnings.extend(long_rules(&arenas, &board).filter(|_| search.universe.custom));
         let total = |count: fn(&Candidates) -> usize| arenas.iter().map(|arena| count(&arena.contest.candidates)).sum();
         let selection = if first.subject.is_slot { Default::default() } else { selection(first) };
         let rules: Vec<_> = first.contest.candidates.signals().iter().map(|signal| signal.long).collect();
@@ -120,7 +116,7 @@ impl ScanDraft {
             deflated_sharpe: selection.deflated_sharpe,
             overfitting: selection.overfitting,
             second_opinion: search.second_opinion.then(opinion).transpose()?,
-            pool: if subject.setup.pools { pool(&arenas)? } else { Pool::default() },
+            members: if subject.wanted.in_list { arenas.iter().map(member).collect::<Result<_>>()? } else { vec![] },
             unseen,
             listed: board.rows.iter().take(search.top).cloned().collect(),
             leaders: leaders.iter().map(|&row| board.leader(row)).collect(),
@@ -140,40 +136,28 @@ impl ScanDraft {
 }
 
 /// Every rule joins the pool, since one with few trades here may have enough over the whole list.
-fn pool(arenas: &[Arena]) -> Result<Pool> {
-    let mut pool = Pool::default();
-    for Arena { subject, tape, matched, returns, .. } in arenas {
-        let sample = returns.in_blocks(Blocks::fortnights(&tape.dates()));
-        for (rule, days) in matched.rules.iter().zip(&matched.days) {
-            subject.progress.check()?;
-            let days = days.slice(0..tape.len());
-            let traded = |side| subject.trade(tape, side, &days, Keep::Totals);
-            pool.add(
-                rule.to_string(),
-                tape.moves.hold.to_string(),
-                &sample,
-                Signal::long(&days),
-                [&traded(Side::Long)?, &traded(Side::Short)?],
-            );
-        }
+fn member(arena: &Arena) -> Result<Member> {
+    let Arena { subject, tape, matched, .. } = arena;
+    let mut member = Member::new(tape, subject.setup);
+    for (rule, days) in matched.rules.iter().zip(&matched.days) {
+        subject.progress.check()?;
+        member.add(rule.to_string(), Called::long(days.slice(0..tape.len())), |part| {
+            let (tape, days) = (tape.slice(part.clone()), days.slice(part));
+            let long = subject.trade(&tape, Side::Long, &days, Keep::Totals)?;
+            let short = subject.trade(&tape, Side::Short, &days, Keep::Totals)?;
+            Ok(Traded { trades: long.totals.trades, net: long.net, opposite_net: short.net })
+        })?;
     }
-    Ok(pool)
+    Ok(member)
 }
 
-/// How much of the best rule's net comes from doubtful days.
-fn doubtful_net(arenas: &[Arena], board: &Board) -> Result<Option<Warning>> {
+/// Says how much of the best rule's net comes from doubtful days.
+fn add_doubtful(head: &mut Head, arenas: &[Arena], board: &Board) -> Result<()> {
     let (best, row) = (&board.places[0], &board.rows[0]);
     let arena @ Arena { subject, tape, .. } = &arenas[best.arena];
     let ledger = subject.trade(tape, row.side, arena.days(&best.entry), Keep::Days)?;
-    let part = subject.scored.doubtful_part(&ledger)?;
-    Ok(part.map(|part| part.warning(ledger.net, format!(", for {} {}", row.side, row.rule))))
-}
-
-fn long_rules(arenas: &[Arena], board: &Board) -> Option<Warning> {
-    let days_held = board.places.iter().map(|place| arenas[place.arena].days(&place.entry).count());
-    // The margin lets half-years through, on a market with few holidays.
-    let rules = days_held.zip(&board.rows).filter(|(days, row)| *days > (LONG_TRADE + 3) * row.grounds.trades).count();
-    (rules > 0).then_some(Warning::LongRules { rules })
+    head.add_doubtful(subject.scored.doubtful_part(&ledger)?, ledger.net, format!(", for {} {}", row.side, row.rule));
+    Ok(())
 }
 
 impl Draft for ScanDraft {
@@ -183,8 +167,8 @@ impl Draft for ScanDraft {
         &self.head
     }
 
-    fn trial_p(&self) -> Option<f64> {
-        self.unseen.as_ref()?.p_if_traded()
+    fn trial(&self) -> Option<(Span, f64)> {
+        self.unseen.as_ref()?.if_traded()
     }
 
     fn lighten(&mut self) {
@@ -195,11 +179,12 @@ impl Draft for ScanDraft {
     }
 
     fn judged(self, standing: &Standing) -> (ScanResult, Tables) {
-        let judged = |rows: Vec<Row>| rows.into_iter().map(|row| row.judged(standing)).collect();
+        let judged = |rows: Vec<Row>| -> Vec<_> { rows.into_iter().map(|row| row.judged(standing)).collect() };
         let (out_of_sample, tables) = self.unseen.map(|unseen| unseen.judged(standing)).unzip();
-        let best_p = standing.across_list.map_or(self.listed[0].p_adjusted, |across| across.p_holm);
-        let result = ScanResult {
-            journal: standing.looks.map(|looks| Journalled::new(looks, best_p)),
+        let (rules, groups): (Vec<_>, Vec<_>) =
+            (judged(self.listed), self.leaders.into_iter().map(|leader| leader.judged(standing)).collect());
+        let mut result = ScanResult {
+            journal: None,
             second_opinion: self.second_opinion,
             symbol: standing.symbol.clone(),
             warnings: sentences(&self.head.warnings),
@@ -217,11 +202,12 @@ impl Draft for ScanDraft {
             overfitting: self.overfitting,
             across_list: standing.across_list,
             out_of_sample,
-            rules: judged(self.listed),
-            groups: self.leaders.into_iter().map(|leader| leader.judged(standing)).collect(),
+            rules,
+            groups,
             luck: self.luck,
             detail: self.detail.map(|detail| ScanDetail { more_survivors: judged(self.more_survivors), ..detail }),
         };
+        result.journal = result.best().and_then(|best| best.journal);
         (result, Tables { rules: judged(self.rows), ..tables.unwrap_or_default() })
     }
 }

@@ -4,7 +4,8 @@ use crate::{
     market::Side,
     score::{Bookmaker, Significance, verdict::Grounds},
     study::{
-        evidence::{History, Standing},
+        evidence::{History, Standing, judge},
+        journal::Strength,
         result::{AcrossList, Group, ScannedRule},
     },
 };
@@ -30,6 +31,7 @@ pub struct Row {
     /// The adjusted p-value of the returns test, and in a list the same from more shuffles.
     pub p_returns: f64,
     pub p_refined: Option<f64>,
+    pub strength: Strength,
     pub like: Option<String>,
 }
 
@@ -45,9 +47,11 @@ impl Row {
     pub fn judged(self, standing: &Standing) -> ScannedRule {
         let p_across_list = self.p_refined.zip(standing.across_list).map(|(own, across)| in_list(own, across));
         let p = self.p_returns.max(p_across_list.unwrap_or(0.0));
+        let (verdict, journal) = judge(self.grounds, p, self.strength, standing.journal.as_ref(), standing.alpha);
         ScannedRule {
-            verdict: self.grounds.verdict(p, standing.alpha),
-            p_verdict: Some(p),
+            verdict,
+            p_verdict: journal.map_or(Some(p), |journal| journal.p),
+            journal,
             score: Some(self.score),
             hold: Some(self.hold),
             recent: self.history.recent,

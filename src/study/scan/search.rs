@@ -44,9 +44,6 @@ impl Search {
         settings.needs(&keys::PICK, &[&keys::HOLDOUT, &keys::WALK_FORWARD])?;
         settings.needs(&keys::ROLLING, &[&keys::WALK_FORWARD])?;
         settings.needs(&keys::TRAIN_YEARS, &[&keys::WALK_FORWARD])?;
-        if settings.has(&keys::POOL) && settings.get(&keys::BY)? != By::Returns {
-            return Err(bad_usage!("--pool tests returns, so it cannot be used with --by informedness. Keep one"));
-        }
         if let Some(other) = settings
             .first_given(&[&keys::HOLDOUT, &keys::WALK_FORWARD, &keys::SECOND_OPINION])
             .filter(|_| settings.has(&keys::SLOTS))

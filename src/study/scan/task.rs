@@ -4,12 +4,11 @@ use super::{draft::ScanDraft, heat::heat, search::Search};
 use crate::{
     Result,
     load::Fingerprint,
-    progress::Progress,
     rule::Rule,
     study::{
-        evidence::Pool,
+        evidence::{Judging, Pool},
         result::{ListSummary, ScanResult, Study},
-        settings::{Settings, Setup},
+        settings::Settings,
         subject::{Maker, Subject, Task},
     },
 };
@@ -31,17 +30,11 @@ impl Task for Search {
     }
 
     fn gather(pool: &mut Pool, draft: &mut ScanDraft) -> Result<()> {
-        pool.join(std::mem::take(&mut draft.pool))
+        pool.join(std::mem::take(&mut draft.members))
     }
 
-    fn summarise(
-        &self,
-        pool: Pool,
-        study: &mut Study<ScanResult>,
-        setup: &Setup,
-        progress: &Progress,
-    ) -> Result<ListSummary> {
-        study.pooled = pool.of_scan(self.top, &setup.tests, progress)?;
+    fn summarise(&self, pool: Pool, study: &mut Study<ScanResult>, judging: Judging) -> Result<ListSummary> {
+        study.pooled = pool.of_scan(self.top, judging)?;
         Ok(ListSummary { heat: heat(study)?, ..ListSummary::default() })
     }
 }

@@ -11,7 +11,11 @@ use crate::{
     market::Side,
     score::{Bookmaker, Pnl, bookmaker::Payoffs, significance::Signal, verdict::Grounds},
     study::{
-        evidence::{Assessment, Backtest, Informedness, Standing, curves::over_time, returns_sample, span, tables},
+        evidence::{
+            Assessment, Backtest, Informedness, MIN_UNSEEN_DAYS, Standing, curves::over_time, judge, returns_sample,
+            span, tables,
+        },
+        journal::Strength,
         result::{Curve, Evidence, OutOfSample, Pick, Showing, Span, Step, Tables},
         subject::Subject,
     },
@@ -19,9 +23,6 @@ use crate::{
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
-
-/// Fewer days than three blocks cannot be tested.
-const MIN_UNSEEN_DAYS: usize = 30;
 
 /// The scored days that rules are picked on, and those that they are then traded on.
 pub struct Split {
@@ -39,7 +40,7 @@ pub struct Round {
 pub struct Unseen {
     scored: Span,
     grounds: Grounds,
-    p: f64,
+    strength: Strength,
     pnl: Pnl,
     bookmaker: Bookmaker,
     significance: Evidence,
@@ -134,7 +135,7 @@ impl Unseen {
         Ok(Self {
             scored: span(&tape),
             grounds: scores.grounds,
-            p: scores.p(),
+            strength: scores.strength(),
             bookmaker: informedness.bookmaker,
             significance: Evidence { returns: scores.test.significance, informedness: informedness.significance },
             steps: rounds.iter().map(step).collect::<Result<_>>()?,
@@ -145,14 +146,17 @@ impl Unseen {
     }
 
     /// A record without a trade is no test, and costs the other symbols nothing.
-    pub fn p_if_traded(&self) -> Option<f64> {
-        (self.pnl.trades > 0).then_some(self.p)
+    pub fn if_traded(&self) -> Option<(Span, f64)> {
+        (self.pnl.trades > 0).then_some((self.scored, self.strength.p))
     }
 
     pub fn judged(self, standing: &Standing) -> (OutOfSample, Tables) {
+        let p = standing.trial_p.unwrap_or(self.strength.p);
+        let (verdict, journal) = judge(self.grounds, p, self.strength, standing.trial_journal.as_ref(), standing.alpha);
         let record = OutOfSample {
             scored: self.scored,
-            verdict: self.grounds.verdict(standing.trial_p.unwrap_or(self.p), standing.alpha),
+            verdict,
+            journal,
             pnl: self.pnl,
             bookmaker: self.bookmaker,
             significance: self.significance,

@@ -1,0 +1,175 @@
+//! A list's symbols, tested together.
+
+use super::{history, wording};
+use crate::{
+    report::page::{
+        Card, Cell, Section, Table, Tone,
+        figures::{bp, capitalised, fixed, interval, p_value},
+    },
+    score::{Verdict, verdict::Status},
+    study::result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, Study},
+    words::{count, grouped},
+};
+
+/// What a run's record and a scan's best rule both have.
+struct Answer<'a> {
+    verdict: Verdict,
+    recent: Option<&'a PeriodResult>,
+    periods: &'a [PeriodResult],
+}
+
+impl<'a> Answer<'a> {
+    fn of<R>(study: &'a Study<R>) -> Option<Self> {
+        Some(match study.pooled.as_ref()? {
+            Pooled::Run(run) => Self { verdict: run.verdict, recent: run.recent.as_ref(), periods: &run.periods },
+            Pooled::Scan(scan) => {
+                let best = best(scan)?;
+                Self { verdict: best.verdict, recent: best.recent.as_ref(), periods: &best.periods }
+            }
+        })
+    }
+
+    /// The latest days or the last period, if the effect has faded there.
+    fn faded(&self) -> Option<&'a PeriodResult> {
+        self.periods.last().into_iter().chain(self.recent).find(|period| period.status == Some(Status::Faded))
+    }
+}
+
+/// The strongest listed rule that is an edge, or else the strongest.
+fn best(scan: &PooledScan) -> Option<&PooledRule> {
+    scan.rules.iter().find(|rule| rule.verdict == Verdict::Edge).or(scan.rules.first())
+}
+
+pub fn tone<R>(study: &Study<R>) -> Option<Tone> {
+    let answer = Answer::of(study)?;
+    Some(history::tone(answer.verdict, answer.faded()))
+}
+
+/// The list's answer, and whether that is still alive.
+pub fn sentences<R>(study: &Study<R>) -> Option<String> {
+    let found = match study.pooled.as_ref()? {
+        Pooled::Run(run) => of_run(study, run),
+        Pooled::Scan(scan) => of_scan(study, scan),
+    };
+    Some(found + &Answer::of(study).and_then(|answer| alive(study, &answer)).unwrap_or_default())
+}
+
+fn of_run<R>(study: &Study<R>, run: &PooledRun) -> String {
+    let p = wording::with_journal(format!("p = {}", p_value(run.p)), run.journal);
+    let differ = format!("the whole list's called {}s differ from {}", study.bar.word(), wording::benchmark(study));
+    let reason = wording::reason(run.verdict, &wording::made_or_lost(run.net), &p, &differ);
+    let leaning = format!("{} of {} lean that way", grouped(run.agreeing), count(run.symbols, "symbol"));
+    let size = match run.effect {
+        Some(effect) => {
+            format!(
+                "The effect is {} a {} (95%: {}), and {leaning}",
+                bp(effect),
+                study.bar.word(),
+                interval(run.interval, bp)
+            )
+        }
+        None => capitalised(leaning),
+    };
+    let unsearched = if run.verdict == Verdict::Edge && run.journal.is_none() {
+        " That p is for a rule chosen beforehand; `scan` allows for a search."
+    } else {
+        ""
+    };
+    format!("{}: {reason}. {size}.{unsearched}", capitalised(run.verdict))
+}
+
+fn of_scan<R>(study: &Study<R>, scan: &PooledScan) -> String {
+    let survive = if scan.survivors == 1 { "survives" } else { "survive" };
+    let mut text = format!(
+        "Pooled over the list, {} of {} {survive} the search.",
+        grouped(scan.survivors),
+        count(scan.rules_tried, "rule")
+    );
+    if let Some(best) = best(scan) {
+        let p = wording::with_journal(format!("adjusted p = {}", p_value(best.p_adjusted)), best.journal);
+        let effect = best.effect.map(|effect| format!(", with an effect of {} a {}", bp(effect), study.bar.word()));
+        text += &format!(
+            " The best is {} {}: {} ({p}){}, and {} of {} lean that way.",
+            best.side,
+            name(best),
+            best.verdict,
+            effect.unwrap_or_default(),
+            grouped(best.agreeing),
+            count(scan.symbols, "symbol")
+        );
+    }
+    text
+}
+
+fn alive<R>(study: &Study<R>, answer: &Answer) -> Option<String> {
+    if !matches!(answer.verdict, Verdict::Edge | Verdict::Unprofitable) {
+        return None;
+    }
+    let since = |period| history::since(period, study.bar.word());
+    if let Some(faded) = answer.faded() {
+        return Some(format!(" The pooled effect has faded: {}.", since(faded)));
+    }
+    // The user's own split says more than ours.
+    let latest = answer.periods.last().or(answer.recent)?;
+    Some(match latest.status? {
+        Status::Holds => format!(" It holds: {}.", since(latest)),
+        _ => format!(" It may have faded: {}.", since(latest)),
+    })
+}
+
+pub fn card<R>(study: &Study<R>) -> Option<Card> {
+    let Pooled::Run(run) = study.pooled.as_ref()? else { return None };
+    Some(Card {
+        label: "Pooled effect",
+        value: bp(run.effect?),
+        detail: format!("95%: {}; t = {}, p = {}", interval(run.interval, bp), fixed(run.t, 2), p_value(run.p)),
+        meaning: "What a call earned beyond what it is compared with, over all the symbols. Those that move together count as one.",
+    })
+}
+
+pub fn section<R>(study: &Study<R>) -> Section {
+    let mut tables = Vec::new();
+    let mut caption = "The whole list in each period, and lately";
+    if let Some(Pooled::Scan(scan)) = &study.pooled {
+        tables.push(rules_table(scan));
+        caption = "The best of those in each period, and lately";
+    }
+    tables.extend(
+        Answer::of(study).map(|answer| history::periods_table(caption, answer.periods.iter().chain(answer.recent))),
+    );
+    Section::new("Pooled", "", vec![], tables)
+}
+
+fn name(rule: &PooledRule) -> String {
+    if rule.hold.contains("..") { format!("{} at {}", rule.rule, rule.hold) } else { rule.rule.clone() }
+}
+
+fn rules_table(scan: &PooledScan) -> Table {
+    let row = |rule: &PooledRule| {
+        vec![
+            Cell::text(name(rule)),
+            Cell::text(rule.side),
+            Cell::value(rule.effect, bp).aside(interval(rule.interval, bp)),
+            Cell::t(rule.t),
+            Cell::p(rule.p),
+            Cell::p(rule.p_adjusted),
+            Cell::count(rule.agreeing),
+            Cell::money(rule.net),
+            Cell::verdict(rule.verdict),
+            history::status(rule.recent.as_ref()),
+        ]
+    };
+    let columns = [
+        "Pooled rule",
+        "Side",
+        wording::EFFECT,
+        "t|of all the symbols together; those that move together count as one",
+        "p",
+        wording::ADJUSTED,
+        "Agreeing|the symbols whose own t is on this side",
+        "Net|added over the symbols",
+        "Verdict",
+        history::STATUS,
+    ];
+    Table::new("Rules across the whole list", &columns, scan.rules.iter().map(row)).interactive()
+}
