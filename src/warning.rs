@@ -95,22 +95,18 @@ pub enum Warning {
     RuleMatchesNothing { rule: String, is_holiday: bool },
     #[error("{} matched both the long and the short rule, and got no call. Add `and not` to one of them.", count(*.days, "day"))]
     RulesClash { days: usize },
-    #[error("The calls run from {first} to {last}, and the days outside that count as passes, which dilutes the scores. Match them with --from and --to.")]
+    #[error("The calls run from {first} to {last}, and --from or --to adds days outside that. Those count as passes, which dilutes the scores.")]
     CallsEnd { first: NaiveDate, last: NaiveDate },
     #[error("{} matched no bar with a move, and went unused: {}. Date each call by the day whose move it earns.", .0.count("call"), .0)]
     CallsUnused(Examples),
+    #[error("The calls know their own day's move far better than any honest model does (informedness {informedness:.2}), so its rows are probably dated a day late: each was made after the move that it earns. Date each row by the day after its inputs were known.")]
+    CallsKnowTheMove { informedness: f64 },
     #[error("The calls apply to every symbol, and `{}` was not read. If it holds their symbols, call it `symbol`.", excerpt(.column))]
     CallsColumnUnread { column: String },
     #[error("Ruin: the equity ran out on {date}, and trading stopped. Later calls are still scored; to trade them, lower the size, or fix it with no compounding and no cap.")]
     Ruin { date: NaiveDate },
     #[error("{} came to less than one lot, and {} not made. Raise the size, or lower --lot.", count(*.entries, "order"), if *.entries == 1 { "was" } else { "were" })]
     UnderALot { entries: usize },
-    #[error("The average trade lasts {days} days. Past 130 the test raises false alarms more often than it should; ask for a smaller p-value.")]
-    LongTrades { days: usize },
-    #[error("The average trade passes 130 days in {}. For such rules the test raises false alarms more often than it should; leave them out.", count(*.rules, "rule"))]
-    LongRules { rules: usize },
-    #[error("The returns have a skew of {skew:.1}. This test flips their signs, so a search of them raises false alarms well above --alpha. Ask for a much smaller p, or confirm the best rule on other days.")]
-    Skewed { skew: f64 },
     #[error("These bars are weekly or monthly, so rules about single days were left out. Use daily prices to try them.")]
     NotDaily,
 
@@ -126,6 +122,8 @@ pub enum Warning {
     SymbolsUnused { file: String, symbols: Examples },
     #[error("{} doubtful prices: {}. `fairodds inspect` lists the days.", .0.count("symbol") + if _0.total == 1 { " has" } else { " have" }, .0)]
     DoubtfulSymbols(Examples),
+    #[error("{symbol}: {} made {part}, which is more than its whole net of {whole}. --drop-doubtful leaves such days unscored.", count(*.days, "doubtful day"))]
+    NetMadeByDoubtfulDays { symbol: String, days: usize, part: String, whole: String },
     #[error("With {symbols} symbols no corrected p-value can fall below {floor:.3}. Raise --max-permutations.")]
     TooFewPermutations { symbols: usize, floor: f64 },
     #[error("The rule matches no day from {from} to {to}. Widen --from and --to, or check the rule.")]

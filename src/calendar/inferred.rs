@@ -2,6 +2,7 @@
 
 use super::day::Status;
 use chrono::{Datelike, NaiveDate, Weekday};
+use serde::{Deserialize, Serialize};
 
 const WEEKS_EACH_SIDE: i32 = 4;
 
@@ -13,6 +14,57 @@ pub fn is_weekday(number: i32) -> bool {
 pub fn is_daily(dates: &[NaiveDate]) -> bool {
     let close = dates.windows(2).filter(|pair| pair[1].num_days_from_ce() - pair[0].num_days_from_ce() < 5).count();
     close * 2 >= dates.len().saturating_sub(1)
+}
+
+/// How long a symbol's bars typically are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BarLength {
+    #[default]
+    Day,
+    Week,
+    Month,
+    Quarter,
+    Year,
+    /// The symbols of a study differ.
+    Mixed,
+}
+
+impl BarLength {
+    pub fn of(dates: &[NaiveDate]) -> Self {
+        if is_daily(dates) {
+            return Self::Day;
+        }
+        let mut gaps: Vec<i64> = dates.windows(2).map(|pair| (pair[1] - pair[0]).num_days()).collect();
+        gaps.sort_unstable();
+        match gaps[gaps.len() / 2] {
+            ..=10 => Self::Week,
+            25..=35 => Self::Month,
+            85..=95 => Self::Quarter,
+            360..=370 => Self::Year,
+            _ => Self::Mixed,
+        }
+    }
+
+    pub fn of_all(lengths: impl IntoIterator<Item = Self>) -> Self {
+        lengths.into_iter().reduce(|a, b| if a == b { a } else { Self::Mixed }).unwrap_or_default()
+    }
+
+    pub fn is_day(&self) -> bool {
+        *self == Self::Day
+    }
+
+    /// What one bar is called.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Day => "day",
+            Self::Week => "week",
+            Self::Month => "month",
+            Self::Quarter => "quarter",
+            Self::Year => "year",
+            Self::Mixed => "bar",
+        }
+    }
 }
 
 pub struct Traded {

@@ -10,7 +10,7 @@ mod span;
 
 pub use day::{Period, Status, TradingDay};
 pub use exchange::Exchange;
-pub use inferred::{is_daily, stray_weekend_days, trading_week};
+pub use inferred::{BarLength, is_daily, stray_weekend_days, trading_week};
 pub use markets::exchange_named;
 pub use recognition::ExchangeChoice;
 pub use schedule::Schedule;

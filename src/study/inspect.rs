@@ -88,6 +88,7 @@ fn describe(symbol: &str, loaded: &Loaded, schedule: &Schedule) -> Inspected {
         symbol: symbol.to_owned(),
         file: loaded.source.name.clone(),
         data,
+        bar: calendar::BarLength::of(dates),
         warnings: sentences(&warnings),
         findings: findings(&warnings),
         exchange: on_venue.exchange.clone(),

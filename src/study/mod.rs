@@ -32,9 +32,9 @@ pub use crate::{
     load::Input,
 };
 pub use result::{
-    AcrossList, BookTest, CellResult, Data, EquityRow, Evidence, Failure, FillRow, LegResult, OrderRow, Orders,
-    OutOfSample, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule, ScoreResult,
-    Showing, Span, Step, Study, TableResult, TradeRow,
+    AcrossList, BookTest, CellResult, Data, EquityRow, Evidence, Failure, FillRow, IfSearched, LegResult, OrderRow,
+    Orders, OutOfSample, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule,
+    ScoreResult, Showing, Span, Step, Study, TableResult, TradeRow,
 };
 pub use settings::Settings;
 

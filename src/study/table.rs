@@ -1,9 +1,9 @@
 //! `table`: the returns of each rule in a family, or of each pair from two.
 
 use super::{
-    evidence::{Standing, returns_sample, span, split_periods},
+    evidence::{Judging, Standing, check_splits, periods_of, returns_sample, span},
     result::{CellResult, ListSummary, Study, TableResult, Tables, findings, sentences},
-    settings::{Settings, Setup, keys},
+    settings::{Settings, keys},
     subject::{Draft, Head, Maker, Subject, Task, event_warnings},
 };
 use crate::{
@@ -11,9 +11,8 @@ use crate::{
     bits::Bits,
     engine::Tape,
     load::Fingerprint,
-    progress::Progress,
     rule::{Family, Rule},
-    scan::{flip, resample},
+    scan::{flip_fortnights, resample},
     score::{
         blocks::Blocks,
         pooled::Fortnights,
@@ -86,6 +85,7 @@ impl Task for Tabulation {
         }
         let mut head = subject.head(());
         head.warnings.extend(event_warnings(subject.tape, self.rows.iter().chain(&self.columns)));
+        head.notes.extend(subject.scored.sight_note(self.rows.iter().chain(&self.columns)));
         head.notes.push(subject.scored.schedule_note());
         Ok(TableDraft { head, cells })
     }
@@ -94,7 +94,7 @@ impl Task for Tabulation {
         Ok(())
     }
 
-    fn summarise(&self, _: (), _: &mut Study<TableResult>, _: &Setup, _: &Progress) -> Result<ListSummary> {
+    fn summarise(&self, _: (), _: &mut Study<TableResult>, _: Judging) -> Result<ListSummary> {
         Ok(ListSummary::default())
     }
 }
@@ -102,7 +102,8 @@ impl Task for Tabulation {
 impl Tabulation {
     fn cells(&self, subject: &Subject, holds: &[Subject]) -> Result<Vec<CellResult>> {
         let (dates, mut cells) = (subject.tape.dates(), Vec::new());
-        let periods = split_periods(&dates, &subject.setup.splits)?;
+        check_splits(&dates, &subject.setup.splits)?;
+        let periods = periods_of(&dates, &subject.setup.splits);
         if periods.is_empty() {
             return self.of_period(holds, NaiveDate::MIN, NaiveDate::MAX);
         }
@@ -138,15 +139,12 @@ impl Tabulation {
                 });
             }
             let sample = sample.in_blocks(Blocks::fortnights(&tape.dates()));
-            by_fortnight
-                .extend(signals.iter().filter(|_| hold.is_slot).map(|&signal| Fortnights::new(&sample, signal, 1.0)));
+            if hold.is_slot {
+                by_fortnight.extend(signals.iter().map(|&signal| (Fortnights::new(&sample, signal, 1.0), sample.skew)));
+            }
         }
-        let together = flip(
-            by_fortnight.iter().map(Fortnights::contrast).collect(),
-            |at| (by_fortnight[at].first, by_fortnight[at].sums.clone()),
-            setup.tests.shuffles,
-            progress,
-        )?;
+        let by_fortnight: Vec<_> = by_fortnight.iter().map(|(sums, skew)| (sums, *skew)).collect();
+        let together = flip_fortnights(&by_fortnight, setup.tests.shuffles, progress)?;
         cells.iter_mut().zip(together.p_adjusted).for_each(|(cell, p)| cell.p_adjusted = cell.p.map(|own| own.max(p)));
         add_path(&mut cells);
         Ok(cells)

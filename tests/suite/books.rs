@@ -189,7 +189,7 @@ fn the_first_book_file_makes_its_saved_calls() {
     let desk = Desk::new();
     desk.copy("tests/samples/release-2", ".").copy("data/euro", "euro");
     let saved: Value = serde_json::from_str(&desk.read("book.json")).unwrap();
-    let (saved, now) = (&saved["results"][0], desk.result("portfolio book.toml --permutations 99"));
+    let (saved, now) = (&saved["results"][0], desk.result("portfolio book.toml --permutations 99 --test plain"));
     // Its dollars follow the volatility target, which has been corrected since.
     for figure in ["/scored", "/terms", "/pnl/trades", "/significance/returns/p", "/legs/1/bookmaker"] {
         assert_eq!(now.pointer(figure).unwrap(), saved.pointer(figure).unwrap(), "{figure}");
@@ -231,8 +231,7 @@ fn a_leg_carries_each_warning_of_its_run() {
     for (keys, codes) in [
         ("long='mon';short='mon,tue'", &["rules-clash", "doubtful-net", "leap"][..]),
         ("long='sat'", &["rule-matches-nothing"]),
-        ("long='jan..nov'", &["long-trades"]),
-        ("calls='c.csv'", &["calls-end", "calls-unused"]),
+        ("calls='c.csv'", &["calls-unused"]),
         ("long='event:e';events='e=e.csv'", &["event-on-closed-day"]),
         ("long='mon';lot=1000", &["under-a-lot"]),
     ] {

@@ -17,7 +17,7 @@ fn clipping_that_moves_the_effect_is_noted() {
 fn calls_and_events_that_miss_the_prices_draw_warnings() {
     let desk = Desk::with(noise(1, 300));
     desk.write("c.csv", "date,side\n1999-12-06,long\n1999-12-11,long\n1999-12-13,short\n");
-    assert_has!(desk.run("--calls c.csv")["warnings"], "run from 1999-12-06 to 1999-12-13");
+    assert_has!(desk.run("--calls c.csv --from 1999-06-01")["warnings"], "run from 1999-12-06 to 1999-12-13");
     assert_has!(desk.run("--long event:x --events x=c.csv")["warnings"], "market was closed: 1999-12-11");
 }
 

@@ -6,13 +6,15 @@ pub mod curves;
 mod dollars;
 mod periods;
 mod pool;
+mod searched;
 mod standing;
 mod tested;
 
 pub use assessment::Assessment;
 pub use backtest::{Backtest, LegTest, Weight};
 pub use dollars::{data, earnings, span, tables, trade_row};
-pub use periods::{History, histories, split_periods, years};
-pub use pool::Pool;
-pub use standing::{OwnP, Standing};
+pub use periods::{History, MIN_UNSEEN_DAYS, check_splits, histories, periods_of, years};
+pub use pool::{Judging, Member, Pool, Traded};
+pub use searched::if_searched;
+pub use standing::{OwnP, Standing, judge};
 pub use tested::{Called, Informedness, clipped_returns, own_p, returns_sample, sides_on};

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Result,
     calendar::Calendar,
-    engine::{AccountTerms, Book, Calls, Leg, Moves, Record, Tape},
+    engine::{AccountTerms, Book, Calls, Dates, Leg, Moves, Record, Tape},
     market::Side,
     progress::Progress,
     study::{
@@ -131,7 +131,11 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
     let rules = if let Caller::Run(run) = &leg.caller { run.calling.rules() } else { vec![] };
     let mut symbols = Vec::new();
     for (Symbol { name, loaded }, moves) in in_period {
-        let scored = Scored::new(loaded, moves, setup, &rules)?;
+        let calls = match &leg.caller {
+            Caller::Run(run) => run.for_symbol(name)?.called_dates(),
+            Caller::Rank(_) => Dates::default(),
+        };
+        let scored = Scored::new(loaded, moves, setup, &rules, calls)?;
         symbols.push(CalledSymbol { name, scored, record: Record::default(), condition: None });
     }
     let records = match &leg.caller {

@@ -31,7 +31,12 @@ pub fn warnings(legs: &[CalledLeg], ledger: &Ledger, progress: &Progress) -> Res
     let of_symbols = try_in_parallel(holders.iter().enumerate(), |(number, Holder { leg, symbol })| {
         let mut warnings = symbol.scored.warnings()?;
         let plan = leg.loaded.plan(symbol.name)?;
-        warnings.extend(caveats::warnings(plan.as_ref(), &symbol.scored, &ledger.by_symbol[number])?);
+        warnings.extend(caveats::warnings(
+            plan.as_ref(),
+            &symbol.scored,
+            &symbol.record.sides,
+            &ledger.by_symbol[number],
+        )?);
         warnings.extend(doubtful_net(symbol, (holders.len() == 1).then_some(ledger), progress)?);
         Ok(warnings)
     })?;

@@ -3,14 +3,15 @@
 use super::{
     book_file::{BookFile, LegSize},
     called::CalledLeg,
+    legs::Caller,
 };
 use crate::{
     Result,
     engine::{Ledger, Totals},
     progress::Progress,
-    score::{Bookmaker, CallCounts, alpha::covariance, bookmaker::Payoffs, stats},
+    score::{Bookmaker, CallCounts, Verdict, alpha::covariance, bookmaker::Payoffs, stats, verdict::Grounds},
     study::{
-        evidence::Backtest,
+        evidence::{Backtest, if_searched},
         result::{BookTest, LegResult},
     },
 };
@@ -36,6 +37,11 @@ pub fn leg_results(
             LegSize::Weight(weight) => (Some(weight), None),
             LegSize::Risk(risk) => (None, Some(risk.normalize())),
         };
+        let (alone, net) = (backtest.leg(place), totals.gross.minus(totals.costs)?);
+        let test = alone.test(progress)?;
+        let grounds = Grounds { trades: totals.trades, t: test.resampled.contrasts[0].t, net };
+        let is_edge = grounds.verdict(test.resampled.p[0], backtest.setup.tests.alpha) == Verdict::Edge;
+        let is_a_rule = matches!(&leg.loaded.caller, Caller::Run(run) if !run.calling.rules().is_empty());
         results.push(LegResult {
             name: written.name.clone(),
             terms: written.written.clone(),
@@ -45,9 +51,10 @@ pub fn leg_results(
             trades: totals.trades,
             gross: totals.gross,
             costs: totals.costs,
-            net: totals.gross.minus(totals.costs)?,
+            net,
             bookmaker: bookmaker(leg),
-            significance: BookTest { returns: backtest.leg(place).test(progress)?.significance },
+            significance: BookTest { returns: test.significance },
+            if_searched: (is_edge && is_a_rule).then(|| if_searched(&alone, progress)).transpose()?,
             risk_share: share_of_variance(nets, &whole),
             correlations: file_order.iter().map(|&other| correlation(nets, &ledger.leg_nets[other])).collect(),
         });

@@ -1,7 +1,10 @@
 //! What `inspect` prints.
 
 use super::shared::{Data, Finding};
-use crate::load::{Doubtful, Reading, Voided};
+use crate::{
+    calendar::BarLength,
+    load::{Doubtful, Reading, Voided},
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -9,6 +12,7 @@ pub struct Inspected {
     pub symbol: String,
     pub file: String,
     pub data: Data,
+    pub bar: BarLength,
     /// The exchange whose schedule it follows, and whether that was found from its dates.
     pub exchange: Option<String>,
     pub is_recognised: bool,

@@ -16,9 +16,9 @@ mod table;
 mod tables;
 
 pub use curve::{Curve, Histogram};
-pub use evidence::{Journalled, PeriodResult, Pooled, PooledRule, YearResult};
+pub use evidence::{IfSearched, Journalled, PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, YearResult};
 pub use inspect::{Inspected, Rolled};
-pub use list::{BasketResult, Heat, ListSummary, Listed};
+pub use list::{Heat, ListSummary, Listed};
 pub use portfolio::{
     BookDetail, BookTest, EquityRow, FillRow, LegResult, OrderRow, Orders, PaymentRow, PortfolioResult,
 };

@@ -2,7 +2,7 @@
 
 use super::{
     curve::Curve,
-    evidence::{Journalled, PeriodResult, YearResult},
+    evidence::{IfSearched, Journalled, PeriodResult, YearResult},
     shared::{Finding, Span},
 };
 use crate::{
@@ -92,6 +92,8 @@ pub struct LegResult {
     pub bookmaker: Bookmaker,
     /// The test of this leg alone.
     pub significance: BookTest,
+    /// For a rule that is an edge by itself, its p-value had it been picked from the usual rules.
+    pub if_searched: Option<IfSearched>,
     /// Its covariance with the book, over the book's variance.
     pub risk_share: Option<f64>,
     /// Of its daily profit with each leg's, in order.

@@ -2,7 +2,7 @@
 
 use super::{
     curve::{Curve, Histogram},
-    evidence::{Journalled, PeriodResult, YearResult},
+    evidence::{IfSearched, Journalled, PeriodResult, YearResult},
     score::ScoreResult,
     shared::{AcrossList, Data, DoubtfulPart, Evidence, Finding, Span},
 };
@@ -46,6 +46,8 @@ pub struct RunResult {
     pub bookmaker: Bookmaker,
     /// Whether luck could have done it.
     pub significance: Evidence,
+    /// For a rule whose verdict is an edge, its p-value had it been picked from the usual rules.
+    pub if_searched: Option<IfSearched>,
     /// The p-value across a list of symbols, if this is one of several.
     pub across_list: Option<AcrossList>,
     /// Long, no call and short as predictions of up, flat and down.

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     Result,
+    calendar::BarLength,
     load::Fingerprint,
     study::settings::{About, Command, Kind, Request, keys},
     warning::Warning,
@@ -38,6 +39,9 @@ pub struct Study<R> {
     pub(crate) reproduce: String,
     pub(crate) settings: Map<String, Value>,
     pub(crate) inputs: Vec<Fingerprint>,
+    /// What its days really are.
+    #[serde(default, skip_serializing_if = "BarLength::is_day")]
+    pub(crate) bar: BarLength,
     /// Doubts about the study as a whole. Each result has its own as well.
     pub warnings: Vec<String>,
     /// The same doubts, each with its code.
@@ -98,6 +102,7 @@ impl<R> Study<R> {
             reproduce: request.reproduce.clone(),
             settings: saved_settings(request),
             inputs,
+            bar: BarLength::Day,
             warnings: vec![],
             findings: vec![],
             failed: vec![],

@@ -3,11 +3,12 @@
 use super::calling::Calling;
 use crate::{
     Result,
+    calendar::BarLength,
     engine::{Sight, Tape, Totals},
     load::CallRow,
     market::Side,
     rule::Rule,
-    score::{Significance, significance::LONG_TRADE},
+    score::{CallCounts, Significance},
     strategy::Plan,
     study::{
         evidence::{Called, returns_sample},
@@ -58,17 +59,16 @@ fn clipping_note(scored: &Scored, sides: &[Option<Side>], returns: Significance)
     let whole = returns_sample(&scored.tape, &Tests { clip: false, ..scored.setup.tests });
     let unclipped = whole.contrast(Called::new(sides).signal()).effect()?;
     ((unclipped - effect).abs() >= (high - effect) / 4.0).then(|| {
-        let basis_points = unclipped * 1e4;
-        format!("The test clips the most extreme returns. With them the effect is {basis_points:.1}bp a day; --no-clip tests that.")
+        let (basis_points, bar) = (unclipped * 1e4, BarLength::of(scored.tape.moves.dates).word());
+        format!("The test clips the most extreme returns. With them the effect is {basis_points:.1}bp a {bar}; --no-clip tests that.")
     })
 }
 
 /// The doubts about one symbol's calls, and about the trades that they came to.
-pub fn warnings(plan: Option<&Plan>, scored: &Scored, totals: &Totals) -> Result<Vec<Warning>> {
+pub fn warnings(plan: Option<&Plan>, scored: &Scored, sides: &[Option<Side>], totals: &Totals) -> Result<Vec<Warning>> {
     let mut warnings = plan.map_or(Ok(vec![]), |plan| plan_warnings(plan, scored))?;
-    let is_always_one_way = totals.trades == 1 && totals.trade_days == scored.tape.len();
-    if totals.trade_days > LONG_TRADE * totals.trades && !is_always_one_way {
-        warnings.push(Warning::LongTrades { days: totals.trade_days / totals.trades });
+    if let Some(Plan::Calls(_)) = plan {
+        warnings.extend(knows_the_move(&scored.tape, sides));
     }
     if totals.under_a_lot > 0 {
         warnings.push(Warning::UnderALot { entries: totals.under_a_lot });
@@ -100,6 +100,16 @@ fn plan_warnings(plan: &Plan, scored: &Scored) -> Result<Vec<Warning>> {
         _ => {}
     }
     Ok(warnings)
+}
+
+/// Calls that agree with their own day's move, or oppose it, far beyond both luck and the best honest models.
+fn knows_the_move(tape: &Tape, sides: &[Option<Side>]) -> Option<Warning> {
+    let scores = CallCounts::tally(sides, &tape.winners()).bookmaker();
+    let (informedness, edge_per_bet) = (scores.informedness?, scores.edge_per_bet?.abs());
+    let errors = edge_per_bet * (sides.iter().flatten().count() as f64).sqrt();
+    // Passes dilute informedness, so a model that seldom calls is judged on its bets.
+    let is_too_good = informedness.abs() > 0.3 && errors > 4.0 || edge_per_bet > 0.6 && errors > 6.0;
+    is_too_good.then_some(Warning::CallsKnowTheMove { informedness })
 }
 
 fn calls_end(calls: &BTreeMap<NaiveDate, CallRow>, tape: &Tape) -> Option<Warning> {

@@ -1,7 +1,6 @@
 //! One strategy on one symbol.
 
 use super::{
-    basket::Basket,
     calling::Calling,
     caveats,
     comparisons::{buy_and_hold, without_exits},
@@ -11,14 +10,15 @@ use super::{
 use crate::{
     Result,
     engine::{Calls, Keep},
-    score::{Bookmaker, CallCounts, Pnl, blocks::Blocks, verdict::Grounds},
+    score::{Bookmaker, CallCounts, Pnl, Verdict, verdict::Grounds},
     study::{
         evidence::{
-            Assessment, Backtest, Called, History, Informedness, Pool, Standing, histories, own_p, returns_sample,
-            tables, years,
+            Assessment, Backtest, Called, History, Informedness, Member, Standing, Traded, check_splits, histories,
+            if_searched, judge, own_p, returns_sample, tables, years,
         },
+        journal::Strength,
         result::{
-            DoubtfulPart, Evidence, Journalled, RunDetail, RunResult, ScoreResult, Tables, YearResult, findings,
+            DoubtfulPart, Evidence, IfSearched, RunDetail, RunResult, ScoreResult, Tables, YearResult, findings,
             sentences,
         },
         subject::{Draft, Head, Maker, Subject},
@@ -31,7 +31,8 @@ pub struct RunDraft {
     head: Head,
     strategy: String,
     grounds: Grounds,
-    p: f64,
+    strength: Strength,
+    if_searched: Option<IfSearched>,
     calls: CallCounts,
     pnl: Pnl,
     buy_and_hold: Option<Pnl>,
@@ -43,11 +44,10 @@ pub struct RunDraft {
     history: History,
     without_exits: Option<Pnl>,
     years: Vec<YearResult>,
-    pub pool: Pool,
+    /// Its part in a list's pool.
+    pub members: Vec<Member>,
     detail: Option<RunDetail>,
     tables: Tables,
-    /// The symbol's part in its list's basket.
-    pub basket: Basket,
 }
 
 impl RunDraft {
@@ -61,20 +61,23 @@ impl RunDraft {
 
         let own_calls = calling.plan.is_none().then_some(&record.sides);
         let mut head = subject.head((&calling.plan, own_calls));
-        head.warnings.extend(caveats::warnings(calling.plan.as_ref(), scored, &scores.ledger.totals)?);
+        head.warnings.extend(caveats::warnings(calling.plan.as_ref(), scored, &record.sides, &scores.ledger.totals)?);
         head.warnings.extend(scores.warning());
-        head.warnings.extend(doubtful.map(|part| part.warning(scores.pnl.net, String::new())));
+        head.add_doubtful(doubtful, scores.pnl.net, String::new());
         head.notes.extend(caveats::notes(calling, scored, &record.sides, scores.test.significance));
 
         let (sample, called) = (returns_sample(tape, &setup.tests), Called::new(&record.sides));
+        let mut members = Vec::new();
         if wanted.in_list {
             head.own_p = Some(own_p(&scores.test.resampled, &sample, &called, &setup.tests, progress)?);
+            members.push(member(subject, &backtest, called)?);
+        } else {
+            check_splits(&tape.dates(), &setup.splits)?;
         }
-        let mut pool = Pool::default();
-        if setup.pools {
-            let sample = sample.in_blocks(Blocks::fortnights(&tape.dates()));
-            pool.add(String::new(), String::new(), &sample, called.signal(), [&scores.ledger; 2]);
-        }
+        // What a list or a journal adds to the p-value is not known yet, and can only take an edge away.
+        let is_edge = scores.grounds.verdict(scores.p(), setup.tests.alpha) == Verdict::Edge;
+        let if_searched =
+            (is_edge && !calling.rules().is_empty()).then(|| if_searched(&backtest, progress)).transpose()?;
         let calls = CallCounts::tally(&record.sides, &tape.winners());
         let (buy_and_hold, held) = buy_and_hold(subject).map(|held| (held.pnl, held.net)).unzip();
         let drawn =
@@ -83,9 +86,10 @@ impl RunDraft {
             head,
             strategy: calling.name.clone(),
             grounds: scores.grounds,
-            p: scores.p(),
+            strength: scores.strength(),
+            if_searched,
             calls,
-            pool,
+            members,
             without_exits: without_exits(subject, &record)?,
             history: histories(std::slice::from_ref(&backtest), progress)?.remove(0),
             years: years(&backtest, &scores.ledger)?,
@@ -101,10 +105,19 @@ impl RunDraft {
             } else {
                 Tables::default()
             },
-            basket: if wanted.in_list && calling.is_fixed() { Basket::of(tape.moves) } else { Basket::default() },
             pnl: scores.pnl,
         })
     }
+}
+
+fn member(subject: &Subject, backtest: &Backtest, called: Called) -> Result<Member> {
+    let (mut member, dates) = (Member::new(subject.tape, subject.setup), subject.tape.dates());
+    member.add(String::new(), called, |days| {
+        let part = backtest.during(&(dates[days.start]..=dates[days.end - 1]));
+        let ledger = part.book.simulate(Keep::Totals, subject.progress)?;
+        Ok(Traded { trades: ledger.totals.trades, net: ledger.net, ..Traded::default() })
+    })?;
+    Ok(member)
 }
 
 impl Draft for RunDraft {
@@ -122,11 +135,13 @@ impl Draft for RunDraft {
     }
 
     fn judged(self, standing: &Standing) -> (RunResult, Tables) {
-        let p = standing.across_list.map_or(self.p, |across| across.p_holm);
+        let p = standing.across_list.map_or(self.strength.p, |across| across.p_holm);
+        let (verdict, journal) = judge(self.grounds, p, self.strength, standing.journal.as_ref(), standing.alpha);
         let result = RunResult {
             symbol: standing.symbol.clone(),
             strategy: self.strategy,
-            verdict: self.grounds.verdict(p, standing.alpha),
+            verdict,
+            if_searched: if verdict == Verdict::Edge { self.if_searched } else { None },
             warnings: sentences(&self.head.warnings),
             findings: findings(&self.head.warnings),
             notes: self.head.notes,
@@ -145,7 +160,7 @@ impl Draft for RunDraft {
             recent: self.history.recent,
             periods: self.history.periods,
             years: self.years.clone(),
-            journal: standing.looks.map(|looks| Journalled::new(looks, p)),
+            journal,
             detail: self.detail,
         };
         (result, Tables { years: self.years, ..self.tables })

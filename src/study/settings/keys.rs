@@ -143,12 +143,12 @@ settings! {
         CARRY: Key<Rates> = takes("carry", "RATE|FILE", BACKTESTS, rates, "The yearly rate that a long earns and a short pays, or a file of such rates in percent").names_file(UNLESS_A_RATE);
     }
     "Evidence" {
-        TEST: Key<Test, Defaulted> = takes("test", "plain|steady", JUDGED, |word| choice(word, "plain or steady"), "steady weighs calm days more, and finds more; choose before you look").or("plain");
+        TEST: Key<Test, Defaulted> = takes("test", "plain|steady", JUDGED, |word| choice(word, "plain or steady"), "steady weighs calm days more, and plain weighs all alike; choose before you look").or("steady");
         AGAINST: Key<Against, Defaulted> = takes("against", "days|zero|hours", TESTED, |word| choice(word, "days or zero or hours"), "Compare the called days with the other days, with nothing, or with their own other hours").or("days");
         GIVEN: Key<Rule> = takes("given", "RULE", TESTED, parsed, "Score only the days that this rule matches");
         SPLIT: Key<NaiveDate, Repeated> = takes("split", "DATE", JUDGED, date, "Also score the days before DATE and from it apart; may be repeated").repeated();
-        POOL: Switch = switch("pool", BACKTESTS, "Test across all the symbols at once, too");
-        JOURNAL: Key<String> = takes("journal", "FILE", &[Run, Scan, Portfolio], text, "Record this study, and allow for those recorded before").names_file(WHOLE);
+        POOL: Switch = switch("pool", BACKTESTS, "Insist on a list, whose symbols are always tested together too");
+        JOURNAL: Key<String> = takes("journal", "FILE", &[Run, Scan, Portfolio], text, "Record this study, and judge it allowing for the others recorded there").names_file(WHOLE);
         SECOND_OPINION: Switch = switch("second-opinion", &[Scan], "Add White's Reality Check and Hansen's SPA");
     }
     "Statistics" {

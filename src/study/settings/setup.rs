@@ -45,7 +45,6 @@ pub struct Setup {
     pub drops_doubtful: bool,
     /// The first days of later periods, in order.
     pub splits: Vec<NaiveDate>,
-    pub pools: bool,
     pub terms: Terms,
     pub account: AccountTerms,
     pub schedule: Schedule,
@@ -68,7 +67,6 @@ impl Setup {
         }
         Ok(Self {
             splits,
-            pools: settings.has(&keys::POOL),
             period: period(settings)?,
             hold: hold(settings)?,
             given: settings.get(&keys::GIVEN)?,

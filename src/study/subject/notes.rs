@@ -2,6 +2,7 @@
 
 use super::scored::Scored;
 use crate::{
+    calendar::BarLength,
     engine::Sight,
     market::{Clock, Instrument, Point},
     rule::Rule,
@@ -20,7 +21,7 @@ impl Scored<'_> {
 
     fn events_note(&self) -> Option<String> {
         let (from, to) = (self.period.from?, self.period.to?);
-        let is_left_out = |date| self.setup.period.contains(date) && !self.period.contains(date);
+        let is_left_out = |date| self.asked.contains(date) && !self.period.contains(date);
         self.tape.moves.all.iter().any(|found| is_left_out(found.date)).then(|| {
             format!("Days before {from} or after {to} went unscored, since they lie further beyond the list of events than its longest gap.")
         })
@@ -32,13 +33,31 @@ impl Scored<'_> {
             .then(|| format!("{days} went unscored: {listed}. A trader could not have known to skip them."))
     }
 
+    /// Which day the conditions of these rules see, if they have any.
+    pub fn sight_note<'r>(&self, mut rules: impl Iterator<Item = &'r Rule>) -> Option<String> {
+        let has_conditions = |rule: &Rule| !rule.conditions().is_empty();
+        if !rules.any(has_conditions) && !self.setup.given.as_ref().is_some_and(has_conditions) {
+            return None;
+        }
+        let (hold, bar) = (self.setup.hold, BarLength::of(self.tape.moves.dates).word());
+        Some(match self.setup.knowledge.sight {
+            Sight::BeforeEntry if hold.from == Point::Close => format!(
+                "The entry is at a close, so conditions see only the close before it: return(1) is the move two {bar}s before the one that is scored. Give --same-close for the {bar} before."
+            ),
+            _ if hold.starts_the_day_before() && hold.from != Point::Close => {
+                format!(
+                    "The entry is before the last close, so return(1) is the move two {bar}s before the one that is scored. A later --hold sees the {bar} before."
+                )
+            }
+            _ => format!(
+                "Conditions see up to the last close known at the entry, so return(1) is the move of the {bar} before the one that is scored."
+            ),
+        })
+    }
+
     /// What these rules' conditions see, and the control that they lack.
     pub fn condition_notes(&self, rules: &[&Rule]) -> Vec<String> {
-        let (setup, mut notes) = (self.setup, Vec::new());
-        let has_conditions = rules.iter().copied().chain(&setup.given).any(|rule| !rule.conditions().is_empty());
-        if has_conditions && setup.hold.from == Point::Close && setup.knowledge.sight == Sight::BeforeEntry {
-            notes.push("The entry is at a close, so conditions see only the close before it. --same-close lets them see that one too.".into());
-        }
+        let (setup, mut notes) = (self.setup, Vec::from_iter(self.sight_note(rules.iter().copied())));
         notes.extend(self.clock_note(rules));
         if let Some(control) = rules.iter().find_map(|rule| rule.control()).filter(|_| setup.given.is_none()) {
             notes.push(format!("The calendar may be taking credit for what the condition does alone. To compare with other days in the same state, give --given '{control}'."));

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    engine::{Dates, Tape},
+    engine::{Dates, Moves, Tape},
     market::Series,
     rule::Rule,
     study::settings::Setup,
@@ -10,10 +10,25 @@ use crate::{
 use chrono::NaiveDate;
 use std::collections::BTreeSet;
 
-/// The setup's period, less the days further beyond a list of events than its longest gap. An event may lie unlisted there.
+/// The `given` period. An end that it leaves open is that of the `calls`, since days beyond those are no passes.
+pub fn called_period(moves: &Moves, given: Dates, calls: Dates) -> Result<Dates> {
+    let (Some(first), Some(last)) = (calls.from, calls.to) else { return Ok(given) };
+    if moves.instrument.listing().projected_after.is_some() {
+        return Ok(given);
+    }
+    let period = Dates { from: given.from.or(calls.from), to: given.to.or(calls.to) };
+    match Tape::new(moves, period) {
+        Ok(_) => Ok(period),
+        Err(_) => Err(bad_data!(
+            "the calls run from {first} to {last}, and no day of that can be scored. Check their dates against the prices', and --from and --to"
+        )),
+    }
+}
+
+/// The `asked` period, less the days further beyond a list of events than its longest gap. An event may lie unlisted there.
 /// The days after `projected_after` are only listed, and never scored, so they stay.
-pub fn covered_period(rules: &[&Rule], setup: &Setup, projected_after: Option<NaiveDate>) -> Dates {
-    let (mut period, last_real_day) = (setup.period, projected_after.unwrap_or(NaiveDate::MAX));
+pub fn covered_period(rules: &[&Rule], setup: &Setup, asked: Dates, projected_after: Option<NaiveDate>) -> Dates {
+    let (mut period, last_real_day) = (asked, projected_after.unwrap_or(NaiveDate::MAX));
     let used: BTreeSet<&str> = rules.iter().flat_map(|rule| rule.terms()).filter_map(Rule::event).collect();
     for dates in used.into_iter().filter_map(|name| setup.schedule.events.get(name)) {
         let gaps = dates.windows(2).map(|pair| pair[1] - pair[0]);

@@ -7,15 +7,16 @@ use super::{
 use crate::{
     Result,
     bits::Bits,
-    calendar::Calendar,
-    engine::{Book, Calls, Keep, Ledger, Moves, Tape},
+    calendar::{BarLength, Calendar},
+    engine::{Book, Calls, Dates, Keep, Ledger, Moves, Tape},
     load::{Fingerprint, Loaded},
-    market::Side,
+    market::{Money, Side},
     progress::Progress,
     rule::Rule,
     study::{
         evidence::{OwnP, data, sides_on, span},
-        result::{Data, Span},
+        journal::{BestScores, Outline},
+        result::{Data, DoubtfulPart, Span},
         settings::Setup,
     },
     warning::Warning,
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub struct Wanted {
     pub in_list: bool,
     pub report: bool,
+    pub journal: bool,
 }
 
 impl Wanted {
@@ -57,19 +59,37 @@ pub struct Head {
     /// The flags that would have the gate decide the same.
     pub pins: Vec<(String, String)>,
     pub has_doubtful_days: bool,
+    /// Those days, and the whole net, if they make more than all of it.
+    pub made_by_doubtful: Option<(DoubtfulPart, Money)>,
     /// A hash of the question that was asked, for the journal.
     pub look: String,
+    /// For the journal too, and only if there is one.
+    pub prices: Option<Outline>,
+    pub best: Option<BestScores>,
+    pub bar: BarLength,
     pub data: Data,
     pub scored: Span,
     /// Only in a list.
     pub own_p: Option<OwnP>,
 }
 
-/// `rules` are those that the work will match.
+impl Head {
+    /// Says how much of a `net` comes from doubtful days. `of` ends the phrase "from 2 doubtful days".
+    pub fn add_doubtful(&mut self, part: Option<DoubtfulPart>, net: Money, of: String) {
+        let Some(part) = part else { return };
+        self.warnings.push(part.warning(net, of));
+        if Money::ZERO < net && net <= part.net || part.net <= net && net < Money::ZERO {
+            self.made_by_doubtful = Some((part, net));
+        }
+    }
+}
+
+/// `rules` are those that the work will match, and `calls` the dates that its file of calls covers.
 pub fn with_subject<T>(
     loaded: &Loaded,
     setup: &Setup,
     rules: &[&Rule],
+    calls: Dates,
     wanted: Wanted,
     progress: &Progress,
     work: impl FnOnce(&Subject) -> Result<T>,
@@ -78,7 +98,7 @@ pub fn with_subject<T>(
     let instrument = &loaded.instrument;
     let calendar = Calendar::of(instrument, &setup.schedule);
     let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
-    let scored = &Scored::new(loaded, &moves, setup, rules)?;
+    let scored = &Scored::new(loaded, &moves, setup, rules, calls)?;
     let warnings = scored.warnings()?;
     work(&Subject { scored, tape: &scored.tape, setup, wanted, is_slot: false, progress, warnings })
 }
@@ -102,6 +122,10 @@ impl Subject<'_> {
             warnings: self.warnings.clone(),
             look: Fingerprint::of("", question.to_string().as_bytes()).blake3[..16].to_owned(),
             has_doubtful_days: !self.scored.doubtful.is_empty() && !self.setup.drops_doubtful,
+            made_by_doubtful: None,
+            prices: self.wanted.journal.then(|| Outline::of(self.tape.moves)),
+            best: None,
+            bar: BarLength::of(self.tape.moves.dates),
             notes: self.scored.notes(),
             pins: self.scored.pins(),
             data: data(self.tape.moves.instrument, self.tape.moves.dates),

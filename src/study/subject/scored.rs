@@ -2,7 +2,7 @@
 
 use super::{
     checks::{doubtful_warnings, scored_warnings},
-    period::{check_covered, covered_period},
+    period::{called_period, check_covered, covered_period},
     voids::{check_gate, void_warning},
 };
 use crate::{
@@ -23,7 +23,9 @@ use chrono::NaiveDate;
 pub struct Scored<'a> {
     pub loaded: &'a Loaded,
     pub setup: &'a Setup,
-    /// The setup's period, as far as the lists of events cover it.
+    /// The setup's period, or else that of a file of calls.
+    pub asked: Dates,
+    /// That, as far as the lists of events cover it.
     pub period: Dates,
     /// The period's moves, without the days that `--drop-doubtful` and `--given` leave out.
     pub tape: Tape<'a>,
@@ -32,13 +34,20 @@ pub struct Scored<'a> {
 }
 
 impl<'a> Scored<'a> {
-    /// `rules` are those that will be matched on it.
-    pub fn new(loaded: &'a Loaded, moves: &'a Moves<'a>, setup: &'a Setup, rules: &[&Rule]) -> Result<Self> {
+    /// `rules` are those that will be matched on it. `calls` are the dates that a file of calls covers.
+    pub fn new(
+        loaded: &'a Loaded,
+        moves: &'a Moves<'a>,
+        setup: &'a Setup,
+        rules: &[&Rule],
+        calls: Dates,
+    ) -> Result<Self> {
         check_gate(loaded, moves, setup)?;
         check_terms(&loaded.instrument, setup)?;
         let rules: Vec<&Rule> = rules.iter().copied().chain(&setup.given).collect();
         Tape::new(moves, setup.period)?;
-        let period = covered_period(&rules, setup, loaded.instrument.listing().projected_after);
+        let asked = called_period(moves, setup.period, calls)?;
+        let period = covered_period(&rules, setup, asked, loaded.instrument.listing().projected_after);
         let tape = Tape::new(moves, period).map_err(|_| {
             bad_data!("the events lie far from every day that would be scored. List those of the prices' own years")
         })?;
@@ -50,7 +59,7 @@ impl<'a> Scored<'a> {
             loaded.doubtful.iter().map(|day| day.date).filter(|date| dates.contains(date)).collect();
         doubtful.dedup();
         let tape = given(without(tape, if setup.drops_doubtful { &doubtful } else { &[] })?, setup)?;
-        Ok(Self { loaded, setup, period, tape, doubtful })
+        Ok(Self { loaded, setup, asked, period, tape, doubtful })
     }
 
     /// The doubts about its file and its scored days.

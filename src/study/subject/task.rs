@@ -3,14 +3,14 @@
 use super::prepare::{Head, Subject};
 use crate::{
     Result,
+    engine::Dates,
     load::Fingerprint,
-    progress::Progress,
     rule::Rule,
     strategy::Strategy,
     study::{
-        evidence::Standing,
-        result::{ListSummary, Study, Tables},
-        settings::{Settings, Setup},
+        evidence::{Judging, Standing},
+        result::{ListSummary, Span, Study, Tables},
+        settings::Settings,
     },
     warning::Warning,
 };
@@ -59,6 +59,11 @@ pub trait Task: Clone + Serialize + DeserializeOwned + Send + Sync {
     /// The rules that it matches on each symbol.
     fn rules(&self) -> Result<Vec<Rule>>;
 
+    /// The dates that its file of calls covers. Both ends are open if it has none.
+    fn called_dates(&self) -> Dates {
+        Dates::default()
+    }
+
     fn evaluate(&self, subject: &Subject, maker: Option<&dyn Maker>) -> Result<Self::Draft>;
 
     /// Takes a symbol's share of the totals out of its draft.
@@ -69,8 +74,7 @@ pub trait Task: Clone + Serialize + DeserializeOwned + Send + Sync {
         &self,
         totals: Self::Totals,
         study: &mut Study<<Self::Draft as Draft>::Result>,
-        setup: &Setup,
-        progress: &Progress,
+        judging: Judging,
     ) -> Result<ListSummary>;
 }
 
@@ -80,8 +84,8 @@ pub trait Draft: Serialize + DeserializeOwned + Send + 'static {
 
     fn head(&self) -> &Head;
 
-    /// The p-value of its out-of-sample record, if that has trades.
-    fn trial_p(&self) -> Option<f64> {
+    /// The days and the p-value of its out-of-sample record, if that has trades.
+    fn trial(&self) -> Option<(Span, f64)> {
         None
     }
 
