@@ -8,15 +8,16 @@ use crate::{
     market::{Money, to_f64},
     report::{
         page::{
-            Card, Cell, Page, Section, Table,
+            Card, Cell, Page, Section, Table, Tone,
             chart::{Axis, BLUE, Chart, GREY, ORANGE, Point, RED, Shape, points},
             figures::{self, dollars, fixed, interval, money, p_value, percent},
         },
         render::terminal,
     },
     rule::MONTHS,
+    score::Verdict,
     study::result::{BookDetail, Curve, LegResult, PortfolioResult, Study},
-    words::count,
+    words::{count, some_of},
 };
 
 fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
@@ -49,7 +50,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
             label: "Significance",
             value: format!("p = {}", p_value(test.p)),
             detail: format!("t = {}", fixed(test.t, 2)),
-            meaning: "How often luck alone favours the legs' calls as much, each by its weight. A leg's control is its other days or, for a rank leg, zero.",
+            meaning: "How often luck alone favours the legs' calls as much, each by its weight. A leg's control is the rest of its prices or, for a rank leg, zero.",
         },
     ];
     cards.extend(book.benchmark.map(|against| Card {
@@ -66,22 +67,45 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
         subtitle: format!(
             "{} of capital, {}, {}",
             dollars(book.capital.to_f64()),
-            count(book.scored.days, "day"),
+            count(book.scored.days, study.bar.word()),
             figures::span(book.scored)
         ),
         question: question(book),
-        headline: wording::sentence(book.verdict, pnl, &format!("p = {}", p_value(test.p)), "each leg's control"),
-        sequels: history::alive(book.verdict, book.recent.as_ref())
+        headline: headline(study, book),
+        sequels: history::alive(book.verdict, book.recent.as_ref(), study.bar)
             .map(|sentence| if has_interest { sentence.replace("the net", "the net with interest") } else { sentence })
             .into_iter()
-            .chain(book.journal.map(|journal| wording::journal(study, journal)))
             .collect(),
-        tone: history::tone(book.verdict, book.recent.as_ref()),
+        tone: if wording::is_dated_late(&book.findings) {
+            Tone::Bad
+        } else {
+            history::tone(book.verdict, book.recent.as_ref())
+        },
         cards,
         warnings: book.warnings.clone(),
         notes: book.notes.iter().cloned().chain(capped).collect(),
         ..Page::of(study)
     }
+}
+
+fn headline(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
+    let p = wording::with_journal(format!("p = {}", p_value(book.significance.returns.p)), book.journal);
+    let verdict = wording::sentence(book.verdict, &book.pnl, &p, &wording::difference(study, "each leg's control"));
+    let searched = if book.verdict == Verdict::Edge { if_searched(study, book) } else { String::new() };
+    format!("{}{verdict}{searched}", wording::dated_late(wording::is_dated_late(&book.findings)))
+}
+
+/// A sentence to add to an edge, on whether its legs could be the winners of a search.
+fn if_searched(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
+    if let [leg] = &book.legs[..] {
+        return wording::if_searched(study, leg.if_searched);
+    }
+    let searched: Vec<String> =
+        book.legs.iter().filter_map(|leg| Some(format!("{} for {}", p_value(leg.if_searched?.p), leg.name))).collect();
+    if searched.is_empty() {
+        return String::new();
+    }
+    format!(" Had each leg's rule been picked from the usual ones, its own p would be {}.", some_of(searched, 5))
 }
 
 fn question(book: &PortfolioResult) -> String {
@@ -96,8 +120,11 @@ fn question(book: &PortfolioResult) -> String {
 }
 
 pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
-    let legs =
-        terminal::table(&legs_table(book), &["Leg", "Weight", "Trades", "Net", "Informedness", "t", "p", "Risk"], 30);
+    let legs = terminal::table(
+        &legs_table(book),
+        &["Leg", "Weight", "Trades", "Net", "Informedness", "t", "p", "If searched", "Risk"],
+        30,
+    );
     terminal::summary(
         &head(study, book),
         &[
@@ -109,12 +136,17 @@ pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
 }
 
 pub fn page(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
-    let periods = history::periods_table("Each period, and the latest days", book.periods.iter().chain(&book.recent));
+    let periods = history::periods_table("Each period, and the latest", book.periods.iter().chain(&book.recent));
     let sections = vec![
         Section::new("Equity and exposure", account_lead(book), charts(&book.detail), vec![]),
         Section::new("Legs", "", vec![], vec![legs_table(book), correlations(book)]),
         Section::new("Months by years", "", vec![], vec![months_table(book)]),
-        Section::new("Is it still alive?", history::CRITERIA, vec![], vec![periods, history::years_table(&book.years)]),
+        Section::new(
+            "Is it still alive?",
+            history::CRITERIA,
+            vec![],
+            vec![periods, history::years_table(&book.years, study.bar)],
+        ),
     ];
     Page { sections, ..head(study, book) }
 }
@@ -150,7 +182,7 @@ fn charts(detail: &BookDetail) -> Vec<Chart> {
         Chart::new(
             "exposure",
             "Exposure",
-            "The longs and shorts at each day's end. A long history shows each stretch's most and least.",
+            "The longs and shorts at each close. A long history shows each stretch's most and least.",
             Axis::time(),
             Axis::of("Share of equity (%)"),
         )
@@ -175,6 +207,7 @@ fn legs_table(book: &PortfolioResult) -> Table {
             Cell::score(leg.bookmaker.informedness),
             Cell::t(test.t),
             Cell::p(test.p),
+            Cell::p(leg.if_searched.map(|searched| searched.p)),
             Cell::value(leg.risk_share, percent),
         ]
     };
@@ -188,7 +221,8 @@ fn legs_table(book: &PortfolioResult) -> Table {
         INFORMEDNESS,
         "t",
         "p|for this leg alone",
-        "Risk|its share of the variance of the book's daily profit",
+        wording::IF_SEARCHED,
+        "Risk|its share of the variance of the book's profit",
     ];
     Table::new("Each leg", &columns, book.legs.iter().map(row))
 }
@@ -198,7 +232,7 @@ fn correlations(book: &PortfolioResult) -> Table {
         [Cell::text(&leg.name)].into_iter().chain(leg.correlations.iter().map(|&value| Cell::t(value))).collect()
     };
     Table::with_named_columns(
-        "Correlations of the legs' daily profits",
+        "Correlations of the legs' profits",
         "",
         book.legs.iter().map(|leg| &leg.name),
         book.legs.iter().filter(|_| book.legs.len() > 1).map(row),

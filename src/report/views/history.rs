@@ -2,9 +2,10 @@
 
 use super::wording::{EFFECT, INFORMEDNESS};
 use crate::{
+    calendar::BarLength,
     report::page::{
         Cell, Table, Tone,
-        figures::{bp, interval, money, p_value},
+        figures::{bp, capitalised, interval, money, p_value},
     },
     score::{Verdict, verdict::Status},
     study::result::{PeriodResult, YearResult},
@@ -19,23 +20,26 @@ pub fn tone(verdict: Verdict, recent: Option<&PeriodResult>) -> Tone {
 }
 
 /// Whether it is alive, in a sentence.
-pub fn alive(verdict: Verdict, recent: Option<&PeriodResult>) -> Option<String> {
-    let recent = recent?;
+pub fn alive(verdict: Verdict, recent: Option<&PeriodResult>, bar: BarLength) -> Option<String> {
+    let (recent, bar) = (recent?, bar.word());
     let lead = match (recent.status?, matches!(verdict, Verdict::Edge | Verdict::Unprofitable)) {
-        (Status::Holds, true) => "It holds",
-        (Status::Faded, true) => "It has faded",
-        (Status::Unclear, true) => "Whether it is still alive is unclear",
-        (Status::Holds, false) => "The latest days alone look better",
-        (Status::Faded, false) => "The latest days are worse still",
-        (Status::Unclear, false) => "The latest days show nothing either",
+        (Status::Holds, true) => "It holds".into(),
+        (Status::Faded, true) => "It has faded".into(),
+        (Status::Unclear, true) => "Whether it is still alive is unclear".into(),
+        (Status::Holds, false) => format!("The latest {bar}s alone look better"),
+        (Status::Faded, false) => format!("The latest {bar}s are worse still"),
+        (Status::Unclear, false) => format!("The latest {bar}s show no edge either"),
     };
-    let effect = recent.effect.map(|effect| format!("the effect was {} a day and ", bp(effect))).unwrap_or_default();
-    Some(format!(
-        "{lead}: since {} {effect}the net {} (p = {}).",
-        recent.first,
-        if effect.is_empty() { format!("was {}", money(recent.net)) } else { money(recent.net) },
-        p_value(recent.p)
-    ))
+    Some(format!("{lead}: {}.", since(recent, bar)))
+}
+
+/// A period that reaches the last price, as a clause.
+pub fn since(period: &PeriodResult, bar: &str) -> String {
+    let (first, net, p) = (period.first, money(period.net), p_value(period.p));
+    match period.effect {
+        Some(effect) => format!("since {first} the effect was {} a {bar} and the net {net} (p = {p})", bp(effect)),
+        None => format!("since {first} the net was {net} (p = {p})"),
+    }
 }
 
 pub fn status(recent: Option<&PeriodResult>) -> Cell {
@@ -44,7 +48,7 @@ pub fn status(recent: Option<&PeriodResult>) -> Cell {
     )
 }
 
-pub const STATUS: &str = "Lately|whether the last ten years, or the last third, show it: it holds (by its own p there, not adjusted), has faded (to clearly less than before), or that is unclear";
+pub const STATUS: &str = "Lately|whether the last ten years, or the last third, show it: it holds (by a profit and its own p there, not adjusted), has faded (to clearly less than before), or that is unclear";
 
 pub fn periods_table<'a>(caption: &str, periods: impl IntoIterator<Item = &'a PeriodResult>) -> Table {
     let row = |period: &PeriodResult| {
@@ -62,7 +66,7 @@ pub fn periods_table<'a>(caption: &str, periods: impl IntoIterator<Item = &'a Pe
     Table::new(caption, &["Period", "Trades", "Net", EFFECT, "t", "p"], periods.into_iter().map(row))
 }
 
-pub fn years_table(years: &[YearResult]) -> Table {
+pub fn years_table(years: &[YearResult], bar: BarLength) -> Table {
     let width = if years.iter().any(|year| year.effect.is_some()) { 6 } else { 4 };
     let row = |year: &YearResult| {
         let cells = [
@@ -77,13 +81,13 @@ pub fn years_table(years: &[YearResult]) -> Table {
     };
     let columns = [
         "Year",
-        "Days",
+        &(capitalised(bar.word()) + "s"),
         "Trades",
         "Net|the change in marked equity",
-        "Effect|how much more a called day earned than what it is compared with",
+        "Effect|how much more a call earned than what it is compared with",
         INFORMEDNESS,
     ];
     Table::new("Each year", &columns[..width], years.iter().map(row))
 }
 
-pub const CRITERIA: &str = "The latest days are the last ten years, or the last third if that is shorter. An edge holds if they are significant by themselves; otherwise it has faded if its effect there is clearly below the earlier one, and else that is unclear.";
+pub const CRITERIA: &str = "The latest period is the last ten years, or the last third if that is shorter. An edge holds if it is significant there and made a profit. Otherwise it has faded if its effect there is clearly below the earlier one, and else that is unclear.";

@@ -59,7 +59,7 @@ fn describe(result: &Inspected) -> String {
     let closes = data.first_close.zip(data.last_close).map(|(first, last)| ("closes", format!("{first} to {last}")));
     let facts = [
         Some(("file", result.file.clone())),
-        Some(("days", format!("{}, {} to {}", count(data.days, "day"), data.first, data.last))),
+        Some(("span", format!("{}, {} to {}", count(data.days, result.bar.word()), data.first, data.last))),
         closes,
         Some(("columns", columns.join(", "))),
         Some(("dates", reading.date_format.clone())),

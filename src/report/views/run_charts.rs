@@ -89,8 +89,8 @@ pub fn luck_and_costs(result: &RunResult, detail: &RunDetail) -> Vec<Chart> {
     drawable([luck, costs])
 }
 
-pub fn fading(detail: &RunDetail) -> Vec<Chart> {
-    let window = count(detail.rolling_days, "day");
+pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
+    let window = count(detail.rolling_days, bar);
     let yearly = |figure: fn(&Stretch) -> Option<f64>| {
         detail.years.iter().filter_map(|year| Some((f64::from(year.span.first.year()), figure(year)?))).collect()
     };

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::report::{
     page::{
-        Card, Cell, Page, Section, Table,
-        figures::{self, bp, break_even, dollars, fixed, interval, money, p_value, percent, score},
+        Card, Cell, Page, Section, Table, Tone,
+        figures::{self, bp, break_even, capitalised, dollars, fixed, interval, money, p_value, percent, score},
     },
     render::terminal,
 };
@@ -28,6 +28,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         Some(across) => format!("p = {} across {}", p_value(across.p_holm), count(across.symbols, "symbol")),
         None => format!("p = {}", p_value(returns.p)),
     };
+    let (p, bar) = (wording::with_journal(p, result.journal), study.bar.word());
     let with_interval = |ends: Option<(f64, f64)>, write| {
         ends.map_or_else(String::new, |_| format!(" (95%: {})", interval(ends, write)))
     };
@@ -51,21 +52,21 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
                 Some(_) => format!("p = {}{}", p_value(informed.p), with_interval(informed.interval, score)),
                 None => "undefined without a bet, or without both rises and falls".into(),
             },
-            meaning: "What the calls won at fair odds, for each day that moved: 0 is guessing and 1 is always knowing.",
+            meaning: "What the calls won at fair odds, for each rise or fall: 0 is guessing and 1 is always knowing.",
         },
         Card {
             label: "Significance",
             value: format!("p = {}", p_value(returns.p)),
             detail: match returns.effect {
                 Some(effect) => format!(
-                    "t = {}, effect {} a day{}",
+                    "t = {}, effect {} a {bar}{}",
                     fixed(returns.t, 2),
                     bp(effect),
                     with_interval(returns.interval, bp)
                 ),
                 None => "nothing to test".into(),
             },
-            meaning: "How often luck alone sets the called days as far apart, either way. The effect is what a called day earned beyond what it is compared with.",
+            meaning: "How often luck alone sets the calls as far apart, either way. The effect is what a call earned beyond what it is compared with.",
         },
     ];
     cards.extend(result.across_list.map(|across| Card {
@@ -78,17 +79,10 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
     let changed = result.detail.as_ref().filter(|detail| detail.halves_differ_p.is_some_and(|p| p <= CHANGE));
     Page {
         title: format!("{}: {}", result.symbol, result.strategy),
-        subtitle: format!("{} scored, {}", count(result.scored.days, "day"), figures::span(result.scored)),
+        subtitle: format!("{} scored, {}", count(result.scored.days, bar), figures::span(result.scored)),
         question: format!("Tested: {}, {}", result.strategy, wording::terms(study)),
-        headline: match returns.effect {
-            None if pnl.time_in_market == 1.0 => format!(
-                "Nothing was tested: every day has the same call, so there are no other days to compare with. Give --against zero, or for part of a day --against hours. The trades {} after costs.{}",
-                wording::outcome(pnl),
-                wording::shortfall(pnl)
-            ),
-            _ => wording::sentence(result.verdict, pnl, &p, wording::benchmark(study)),
-        },
-        sequels: history::alive(result.verdict, result.recent.as_ref().filter(|_| returns.effect.is_some()))
+        headline: headline(study, result, &p),
+        sequels: history::alive(result.verdict, result.recent.as_ref().filter(|_| returns.effect.is_some()), study.bar)
             .into_iter()
             .chain(result.without_exits.as_ref().map(|whole| {
                 format!(
@@ -96,14 +90,34 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
                     wording::outcome(whole)
                 )
             }))
-            .chain(result.journal.map(|journal| wording::journal(study, journal)))
             .collect(),
-        tone: history::tone(result.verdict, result.recent.as_ref()),
+        tone: if wording::is_dated_late(&result.findings) {
+            Tone::Bad
+        } else {
+            history::tone(result.verdict, result.recent.as_ref())
+        },
         cards,
         warnings: [page.warnings.clone(), result.warnings.clone()].concat(),
-        notes: changed.map(fading).into_iter().chain(result.notes.clone()).collect(),
+        notes: changed.map(|detail| fading(detail, bar)).into_iter().chain(result.notes.clone()).collect(),
         ..page
     }
+}
+
+fn headline(study: &Study<RunResult>, result: &RunResult, p: &str) -> String {
+    let (pnl, bar) = (&result.pnl, study.bar.word());
+    if result.significance.returns.effect.is_none() && pnl.time_in_market == 1.0 {
+        return format!(
+            "Nothing was tested: every {bar} has the same call, so there are no other {bar}s to compare with. Give --against zero, or for part of a day --against hours. The trades {} after costs.{}",
+            wording::outcome(pnl),
+            wording::shortfall(pnl)
+        );
+    }
+    format!(
+        "{}{}{}",
+        wording::dated_late(wording::is_dated_late(&result.findings)),
+        wording::sentence(result.verdict, pnl, p, &wording::difference(study, wording::benchmark(study))),
+        wording::if_searched(study, result.if_searched)
+    )
 }
 
 pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
@@ -126,7 +140,7 @@ pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
         .chain(result.buy_and_hold.as_ref().map(|held| row("Buy and hold, compound rates", held)));
     let accounts =
         Table::new("", &["", "Trades", "Net", "A year", "Sharpe", "Drawdown", "Hit rate", "Break-even"], rows);
-    let mut calls = calls_table(result);
+    let mut calls = calls_table(result, study.bar.word());
     calls.rows.truncate(3);
     let forecasts = result.forecasts.as_ref().map(score_page::forecast_line);
     terminal::summary(
@@ -142,22 +156,22 @@ pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
 }
 
 pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
-    let detail = result.detail.as_ref();
+    let (detail, bar) = (result.detail.as_ref(), study.bar.word());
     let charts =
         |draw: fn(&RunResult, &RunDetail) -> Vec<_>| detail.map_or_else(Vec::new, |detail| draw(result, detail));
     let bets = format!(
-        "A right call wins at the odds of that move and a wrong one loses; a flat day voids the bet.{}",
+        "A right call wins at the odds of that move and a wrong one loses; a flat {bar} voids the bet.{}",
         result
             .bookmaker
             .edge_per_bet
             .map(|won| format!(
-                " The calls bet on {} of the days that moved, and won {} a bet.",
+                " The calls bet on {} of the {bar}s that moved, and won {} a bet.",
                 percent(result.bookmaker.coverage),
                 score(won)
             ))
             .unwrap_or_default()
     );
-    let mut call_tables = vec![calls_table(result)];
+    let mut call_tables = vec![calls_table(result, study.bar.word())];
     if study.setting(&keys::FLAT_BAND).as_str().is_some_and(|band| band.contains(|c| matches!(c, '1'..='9'))) {
         call_tables.push(Table {
             caption: "Long, none and short as calls of up, flat and down".into(),
@@ -196,15 +210,12 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
         sections.extend([
             Section::new(
                 "Is the edge fading?",
-                format!("{} {}", fading(detail), history::CRITERIA),
-                run_charts::fading(detail),
+                format!("{} {}", fading(detail, bar), history::CRITERIA),
+                run_charts::fading(detail, bar),
                 vec![
-                    history::periods_table(
-                        "Each period, and the latest days",
-                        result.periods.iter().chain(&result.recent),
-                    ),
+                    history::periods_table("Each period, and the latest", result.periods.iter().chain(&result.recent)),
                     halves_table(detail),
-                    history::years_table(&result.years),
+                    history::years_table(&result.years, study.bar),
                 ],
             ),
             trade_sheet(&detail.sheet),
@@ -218,7 +229,7 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
                 "Next calls",
                 "",
                 vec![],
-                vec![Table::new(assumed, &["Day whose move is earned", "Weekday", "Side"], next)],
+                vec![Table::new(assumed, &["Date whose move is earned", "Weekday", "Side"], next)],
             ),
         ]);
     }
@@ -232,22 +243,22 @@ fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
         ("Gross|Profit before costs", |pnl| money(pnl.gross)),
         ("Costs|Spread, commission, slippage and borrowing", |pnl| money(pnl.costs)),
         ("Net|Gross less costs", |pnl| money(pnl.net)),
-        ("Trades|Consecutive days on one side are one trade", |pnl| grouped(pnl.trades)),
+        ("Trades|Consecutive calls on one side are one trade", |pnl| grouped(pnl.trades)),
         ("Hit rate|Trades that made money after costs", |pnl| percent(pnl.hit_rate)),
         ("Profit factor|Winning trades' profit over losing trades' loss", |pnl| fixed(pnl.profit_factor, 2)),
         ("Break-even|The round-trip cost at which net is zero", |pnl| break_even(pnl.break_even_bp)),
         ("Yearly return|Net over the capital, which is the stake unless given; compounded for buy and hold", |pnl| {
             percent(pnl.yearly_return)
         }),
-        ("Volatility|Yearly spread of daily returns", |pnl| percent(pnl.volatility)),
-        ("Sharpe|Return over volatility, idle days included", |pnl| fixed(pnl.sharpe, 2)),
+        ("Volatility|The standard deviation of returns, for a year", |pnl| percent(pnl.volatility)),
+        ("Sharpe|Return over volatility, idle time included", |pnl| fixed(pnl.sharpe, 2)),
         ("Sortino|The same, with only losses as risk", |pnl| fixed(pnl.sortino, 2)),
         ("Drawdown|The largest fall from a peak", |pnl| money(pnl.max_drawdown)),
         ("Drawdown share|The largest fall as a share of its peak", |pnl| percent(pnl.max_drawdown_share)),
         ("Capital needed|The most that the net was ever down", |pnl| {
             pnl.capital_needed.map_or(figures::UNDEFINED.into(), money)
         }),
-        ("Time in the market|Days with a position", |pnl| percent(pnl.time_in_market)),
+        ("Time in the market|The share with a position", |pnl| percent(pnl.time_in_market)),
     ];
     let row = |(term, figure): &(&str, Figure)| {
         let held = result.buy_and_hold.as_ref().map_or(figures::UNDEFINED.into(), figure);
@@ -261,7 +272,7 @@ fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
     )
 }
 
-fn calls_table(result: &RunResult) -> Table {
+fn calls_table(result: &RunResult, bar: &str) -> Table {
     let (calls, all) = (result.calls, result.calls.all());
     // The three-class table has its rows and columns in the order up, flat, down.
     let expected = |call, outcome| result.three_class.table.as_ref().and_then(|table| table.expected(call, outcome));
@@ -291,10 +302,10 @@ fn calls_table(result: &RunResult) -> Table {
             fixed(all.payoff(direction), 3)
         }),
     ];
-    Table::new("Days, by call and move", &["Call", "Up", "Down", "Flat"], rows)
+    Table::new(format!("{}s, by call and move", capitalised(bar)), &["Call", "Up", "Down", "Flat"], rows)
 }
 
-fn fading(detail: &RunDetail) -> String {
+fn fading(detail: &RunDetail, bar: &str) -> String {
     let ([first, second], Some(p)) = (&detail.halves[..], detail.halves_differ_p) else { return String::new() };
     let judgement = if p <= CHANGE {
         "That is more of a change than luck usually makes"
@@ -302,7 +313,7 @@ fn fading(detail: &RunDetail) -> String {
         "Luck alone could make that change"
     };
     format!(
-        "The effect was {} a day in the first half and {} in the second. {judgement} (p = {}).",
+        "The effect was {} a {bar} in the first half and {} in the second. {judgement} (p = {}).",
         bp(first.returns.effect),
         bp(second.returns.effect),
         p_value(p)

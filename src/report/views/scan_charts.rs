@@ -24,7 +24,7 @@ pub fn thresholds(detail: &ScanDetail) -> Chart {
     }
 }
 
-pub fn out_of_sample(unseen: &OutOfSample) -> Vec<Chart> {
+pub fn out_of_sample(unseen: &OutOfSample, bar: &str) -> Vec<Chart> {
     let each_step = (MAX_DOTS / unseen.steps.len().max(1)).max(1);
     let effects = unseen
         .steps
@@ -45,8 +45,8 @@ pub fn out_of_sample(unseen: &OutOfSample) -> Vec<Chart> {
             "in-against-out",
             "Each pick's effect, in sample and out",
             format!("Real effects lie near the line of those kept; lucky ones scatter around zero.{drawn}"),
-            Axis::of("In sample (bp a day)"),
-            Axis::of("Out of sample (bp a day)"),
+            Axis::of(format!("In sample (bp a {bar})")),
+            Axis::of(format!("Out of sample (bp a {bar})")),
         )
         .with("No effect", GREY, Shape::Level(0.0))
         .with("Effect kept", ORANGE, Shape::Dashes(vec![(0.0, 0.0), (largest, largest)]))

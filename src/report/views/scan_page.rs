@@ -40,6 +40,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
             || format!("adjusted p = {}", p_value(best.p_adjusted)),
             |p| format!("p = {} across the list", p_value(p)),
         );
+        let p = wording::with_journal(p, result.journal);
         let paying = if result.rules.first().is_some_and(|first| first.rule != best.rule) { " that pays" } else { "" };
         match by_informedness(study) && best.p_across_list.is_none() {
             true => format!(
@@ -82,7 +83,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         label: "Out of sample",
         value: money(unseen.pnl.net),
         detail: unseen_verdict(unseen),
-        meaning: "What the picked rules netted on days that they were not picked on.",
+        meaning: "What the picked rules netted after they were picked.",
     }));
     cards.retain(|card| card.value != figures::UNDEFINED || study.setting(&keys::SLOTS).is_null());
     cards.extend(result.across_list.map(|across| Card {
@@ -108,7 +109,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
             result.symbol,
             if by_informedness(study) { "informedness" } else { "returns" }
         ),
-        subtitle: format!("{} searched, {}", count(result.scored.days, "day"), figures::span(result.scored)),
+        subtitle: format!("{} searched, {}", count(result.scored.days, study.bar.word()), figures::span(result.scored)),
         question: format!("Tested: each rule, {}", wording::terms(study)),
         sequels: sequels(study, result),
         headline: format!(
@@ -146,14 +147,13 @@ fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
     let deflated = result.deflated_sharpe.filter(|share| best.verdict == Verdict::Edge && *share < 0.95).map(|share| {
   format!("Its deflated Sharpe is only {}, because that measure counts near-copies as separate tries and other real effects as luck. The adjusted p does not, and the verdict rests on that.", percent(share))
  });
-    let question = format!("Each rule's days were compared with {}.", wording::benchmark(study));
+    let question = format!("Each rule's {}s were compared with {}.", study.bar.word(), wording::benchmark(study));
     [
-        history::alive(best.verdict, best.recent.as_ref())
+        history::alive(best.verdict, best.recent.as_ref(), study.bar)
             .map(|sentence| sentence + " That p does not allow for the search."),
         Some(question),
         luck,
         deflated,
-        result.journal.map(|journal| wording::journal(study, journal)),
     ]
     .into_iter()
     .flatten()
@@ -178,7 +178,8 @@ fn unseen_verdict(unseen: &OutOfSample) -> String {
 
 fn unseen_p(unseen: &OutOfSample) -> String {
     let across = if unseen.p_holm.is_some() { " across the list" } else { "" };
-    format!("p = {}{across}", p_value(unseen.p_holm.or(unseen.significance.returns.p)))
+    let own = format!("p = {}{across}", p_value(unseen.p_holm.or(unseen.significance.returns.p)));
+    wording::with_journal(own, unseen.journal)
 }
 
 fn how_picked(study: &Study<ScanResult>) -> String {
@@ -187,11 +188,11 @@ fn how_picked(study: &Study<ScanResult>) -> String {
         .as_u64()
         .map_or("The rules that survived the search".into(), |count| format!("The best {count} rules"));
     let when = match (study.setting(&keys::HOLDOUT).is_null(), study.setting(&keys::ROLLING).as_bool()) {
-        (false, _) => "once, on the days before".into(),
+        (false, _) => "once, on the prices before".into(),
         (true, Some(true)) => format!("each New Year, on the {} years before", study.setting(&keys::TRAIN_YEARS)),
         (true, _) => "each New Year, on all the years before".into(),
     };
-    format!("{which} were picked {when}, and voted on each day's side.")
+    format!("{which} were picked {when}, and voted on each call.")
 }
 
 fn unseen_sentence(study: &Study<ScanResult>, unseen: &OutOfSample) -> String {
@@ -203,13 +204,30 @@ fn unseen_sentence(study: &Study<ScanResult>, unseen: &OutOfSample) -> String {
     }
     format!(
         "The picks, traded from {period}. {}",
-        wording::sentence(unseen.verdict, &unseen.pnl, &unseen_p(unseen), wording::benchmark(study))
+        wording::sentence(
+            unseen.verdict,
+            &unseen.pnl,
+            &unseen_p(unseen),
+            &wording::difference(study, wording::benchmark(study))
+        )
     )
 }
 
 pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
-    let mut columns =
-        vec!["Rule", "Side", "t", "p", "Adjusted p", "List p", "Trades", "Net", "Verdict", "Lately", "Copies"];
+    let mut columns = vec![
+        "Rule",
+        "Side",
+        "t",
+        "p",
+        "Adjusted p",
+        "List p",
+        "Journal p",
+        "Trades",
+        "Net",
+        "Verdict",
+        "Lately",
+        "Copies",
+    ];
     columns.extend(["Effect", "Break-even"].into_iter().filter(|_| !study.setting(&keys::SLOTS).is_null()));
     let mut tables = vec![terminal::table(&leaderboard(study, result), &columns, 10)];
     if let Some(unseen) = &result.out_of_sample {
@@ -248,7 +266,7 @@ pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         sections.push(Section::new(
             "Out of sample",
             format!("{} {}", how_picked(study), unseen_sentence(study, unseen)),
-            scan_charts::out_of_sample(unseen),
+            scan_charts::out_of_sample(unseen, study.bar.word()),
             vec![picks_table(unseen)],
         ));
     }
@@ -302,6 +320,11 @@ fn sketches(result: &ScanResult, name: &str) -> Vec<Sketch> {
     ]
 }
 
+/// Under a journal, the verdict's p is the journal's.
+fn list_p(rule: &ScannedRule) -> Option<f64> {
+    if rule.journal.is_some() { rule.p_across_list } else { rule.p_verdict.or(rule.p_across_list) }
+}
+
 fn rules_table<'a>(
     caption: &str,
     study: &Study<ScanResult>,
@@ -322,7 +345,8 @@ fn rules_table<'a>(
             Cell::p(rule.p),
             Cell::p(rule.p_adjusted),
         ];
-        row.extend(in_list.then(|| Cell::p(rule.p_verdict.or(rule.p_across_list))));
+        row.extend(in_list.then(|| Cell::p(list_p(rule))));
+        row.extend(rule.journal.map(|journal| Cell::p(journal.p)));
         let informedness = Cell::score(rule.informedness)
             .aside(rule.edge_per_bet.map(|won| format!("{} a bet", fixed(won, 3))).unwrap_or_default());
         row.extend([
@@ -344,7 +368,13 @@ fn rules_table<'a>(
         ADJUSTED,
     ];
     columns.extend(in_list.then_some("List p|the adjusted p, allowing for the other symbols too"));
-    let verdict = if in_list { "Verdict|from the list p" } else { "Verdict|from the adjusted p of the returns test" };
+    let has_journal = result.rules.iter().any(|rule| rule.journal.is_some());
+    columns.extend(has_journal.then_some("Journal p|the adjusted p, allowing for the other looks in the journal too"));
+    let verdict = match (has_journal, in_list) {
+        (true, _) => "Verdict|from the journal p",
+        (false, true) => "Verdict|from the list p",
+        (false, false) => "Verdict|from the adjusted p of the returns test",
+    };
     columns.extend([INFORMEDNESS, "Trades", "Net|profit after costs", verdict, history::STATUS]);
     Table::new(caption, &columns, rules.map(row)).interactive()
 }
@@ -381,8 +411,8 @@ fn picks_table(unseen: &OutOfSample) -> Table {
     let columns = [
         "Rule",
         "Side",
-        "t in|on the days that the rule was picked on",
-        "t out|on the days after",
+        "t in|up to when the rule was picked",
+        "t out|after that",
         "Effect in",
         "Effect out",
         "Inform. in",
@@ -391,7 +421,7 @@ fn picks_table(unseen: &OutOfSample) -> Table {
         "Net out",
         "Year",
         "Picks",
-        "All picks' net|the picks vote on each day's side",
+        "All picks' net|the picks vote on each call",
     ];
     Table::new(
         if walks { "Each year's best pick, in sample and out" } else { "The picks, in sample and out" },

@@ -63,12 +63,12 @@ fn table(study: &Study<TableResult>) -> Table {
     let names =
         ["Symbol", "Period", "Row", "Column"].into_iter().zip(has).filter(|(_, has)| *has).map(|(name, _)| name);
     let figures = [
-        "Days",
+        &(figures::capitalised(study.bar.word()) + "s"),
         "Mean",
         "Median",
         "Deviation",
-        "Up|the share of its days that rose",
-        "Effect|how much more its days earned than what they are compared with, after clipping",
+        "Up|the share that rose",
+        "Effect|how much more it earned than what it is compared with, as the test weighs and clips returns",
         "t|the effect over its standard error",
         "p|for this cell alone",
         "Adjusted p|allowing for the other cells of its symbol and period",
@@ -90,9 +90,10 @@ fn head(study: &Study<TableResult>) -> Page {
                 cell.period.as_ref(),
             ];
             format!(
-                " The strongest is {}: {} a day (adjusted p = {}).",
+                " The strongest is {}: an effect of {} a {} (adjusted p = {}).",
                 names.into_iter().flatten().cloned().collect::<Vec<_>>().join(", "),
-                bp(cell.mean),
+                bp(cell.effect),
+                study.bar.word(),
                 p_value(cell.p_adjusted)
             )
         });
@@ -107,7 +108,7 @@ fn head(study: &Study<TableResult>) -> Page {
         subtitle: if study.results.len() > 1 {
             String::new()
         } else {
-            format!("{} scored, {}", count(first.scored.days, "day"), figures::span(first.scored))
+            format!("{} scored, {}", count(first.scored.days, study.bar.word()), figures::span(first.scored))
         },
         headline: format!(
             "Cells that differ from {}, once {} allowed for: {} of {}.{}",

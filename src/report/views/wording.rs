@@ -5,16 +5,17 @@ use crate::{
     report::page::figures::{capitalised, money, p_value},
     score::{Pnl, Verdict},
     study::{
-        result::{Journalled, Study},
+        result::{Finding, IfSearched, Journalled, Study},
         settings::{About, keys},
     },
     words::{count, grouped},
 };
 
-pub const EFFECT: &str = "Effect|how much more a called day earned than what it is compared with, after any clipping of extreme returns, with its 95% interval";
+pub const EFFECT: &str = "Effect|how much more a call earned than what it is compared with, after any clipping of extreme returns, with its 95% interval";
 pub const INFORMEDNESS: &str =
-    "Informedness|winnings at fair odds for each day that moved; 0 is guessing and 1 is always knowing";
+    "Informedness|winnings at fair odds for each rise or fall; 0 is guessing and 1 is always knowing";
 pub const ADJUSTED: &str = "Adjusted p|the chance that the best of all these rules would look as good by luck";
+pub const IF_SEARCHED: &str = "If searched|the p of an edge, had its rule been picked from the usual ones";
 
 /// What the called days were compared with.
 pub fn benchmark<R>(study: &Study<R>) -> &'static str {
@@ -30,21 +31,78 @@ pub fn benchmark<R>(study: &Study<R>) -> &'static str {
 }
 
 pub fn outcome(pnl: &Pnl) -> String {
-    let net = pnl.net.minus(pnl.interest).unwrap_or(pnl.net);
+    made_or_lost(pnl.net.minus(pnl.interest).unwrap_or(pnl.net))
+}
+
+pub fn made_or_lost(net: Money) -> String {
     if net < Money::ZERO { format!("lost {}", money(net).replace('-', "")) } else { format!("made {}", money(net)) }
 }
 
-/// The verdict in a sentence. `p` is the p-value that decided it, with its name.
-pub fn sentence(verdict: Verdict, pnl: &Pnl, p: &str, benchmark: &str) -> String {
-    let (outcome, differ) = (outcome(pnl), format!("the called days differ from {benchmark}"));
+/// How the called bars stand out, as a clause.
+pub fn difference<R>(study: &Study<R>, benchmark: &str) -> String {
+    format!("the called {}s differ from {benchmark}", study.bar.word())
+}
+
+/// The verdict in a sentence. `p` is what decided it, and `differ` is the `difference` that was tested.
+pub fn sentence(verdict: Verdict, pnl: &Pnl, p: &str, differ: &str) -> String {
     let reason = match verdict {
         Verdict::TooFewTrades => format!("{} cannot show an edge; it takes at least 10", count(pnl.trades, "trade")),
+        _ => reason(verdict, &outcome(pnl), p, differ),
+    };
+    format!("{}: {reason}.{}", capitalised(verdict), shortfall(pnl))
+}
+
+/// Why a record has its verdict. `outcome` is what its trades made or lost.
+pub fn reason(verdict: Verdict, outcome: &str, p: &str, differ: &str) -> String {
+    match verdict {
+        Verdict::TooFewTrades => "it takes at least 10 trades to show an edge".into(),
+        Verdict::Untested => format!(
+            "it may have been picked from what the journal has already seen, and too little else is left to test it ({p}). The trades {outcome} after costs"
+        ),
         Verdict::NoEvidence => format!("luck could explain how {differ} ({p}). The trades {outcome} after costs"),
         Verdict::Backwards => format!("{differ}, but against the calls ({p}). The trades {outcome} after costs"),
         Verdict::Unprofitable => format!("{differ} as called ({p}), but the trades {outcome} after costs"),
-        _ => format!("{differ} as called ({p}), and the trades {outcome} after costs"),
-    };
-    format!("{}: {reason}.{}", capitalised(verdict), shortfall(pnl))
+        Verdict::Edge => format!("{differ} as called ({p}), and the trades {outcome} after costs"),
+    }
+}
+
+/// The study's `own` p-value, and what a journal makes of it.
+pub fn with_journal(own: String, journal: Option<Journalled>) -> String {
+    let Some(Journalled { looks, p, judged }) = journal else { return own };
+    match (p, judged) {
+        (None, _) => format!("{own}, but the journal has {}", count(looks, "look")),
+        (Some(p), Some(unseen)) => {
+            format!(
+                "p = {} from {} to {}, which no look in the journal had seen",
+                p_value(p),
+                unseen.first,
+                unseen.last
+            )
+        }
+        (Some(p), None) => {
+            format!("{own} alone, and {} allowing for {} in the journal", p_value(p), count(looks, "look"))
+        }
+    }
+}
+
+/// A sentence to add to an edge. Most rules are picked after looking.
+pub fn if_searched<R>(study: &Study<R>, searched: Option<IfSearched>) -> String {
+    let Some(IfSearched { rules, p }) = searched else { return String::new() };
+    let meaning = if p <= study.alpha() { "still an edge" } else { "no evidence" };
+    format!(" Had it been picked from {}, p would be {}: {meaning}.", count(rules, "usual rule"), p_value(p))
+}
+
+pub fn is_dated_late(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.code == "calls-know-the-move")
+}
+
+/// A sentence to put before a verdict that rests on calls which know their own move.
+pub fn dated_late(is_late: bool) -> &'static str {
+    if is_late {
+        "Do not trust this: the calls know their own move far better than any honest model, so their rows are probably dated a day late. "
+    } else {
+        ""
+    }
 }
 
 /// A sentence to add if the equity fell to zero while trades of a fixed size went on.
@@ -57,17 +115,13 @@ pub fn shortfall(pnl: &Pnl) -> String {
     }
 }
 
-pub fn journal<R>(study: &Study<R>, journal: Journalled) -> String {
-    let outcome = if journal.p <= study.alpha() { "still significant" } else { "not significant" };
-    format!("Allowing for {} in the journal, p = {}: {outcome}.", count(journal.looks, "look"), p_value(journal.p))
-}
-
 /// The hold, size, costs and test, as the settings have them.
 pub fn terms<R>(study: &Study<R>) -> String {
     let set = |setting: &About| study.setting(setting).as_str().map(str::to_owned);
+    let bar = study.bar.word();
     let hold = match set(&keys::HOLD).unwrap_or_default().to_lowercase().as_str() {
         _ if let Some(length) = set(&keys::SLOTS) => format!("in each slot of {length}"),
-        "close" => "from the close before each day to its close".into(),
+        "close" => format!("from the close before each {bar} to its close"),
         "day" => "from open to close".into(),
         "night" => "from the close before to the open".into(),
         points => format!("from {}", points.replace("..", " to ")),
@@ -95,9 +149,10 @@ pub fn terms<R>(study: &Study<R>) -> String {
         .map(|other| format!("; {other}"))
         .collect();
     let costs = if costs.is_empty() { "no costs".into() } else { costs.join(", ") };
+    // A result that saved no test is from when there was only this one.
     let test = set(&keys::TEST).unwrap_or_else(|| "plain".into());
     format!(
-        "held {hold}, with {size} a trade; {costs}{others}. The {test} test compares the called days with {}.",
+        "held {hold}, with {size} a trade; {costs}{others}. The {test} test compares the called {bar}s with {}.",
         benchmark(study)
     )
 }
