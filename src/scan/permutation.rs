@@ -23,12 +23,16 @@ const MANY: usize = 2_000;
 
 pub fn resample(sample: &Sample, signals: &[Signal], shuffles: Shuffles, progress: &Progress) -> Result<Resampled> {
     let contrasts: Vec<Contrast> = in_parallel(signals, |&signal| sample.contrast(signal));
-    let sums = |signal: usize| sample.sums(signals[signal]).iter().map(|block| block.c as f32).collect();
-    if !sample.is_centred {
-        return flip(contrasts, |signal| (0, sums(signal)), shuffles, progress);
-    }
-    let test = shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new())?;
-    Ok(allow_for_few_trades(test, 1, sums))
+    let sums =
+        |sample: &Sample, signal: usize| sample.sums(signals[signal]).iter().map(|block| block.c as f32).collect();
+    let test = if sample.is_centred {
+        shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new())?
+    } else {
+        flip(contrasts, |signal| (0, sums(sample, signal)), shuffles, progress)?
+    };
+    // If a rule's few days are the wildest, clipping them would hide how much they vary.
+    let unclipped = sample.unclipped.as_deref().unwrap_or(sample);
+    Ok(allow_for_few_trades(test, 1, |signal| sums(unclipped, signal)))
 }
 
 pub(super) fn shuffle_days(

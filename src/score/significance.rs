@@ -41,6 +41,8 @@ pub struct Sample {
     /// Their skew, if they are tested by flipping. A shuffle keeps the skew, and needs no allowance for it.
     pub skew: f64,
     pub blocks: Blocks,
+    /// The same before they were clipped, if they were.
+    pub unclipped: Option<Box<Self>>,
     block_sums: Vec<f64>,
 }
 
@@ -86,7 +88,7 @@ impl Sample {
         centred.iter().zip(&blocks.of_day).for_each(|(value, &block)| block_sums[block as usize] += value);
         let is_flipped = !is_centred || blocks.first_fortnight.is_some();
         let skew = if is_flipped { stats::skew(values).unwrap_or(0.0) } else { 0.0 };
-        Self { centred, spread, is_centred, unit: 1.0, skew, blocks, block_sums }
+        Self { centred, spread, is_centred, unit: 1.0, skew, blocks, unclipped: None, block_sums }
     }
 
     /// Some of the days, by themselves.

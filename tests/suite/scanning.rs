@@ -1,10 +1,11 @@
 //! Searches, their corrections, and picks out of sample.
 
 use crate::{
-    markets::MARKETS,
+    markets::{DRIFT, MARKETS, Market, file, weekdays},
     properties::spliced,
     support::{Desk, items, noise, number, project, strong_fridays},
 };
+use chrono::{Datelike, NaiveDate};
 use serde_json::Value;
 
 #[test]
@@ -121,4 +122,18 @@ fn prices_after_a_walk_forward_step_never_change_its_picks() {
         assert_eq!(first[..3], second[..3], "{flags}");
         assert_ne!(first[3], second[3], "{flags}");
     }
+}
+
+#[test]
+fn clipping_does_not_flatter_a_rule_on_a_few_wild_days() {
+    // Twelve wild days, of which clipping would draw in the three losses and leave the gains.
+    let mut wild = [0.05, 0.05, -0.15, 0.05, 0.05, 0.05, -0.15, 0.05, 0.05, 0.05, -0.15, 0.05].into_iter().cycle();
+    let change = |(date, usual): (NaiveDate, f64)| match (date.month(), date.day(), date.weekday() as u8) {
+        (6, 15..22, 4) => wild.next().unwrap(),
+        _ => (usual - DRIFT) / 2.0,
+    };
+    let desk = Desk::with(file(weekdays().zip(Market::Drift.returns(1, 3_130)).map(change)));
+    let test = desk.run("--long 'jun and fri#3' --test plain")["significance"]["returns"].take();
+    // The twelve add up to nothing.
+    assert!(number(&test["t"]) > 2.0 && number(&test["p"]) > 0.8, "{test}");
 }

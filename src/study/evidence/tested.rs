@@ -30,8 +30,12 @@ pub fn returns_sample(tape: &Tape, tests: &Tests) -> Sample {
     let is_centred = tests.against == Against::Days;
     let returns = if tests.against == Against::Hours { beyond_the_rest(tape) } else { tape.returns() };
     let (values, unit) = if tests.test == Test::Steady { steadied(&returns, is_centred) } else { (returns, 1.0) };
-    let values = if tests.clip { clipped(&values) } else { values };
-    let mut sample = Sample::of(&values, is_centred, Blocks::even(values.len(), BLOCK));
+    let sample_of = |values: &[f64]| Sample::of(values, is_centred, Blocks::even(values.len(), BLOCK));
+    let mut sample = sample_of(&values);
+    if tests.clip {
+        let unclipped = std::mem::replace(&mut sample, sample_of(&clipped(&values)));
+        sample.unclipped = Some(Box::new(unclipped));
+    }
     sample.unit = unit;
     sample
 }
