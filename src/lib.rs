@@ -1,7 +1,7 @@
 //! Backtests calendar edges, and scores the calls three ways: dollars after costs, informedness
 //! against fair odds, and significance that allows for everything else that was tried.
 //!
-//! - [`study`] has `run`, `scan`, `table`, `portfolio`, `orders` and `score`, with their settings and results.
+//! - [`study`] has `run`, `scan`, `table`, `outlook`, `portfolio`, `orders` and `score`, with their settings and results.
 //! - [`Strategy`] is the trait for a strategy of your own.
 //! - [`score`] has the measures, as pure functions.
 
@@ -27,6 +27,8 @@ mod calendar;
 mod load;
 
 mod rule;
+
+mod outlook;
 
 mod strategy;
 

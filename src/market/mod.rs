@@ -34,4 +34,4 @@ pub use quote::{Moment, Quote, Scale, Swing};
 pub use returns::Returns;
 pub use series::Series;
 pub use side::Side;
-pub use usual::{Fading, recent_sizes, usual_moves};
+pub use usual::{Fading, USUAL, known_sizes, recent_sizes, usual_moves};

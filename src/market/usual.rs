@@ -2,7 +2,7 @@
 
 const WARM_UP: usize = 60;
 /// A day's usual move is so many times the recent size of the moves.
-const USUAL: f64 = 1.4;
+pub const USUAL: f64 = 1.4;
 
 /// A mean of earlier values, whose weights halve every so many days.
 pub struct Fading {
@@ -25,19 +25,36 @@ impl Fading {
     }
 }
 
-/// For each day, a fading mean of the `sizes` before it. The first days share the mean of theirs. None if all are zero.
-pub fn recent_sizes(sizes: &[f64]) -> Option<Vec<f64>> {
-    let mean = |sizes: &[f64]| sizes.iter().sum::<f64>() / sizes.len() as f64;
-    let floor = Some(mean(sizes) / 10.0).filter(|floor| *floor > 0.0)?;
+fn mean(sizes: &[f64]) -> f64 {
+    sizes.iter().sum::<f64>() / sizes.len() as f64
+}
+
+/// For each day, a fading mean of the `sizes` before it. The first days share the mean of theirs.
+fn earlier_sizes(sizes: &[f64]) -> impl Iterator<Item = f64> {
     let at_first = mean(&sizes[..sizes.len().min(WARM_UP)]);
-    let (mut quick, mut slow, mut recent) = (Fading::new(10.0), Fading::new(250.0), Vec::with_capacity(sizes.len()));
-    for (day, &size) in sizes.iter().enumerate() {
+    let (mut quick, mut slow) = (Fading::new(10.0), Fading::new(250.0));
+    sizes.iter().enumerate().map(move |(day, &size)| {
         let scale = if day < WARM_UP { at_first } else { 0.8 * quick.mean() + 0.2 * slow.mean() };
-        recent.push(scale.max(floor));
         quick.add(size);
         slow.add(size);
-    }
-    Some(recent)
+        scale
+    })
+}
+
+/// The same, and never under a tenth of the mean of all. None if all are zero.
+pub fn recent_sizes(sizes: &[f64]) -> Option<Vec<f64>> {
+    let floor = Some(mean(sizes) / 10.0).filter(|floor| *floor > 0.0)?;
+    Some(earlier_sizes(sizes).map(|size| size.max(floor)).collect())
+}
+
+/// The same for a forecast, whose floor may come only from the days so far.
+pub fn known_sizes(sizes: &[f64]) -> Vec<f64> {
+    let mut total = 0.0;
+    let floored = |(day, recent): (usize, f64)| {
+        total += sizes[day];
+        recent.max(total / (day + 1) as f64 / 10.0)
+    };
+    earlier_sizes(sizes).enumerate().map(floored).collect()
 }
 
 /// For each of the `closes`, the usual size of the move that ends there, as a logarithm.
