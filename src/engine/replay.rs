@@ -31,6 +31,7 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
     let intraday = tape.moves.instrument.prices().and_then(|prices| prices.intraday.as_ref());
     // A pair's first market may trade after its second has been entered.
     let intraday = intraday.filter(|_| tape.moves.has_one_clock());
+    let holding = terms.holding(tape.moves);
     let mut record = Record::of_sides(Vec::with_capacity(tape.len()));
     for (day, (found, known_bars)) in tape.scored().iter().zip(tape.moves.known_bars(tape.scored())).enumerate() {
         progress.check()?;
@@ -43,8 +44,8 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
         let today = intraday.map(|intraday| {
             (intraday, entry.bar as usize, entry.moment.place.saturating_add((sight == Sight::SameClose).into()))
         });
-        let past =
-            History { today, bars: &bars[..known_bars], round_trip_cost: round_trip_cost(known_bars.checked_sub(1)) };
+        let round_trip_cost = round_trip_cost(known_bars.checked_sub(1));
+        let past = History { today, bars: &bars[..known_bars], round_trip_cost, holding };
         let call = strategy.call(tape.day(found), &past);
         if !call.is_sound() {
             return Err(bad_data!(

@@ -1,11 +1,21 @@
 //! The terms on which a leg trades, and those of the account that its book is kept in.
 
-use super::costs::{Charge, Costs};
-use crate::market::{Instrument, Money, Series, to_f64};
+use super::{
+    costs::{Charge, Costs},
+    moves::Moves,
+    tape::Tape,
+};
+use crate::{
+    market::{Instrument, Money, Series, to_f64},
+    outlook::{self, Holding},
+};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+
+/// In a year, for estimates of costs.
+const TRADING_DAYS: f64 = 252.0;
 
 /// How large one symbol's trade is, before its call's size and the account scale it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,8 +124,13 @@ impl Terms {
     }
 
     fn round_trip(&self, instrument: &Instrument, bar: Option<usize>) -> f64 {
-        let close = bar.and_then(|bar| instrument.close(bar));
-        let price = close.map_or(f64::INFINITY, |close| to_f64(close).abs().max(1e-12));
+        let close = bar.and_then(|bar| instrument.first().traded_close(bar).or(instrument.close(bar)));
+        // With no level, returns are points, and so are these costs.
+        let price = if instrument.has_level() {
+            close.map_or(f64::INFINITY, |close| to_f64(close).abs().max(1e-12))
+        } else {
+            1.0
+        };
         let multiplier = to_f64(self.multiplier);
         let rates = self.fx.as_ref().zip(bar);
         let fx = rates.and_then(|(rates, bar)| rates.before(instrument.dates()[bar])).unwrap_or(1.0);
@@ -124,6 +139,27 @@ impl Terms {
             Sizing::Stake(amount) | Sizing::Risk(amount) => to_f64(amount) / fx,
             Sizing::Units(units) => to_f64(units) * multiplier * price,
         };
-        self.costs.of_round_trip(instrument, bar, price, value, multiplier)
+        let markets = if let Instrument::Pair(pair) = instrument { 1.0 + to_f64(pair.hedge) } else { 1.0 };
+        markets * self.costs.of_round_trip(instrument, bar, price, value, multiplier)
+    }
+
+    /// What it takes to keep a position, but for rolls.
+    pub(super) fn holding(&self, moves: &Moves) -> Holding {
+        let days_a_year = if moves.hold.starts_the_day_before() { TRADING_DAYS } else { f64::INFINITY };
+        Holding { stays_open: moves.hold.is_continuous(), rolls: 0.0, borrow: to_f64(self.costs.borrow) / days_a_year }
+    }
+
+    /// What trading cost over the last year of a tape, as a guide to the next.
+    pub fn expected_costs(&self, tape: &Tape) -> outlook::Costs {
+        let latest = &tape.scored()[tape.len().saturating_sub(TRADING_DAYS as usize)..];
+        let estimate = self.estimate(tape.moves.instrument);
+        let mut round_trips: Vec<f64> = latest.iter().map(|found| estimate(Some(found.bar as usize))).collect();
+        round_trips.sort_by(f64::total_cmp);
+        let mut holding = self.holding(tape.moves);
+        if holding.stays_open && tape.moves.instrument.is_futures() {
+            let rolls = latest.windows(2).filter(|pair| tape.entry(&pair[0]).contract != tape.entry(&pair[1]).contract);
+            holding.rolls = rolls.count() as f64 / latest.len() as f64;
+        }
+        outlook::Costs { round_trip: round_trips[latest.len() / 2], holding }
     }
 }

@@ -80,6 +80,11 @@ impl Rule {
         }
     }
 
+    /// Whether it names particular years or dates, which do not come again.
+    pub fn names_years(&self) -> bool {
+        self.terms().iter().any(|term| matches!(term, Self::Dated(..) | Self::Within(Field::Year, _)))
+    }
+
     pub fn conditions(&self) -> Vec<&Condition> {
         self.terms()
             .into_iter()

@@ -3,6 +3,7 @@
 use crate::{
     calendar::TradingDay,
     market::{Intraday, PastBar, PastPrice, Side},
+    outlook::Holding,
 };
 
 /// Decides, day by day, whether to be long, short or out.
@@ -90,6 +91,7 @@ pub struct Outcome {
 pub struct History<'a> {
     pub(crate) bars: &'a [PastBar],
     pub(crate) round_trip_cost: f64,
+    pub(crate) holding: Holding,
     /// The intraday bars, the number of the entry's day, and the first place in it that is not known.
     pub(crate) today: Option<(&'a Intraday, usize, u32)>,
 }

@@ -17,10 +17,10 @@ macro_rules! built_in {
 }
 
 /// Each ready-made strategy's name and file.
-pub const BUILT_IN: [(&str, &str); 15] = built_in!(
+pub const BUILT_IN: [(&str, &str); 16] = built_in!(
     "day-of-week" "day-of-month" "turn-of-month" "pre-holiday" "halloween" "january" "santa-claus"
     "option-expiry-week" "buy-and-hold" "learn-dow" "learn-dom" "learn-tdom" "learn-month" "learn-blend"
-    "turnaround-tuesday"
+    "turnaround-tuesday" "outlook"
 );
 
 #[derive(Deserialize)]
@@ -32,9 +32,15 @@ struct StrategyFile {
     long: Option<Rule>,
     short: Option<Rule>,
     learn: Option<Learn>,
+    outlook: Option<Outlook>,
     react: Option<React>,
     combine: Option<Combine>,
 }
+
+/// It has no setting.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Outlook {}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,11 +81,12 @@ fn read(name: &str, folder: &Path, sources: &mut Vec<Fingerprint>, parts: &mut u
         }
     };
     let file: StrategyFile = toml::from_str(&text).map_err(|cause| bad_usage!("{}: {cause}", path.display()))?;
-    let plan = match (file.long, file.short, file.learn, file.react, file.combine) {
-        (long, short, None, None, None) if long.is_some() || short.is_some() => Plan::Rules { long, short },
-        (None, None, Some(learn), None, None) => Plan::Learn(learn),
-        (None, None, None, Some(react), None) => Plan::React(react),
-        (None, None, None, None, Some(Combine { method, members })) if !members.is_empty() => {
+    let plan = match (file.long, file.short, file.learn, file.outlook, file.react, file.combine) {
+        (long, short, None, None, None, None) if long.is_some() || short.is_some() => Plan::Rules { long, short },
+        (None, None, Some(learn), None, None, None) => Plan::Learn(learn),
+        (None, None, None, Some(_), None, None) => Plan::Outlook,
+        (None, None, None, None, Some(react), None) => Plan::React(react),
+        (None, None, None, None, None, Some(Combine { method, members })) if !members.is_empty() => {
             let member = |member: &String| Ok(read(member, path.parent().unwrap_or(folder), sources, parts)?.1);
             let members: Vec<Plan> = members.iter().map(member).collect::<Result<_>>()?;
             if method == Method::Average && !members.iter().all(Plan::forecasts) {
@@ -92,7 +99,7 @@ fn read(name: &str, folder: &Path, sources: &mut Vec<Fingerprint>, parts: &mut u
         }
         _ => {
             return Err(bad_usage!(
-                "{}: a strategy has exactly one of: long and short rules, [learn], [react], or [combine] with members",
+                "{}: a strategy has exactly one of: long and short rules, [learn], [outlook], [react], or [combine] with members",
                 path.display()
             ));
         }

@@ -5,6 +5,7 @@ mod combine;
 mod external;
 mod file;
 mod learn;
+mod outlook;
 mod plan;
 mod react;
 mod rules;

@@ -5,6 +5,7 @@ use super::{
     combine::{Combined, Method},
     external::External,
     learn::{Bucket, Learn, Learner},
+    outlook::Forecaster,
     react::{React, Reactor},
     rules::{MatchedDays, Rules, called_days},
 };
@@ -21,6 +22,7 @@ use std::collections::BTreeMap;
 pub enum Plan {
     Rules { long: Option<Rule>, short: Option<Rule> },
     Learn(Learn),
+    Outlook,
     React(React),
     Combine(Method, Vec<Plan>),
     Calls(BTreeMap<NaiveDate, CallRow>),
@@ -39,6 +41,12 @@ impl Plan {
                 ));
             }
             Self::Learn(learn) => Box::new(Learner::new(*learn)),
+            Self::Outlook if !calendar.daily => {
+                return Err(bad_data!(
+                    "the outlook is for daily prices, and these bars are weekly or monthly. Use learn-month"
+                ));
+            }
+            Self::Outlook => Box::new(Forecaster::new(calendar)),
             Self::React(React { side, on, after, moved }) => Box::new(Reactor {
                 side: *side,
                 on: MatchedDays::new(Some(on), matcher)?,

@@ -25,3 +25,4 @@ mod volatility;
 
 pub use book::{Book, Calls, Leg};
 pub use ledger::{Action, Fill, Keep, Ledger, PaymentKind, Reason, Source, Totals, Trade};
+pub use sizing::position_value;

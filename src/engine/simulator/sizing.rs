@@ -6,12 +6,12 @@ use crate::{
     engine::{
         hold::Hold,
         moves::Moves,
+        tape::Tape,
         terms::{Sizing, Terms},
     },
-    market::Fading,
-    market::{Quote, Series, overflow, rounded, to_f64},
+    market::{Fading, Quote, Scale, Series, overflow, rounded, to_f64},
 };
-use chrono::NaiveDate;
+use chrono::{Days, NaiveDate};
 use rust_decimal::Decimal;
 
 /// The half-life of a recent volatility, and the days that it needs behind it.
@@ -81,4 +81,13 @@ impl Size {
         let Some(value) = self.value(quote.moment.date) else { return Ok(Decimal::ZERO) };
         rounded(value * times / terms.fx_before(quote.moment.date) / to_f64(quote.price).abs())
     }
+}
+
+/// What a position of the usual size was worth at the end of a tape, in the account's money. For a back-adjusted
+/// series with no level, whose returns are points, it is what a point is worth.
+pub fn position_value(terms: &Terms, tape: &Tape) -> Result<Option<f64>> {
+    let (size, exit) = (Size::new(terms, tape.moves)?, tape.exit(tape.last()));
+    let Size::Exposure(exposure) = size else { return Ok(size.value(exit.moment.date + Days::new(1))) };
+    let price = if exit.scale == Scale::BarePoints { 1.0 } else { to_f64(exit.price).abs() };
+    Ok(Some(to_f64(exposure) * price * terms.fx_on(exit.moment.date)))
 }

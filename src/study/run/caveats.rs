@@ -4,7 +4,7 @@ use super::calling::Calling;
 use crate::{
     Result,
     calendar::BarLength,
-    engine::{Sight, Tape, Totals},
+    engine::{Record, Sight, Tape, Totals},
     load::CallRow,
     market::Side,
     rule::Rule,
@@ -51,6 +51,19 @@ pub fn call_notes(plan: Option<&Plan>, scored: &Scored) -> Vec<String> {
         );
     }
     notes
+}
+
+/// How the outlook was traded, which its user did not choose.
+pub fn size_note(plan: Option<&Plan>, record: &Record) -> Option<String> {
+    let Some(Plan::Outlook) = plan else { return None };
+    let held = record.sizes.iter().zip(&record.sides).filter(|(_, side)| side.is_some());
+    Some(match held.map(|(size, _)| *size).reduce(f64::max) {
+        Some(largest) => format!(
+            "Each call is sized by what the outlook expects, and the largest was {largest:.1} times the usual size."
+        ),
+        None => "The outlook made no call. It needs five earlier years of prices, and forecasts that clear the costs."
+            .into(),
+    })
 }
 
 /// Says so if clipping moved the effect by a quarter of its interval's half-width or more.
