@@ -17,6 +17,7 @@ pub(crate) mod inspect;
 mod instruments;
 mod journal;
 mod list;
+pub(crate) mod outlook;
 pub(crate) mod portfolio;
 pub(crate) mod result;
 pub(crate) mod run;
@@ -32,9 +33,10 @@ pub use crate::{
     load::Input,
 };
 pub use result::{
-    AcrossList, BookTest, CellResult, Data, EquityRow, Evidence, Failure, FillRow, IfSearched, LegResult, OrderRow,
-    Orders, OutOfSample, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule,
-    ScoreResult, Showing, Span, Step, Study, TableResult, TradeRow,
+    AcrossList, BookTest, CalendarEffect, CellResult, ComingDay, ComingTrade, Data, EquityRow, Evidence, Failure,
+    FillRow, IfSearched, LegResult, OrderRow, Orders, OutOfSample, Outlook, OutlookResult, PaymentRow, Pick,
+    PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule, ScoreResult, Showing, Span, Step, Study,
+    TableResult, TrackRecord, TradeRow, YearlyPick,
 };
 pub use settings::Settings;
 
@@ -73,6 +75,12 @@ pub fn scan(prices: &[Input], settings: &Settings) -> Result<Study<ScanResult>> 
 pub fn table(prices: &[Input], settings: &Settings) -> Result<Study<TableResult>> {
     let request = request(Command::Table, prices, settings)?;
     batch::study::<table::Tabulation>(&request, Context::new(&Progress::default()))?.study.unless_empty()
+}
+
+/// Says what to expect of each symbol's calendar, and which coming trades clear the costs.
+pub fn outlook(prices: &[Input], settings: &Settings) -> Result<Study<OutlookResult>> {
+    let request = request(Command::Outlook, prices, settings)?;
+    batch::study::<outlook::Forecast>(&request, Context::new(&Progress::default()))?.study.unless_empty()
 }
 
 /// Trades the legs of the book in this TOML file on one account. The settings override the file's.

@@ -1,6 +1,7 @@
 //! What a list of symbols saves beside their results.
 
 use super::{
+    outlook::{OutlookResult, TrackRecord},
     run::RunResult,
     scan::ScanResult,
     shared::{AcrossList, Evidence, Finding, Span},
@@ -20,6 +21,9 @@ pub struct ListSummary {
     /// Only a result of an earlier version has one.
     pub basket: Option<BasketResult>,
     pub heat: Option<Heat>,
+    /// For an outlook, that of all the symbols together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<TrackRecord>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,5 +91,27 @@ impl Listed for ScanResult {
 
     fn across_list(&self) -> Option<AcrossList> {
         self.across_list
+    }
+}
+
+impl Listed for OutlookResult {
+    fn symbol(&self) -> &str {
+        &self.symbol
+    }
+
+    fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn scored(&self) -> Span {
+        self.scored
+    }
+
+    fn across_list(&self) -> Option<AcrossList> {
+        None
     }
 }

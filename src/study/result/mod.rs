@@ -6,6 +6,7 @@ mod evidence;
 mod inspect;
 mod list;
 mod migration;
+mod outlook;
 mod portfolio;
 mod run;
 mod scan;
@@ -19,6 +20,9 @@ pub use curve::{Curve, Histogram};
 pub use evidence::{IfSearched, Journalled, PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, YearResult};
 pub use inspect::{Inspected, Rolled};
 pub use list::{Heat, ListSummary, Listed};
+pub use outlook::{
+    CalendarEffect, ComingDay, ComingTrade, Outlook, OutlookResult, TrackRecord, YearlyPick, current, ranked,
+};
 pub use portfolio::{
     BookDetail, BookTest, EquityRow, FillRow, LegResult, OrderRow, Orders, PaymentRow, PortfolioResult,
 };

@@ -3,6 +3,7 @@
 use super::{
     curve::Curve,
     evidence::{IfSearched, Journalled, PeriodResult, YearResult},
+    outlook::{Outlook, YearlyPick},
     shared::{Finding, Span},
 };
 use crate::{
@@ -94,6 +95,11 @@ pub struct LegResult {
     pub significance: BookTest,
     /// For a rule that is an edge by itself, its p-value had it been picked from the usual rules.
     pub if_searched: Option<IfSearched>,
+    /// What to expect of it from here, at its own size.
+    pub outlook: Option<Outlook>,
+    /// For a `pick` leg, each year's rules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub picks: Vec<YearlyPick>,
     /// Its covariance with the book, over the book's variance.
     pub risk_share: Option<f64>,
     /// Of its daily profit with each leg's, in order.

@@ -3,6 +3,7 @@
 use super::{
     curve::{Curve, Histogram},
     evidence::{IfSearched, Journalled, PeriodResult, YearResult},
+    outlook::Outlook,
     score::ScoreResult,
     shared::{AcrossList, Data, DoubtfulPart, Evidence, Finding, Span},
 };
@@ -48,6 +49,8 @@ pub struct RunResult {
     pub significance: Evidence,
     /// For a rule whose verdict is an edge, its p-value had it been picked from the usual rules.
     pub if_searched: Option<IfSearched>,
+    /// What to expect from here. It takes calls that follow from the calendar alone, and five years of daily prices.
+    pub outlook: Option<Outlook>,
     /// The p-value across a list of symbols, if this is one of several.
     pub across_list: Option<AcrossList>,
     /// Long, no call and short as predictions of up, flat and down.

@@ -3,6 +3,7 @@
 use super::{
     curve::Curve,
     evidence::{Journalled, PeriodResult},
+    outlook::Outlook,
     shared::{AcrossList, Data, Evidence, Finding, Span},
 };
 use crate::{
@@ -106,6 +107,8 @@ pub struct ScannedRule {
     pub break_even_bp: Option<f64>,
     /// What the returns test, with its adjustments, comes to.
     pub verdict: Verdict,
+    /// What to expect of it from here.
+    pub outlook: Option<Outlook>,
     /// The better rule of which this is nearly a copy.
     pub like: Option<String>,
     /// What the search ranks on: t, on a scale that rare rules share.
@@ -261,6 +264,9 @@ pub struct Explorer {
     pub t: Vec<Option<i16>>,
     pub reaching: Vec<Option<u32>>,
     pub resamples: usize,
+    /// The net a year to expect of it on the side of its t, in whole dollars.
+    #[serde(default)]
+    pub outlook: Vec<Option<i64>>,
 }
 
 /// How good the best window looks by luck alone.

@@ -14,12 +14,12 @@ use crate::{
     study::{
         evidence::{
             Assessment, Backtest, Called, History, Informedness, Member, Standing, Traded, check_splits, histories,
-            if_searched, judge, own_p, returns_sample, tables, years,
+            if_searched, judge, outlook_of, own_p, returns_sample, tables, years,
         },
         journal::Strength,
         result::{
-            DoubtfulPart, Evidence, IfSearched, RunDetail, RunResult, ScoreResult, Tables, YearResult, findings,
-            sentences,
+            DoubtfulPart, Evidence, IfSearched, Outlook, RunDetail, RunResult, ScoreResult, Tables, YearResult,
+            findings, sentences,
         },
         subject::{Draft, Head, Maker, Subject},
     },
@@ -33,6 +33,7 @@ pub struct RunDraft {
     grounds: Grounds,
     strength: Strength,
     if_searched: Option<IfSearched>,
+    outlook: Option<Outlook>,
     calls: CallCounts,
     pnl: Pnl,
     buy_and_hold: Option<Pnl>,
@@ -65,6 +66,7 @@ impl RunDraft {
         head.warnings.extend(scores.warning());
         head.add_doubtful(doubtful, scores.pnl.net, String::new());
         head.notes.extend(caveats::notes(calling, scored, &record.sides, scores.test.significance));
+        head.notes.extend(caveats::size_note(calling.plan.as_ref(), &record));
 
         let (sample, called) = (returns_sample(tape, &setup.tests), Called::new(&record.sides));
         let mut members = Vec::new();
@@ -78,6 +80,7 @@ impl RunDraft {
         let is_edge = scores.grounds.verdict(scores.p(), setup.tests.alpha) == Verdict::Edge;
         let if_searched =
             (is_edge && !calling.rules().is_empty()).then(|| if_searched(&backtest, progress)).transpose()?;
+        let outlook = if calling.is_fixed() { outlook_of(&calling.rules(), tape, &record.sides, setup)? } else { None };
         let calls = CallCounts::tally(&record.sides, &tape.winners());
         let (buy_and_hold, held) = buy_and_hold(subject).map(|held| (held.pnl, held.net)).unzip();
         let drawn =
@@ -88,6 +91,7 @@ impl RunDraft {
             grounds: scores.grounds,
             strength: scores.strength(),
             if_searched,
+            outlook: outlook.map(|(outlook, _)| outlook),
             calls,
             members,
             without_exits: without_exits(subject, &record)?,
@@ -142,6 +146,7 @@ impl Draft for RunDraft {
             strategy: self.strategy,
             verdict,
             if_searched: if verdict == Verdict::Edge { self.if_searched } else { None },
+            outlook: self.outlook,
             warnings: sentences(&self.head.warnings),
             findings: findings(&self.head.warnings),
             notes: self.head.notes,

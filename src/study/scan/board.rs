@@ -18,7 +18,7 @@ use crate::{
         verdict::Grounds,
     },
     study::{
-        evidence::{Backtest, History, OwnP, histories, returns_sample, sides_on},
+        evidence::{Backtest, History, OwnP, Prospects, histories, past_of, returns_sample, sides_on},
         journal::{BestScores, Strength},
         settings::By,
         subject::Subject,
@@ -116,17 +116,22 @@ impl Board {
         let ranked = test(arenas, |arena| &arena.contest.sample, tests.shuffles)?;
         places.sort_by(|a, b| ranked.contrasts[b.test].score().total_cmp(&ranked.contrasts[a.test].score()));
         let of_returns = |shuffles| test(arenas, |arena| &arena.returns, shuffles);
-        let second_test = (by != By::Returns).then(|| of_returns(tests.shuffles)).transpose()?;
+        let second_test = (by == By::Informedness).then(|| of_returns(tests.shuffles)).transpose()?;
         let by_returns = second_test.as_ref().unwrap_or(&ranked);
         let refined = subject
             .wanted
             .in_list
             .then(|| by_returns.refined(tests.shuffles, tests.most_shuffles, of_returns))
             .transpose()?;
+        let pasts: Vec<_> = arenas.iter().map(|arena| past_of(&arena.tape)).collect();
+        let prospects = try_in_parallel(arenas.iter().zip(&pasts), |(arena, past)| {
+            Prospects::new(past, &arena.tape, subject.setup)
+        })?;
         let row = |&Place { arena, entry, test }: &Place| {
             subject.progress.check()?;
+            let prospects = prospects[arena].as_ref();
             let (arena, Entry { side, contrast, .. }) = (&arenas[arena], entry);
-            let (days, is_returns) = (arena.days(&entry), by == By::Returns);
+            let (days, is_returns) = (arena.days(&entry), by != By::Informedness);
             let ledger = subject.trade(&arena.tape, side, days, Keep::Totals)?;
             let t = if is_returns { contrast.t } else { arena.returns.contrast(Signal::long(days)).on(side).t };
             Ok(Row {
@@ -146,6 +151,7 @@ impl Board {
                 p_returns: by_returns.p_adjusted[test],
                 p_refined: refined.as_ref().map(|(refined, _)| refined.p_adjusted[test]),
                 strength: Strength::of(by_returns, test),
+                outlook: prospects.and_then(|prospects| prospects.of_rules(&[arena.rule(&entry)], &[(side, days)])),
                 like: None,
             })
         };
@@ -157,8 +163,24 @@ impl Board {
             permutations,
         });
         let mut board = Self { test: ranked, rows, places, own_p, best };
+        if by == By::Outlook {
+            board.sort_by_outlook()?;
+        }
         (0..arenas.len()).for_each(|number| board.mark_copies(&arenas[number], number));
         Ok(board)
+    }
+
+    fn sort_by_outlook(&mut self) -> Result<()> {
+        let yearly_net = |row: &Row| row.outlook?.yearly_net;
+        if self.rows.iter().all(|row| yearly_net(row).is_none()) {
+            return Err(bad_data!(
+                "no rule has an outlook to be ranked by. That takes five years of daily prices, rules without conditions, and no stop or target. Leave --by out"
+            ));
+        }
+        let mut placed: Vec<(Row, Place)> = self.rows.drain(..).zip(self.places.drain(..)).collect();
+        placed.sort_by_key(|(row, _)| std::cmp::Reverse(yearly_net(row)));
+        (self.rows, self.places) = placed.into_iter().unzip();
+        Ok(())
     }
 
     /// The rows of one arena, best first.

@@ -47,7 +47,7 @@ impl Contest {
     pub fn new(subject: &Subject, matched: &Matched, days: Range<usize>, by: By) -> Self {
         let (tape, tests) = (subject.tape.slice(days.clone()), &subject.setup.tests);
         let mut sample = match by {
-            By::Returns => returns_sample(&tape, tests),
+            By::Returns | By::Outlook => returns_sample(&tape, tests),
             By::Informedness => Sample::new(&Payoffs::new(&tape.winners(), tests.odds).each_day),
         };
         if subject.is_slot {

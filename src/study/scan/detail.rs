@@ -28,12 +28,14 @@ pub fn detail(tape: &Tape, arenas: &[Arena], board: &Board, tests: &Tests) -> Re
     let last_beyond_alpha = (((luckiest.len() + 1) as f64 * tests.alpha) as usize).saturating_sub(1);
     let told = (0..board.rows.len())
         .filter(|&row| board.rows[row].like.is_none() || board.rows[row].p_adjusted <= tests.alpha);
+    let mut scores: Vec<f64> = board.rows.iter().map(|row| row.score).collect();
+    scores.sort_by(|a, b| b.total_cmp(a));
     Ok(ScanDetail {
         more_survivors: vec![],
         stories: told.take(STORIES).map(|row| story(arenas, board, row)).collect::<Result<_>>()?,
         slots: arenas.iter().filter(|arena| arena.subject.is_slot).map(|arena| slot(&arena.tape, tests)).collect(),
         explorer: None,
-        score_by_rank: thinned(board.rows.iter().zip(1..).map(|(row, rank)| (f64::from(rank), row.score))),
+        score_by_rank: thinned(scores.into_iter().zip(1..).map(|(score, rank)| (f64::from(rank), score))),
         threshold_alone: Normal::standard().inverse_cdf(1.0 - tests.alpha / 2.0) as f32,
         threshold_search: luckiest.get(last_beyond_alpha).copied(),
         by_weekday: by_day(|day| Some(day.weekday().number_from_monday())),

@@ -6,7 +6,7 @@ use crate::{
     study::{
         evidence::{History, Standing, judge},
         journal::Strength,
-        result::{AcrossList, Group, ScannedRule},
+        result::{AcrossList, Group, Outlook, ScannedRule},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,7 @@ pub struct Row {
     pub p_returns: f64,
     pub p_refined: Option<f64>,
     pub strength: Strength,
+    pub outlook: Option<Outlook>,
     pub like: Option<String>,
 }
 
@@ -69,6 +70,7 @@ impl Row {
             trades: self.grounds.trades,
             net: self.grounds.net,
             break_even_bp: self.break_even_bp,
+            outlook: self.outlook,
             like: self.like,
         }
     }

@@ -52,6 +52,13 @@ impl Search {
                 "--{other} works on one hold, so it cannot be used with --slots. Search with --to, and then run the picks with --hold and --from"
             ));
         }
+        if let (By::Outlook, Some(trial)) =
+            (settings.get(&keys::BY)?, settings.first_given(&[&keys::HOLDOUT, &keys::WALK_FORWARD]))
+        {
+            return Err(bad_usage!(
+                "--{trial} picks by the test, so it cannot be used with --by outlook. A book's `pick` leg walks forward by the outlook"
+            ));
+        }
         let universe = Universe::new(settings.get(&keys::UNIVERSE)?.as_deref(), &settings.get(&keys::RULE)?, sources)?;
         universe.rules()?;
         let training = Training { years: settings.get(&keys::TRAIN_YEARS)?, rolling: settings.has(&keys::ROLLING) };

@@ -93,6 +93,7 @@ impl Seasons {
             t: vec![],
             reaching: vec![],
             resamples,
+            outlook: vec![],
         };
         for (rule, (entry, length)) in
             (0..YEAR).flat_map(|entry| (SHORTEST..=LONGEST).map(move |length| (entry, length))).enumerate()
@@ -104,6 +105,7 @@ impl Seasons {
             all.falls.push(returns.iter().filter(|&&change| change < -1e-9).count() as u16);
             all.mean.push((stats::mean(&returns).unwrap_or(0.0) * 1e5).round() as i32);
             all.t.push(row.map(|row| (row.t * row.side.sign() * 100.0).round() as i16));
+            all.outlook.push(row.and_then(|row| row.outlook?.yearly_net).map(|net| net.to_f64().round() as i64));
             all.reaching.push(row.map(|row| (row.p_adjusted * resamples as f64).round() as u32));
         }
         all

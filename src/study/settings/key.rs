@@ -11,6 +11,7 @@ pub enum Command {
     Scan,
     Score,
     Table,
+    Outlook,
     Portfolio,
     Orders,
     Dates,

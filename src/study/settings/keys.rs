@@ -3,7 +3,7 @@
 use super::{
     key::{
         About,
-        Command::{self, Dates, Inspect, Orders, Portfolio, Report, Run, Scan, Score, Table},
+        Command::{self, Dates, Inspect, Orders, Outlook, Portfolio, Report, Run, Scan, Score, Table},
         Defaulted, FileIn, Key, Repeated, Switch, switch, takes,
     },
     readers::*,
@@ -23,10 +23,11 @@ use rust_decimal::Decimal;
 pub type Text = Key<String>;
 
 const BACKTESTS: &[Command] = &[Run, Scan];
-const PRICED: &[Command] = &[Run, Scan, Table, Inspect];
+const COSTED: &[Command] = &[Run, Scan, Outlook];
+const PRICED: &[Command] = &[Run, Scan, Table, Outlook, Inspect];
 const TESTED: &[Command] = &[Run, Scan, Table];
 const JUDGED: &[Command] = &[Run, Scan, Table, Portfolio];
-const FILES: &[Command] = &[Run, Scan, Table, Inspect, Score];
+const FILES: &[Command] = &[Run, Scan, Table, Outlook, Inspect, Score];
 
 const WHOLE: FileIn = |_| Some(0);
 const IF_A_PATH: FileIn = |value| value.contains(['.', '/']).then_some(0);
@@ -65,7 +66,7 @@ settings! {
     "Search" {
         UNIVERSE: Key<String> = takes("universe", "classic|wide|windows|FILE", &[Scan], text, "The rules to try; classic unless --rule is given").names_file(IF_A_PATH);
         RULE: Key<String, Repeated> = takes("rule", "FAMILY", &[Scan], text, "A rule or family to try, such as 'tdom={1..10}'; may be repeated").repeated();
-        BY: Key<By, Defaulted> = takes("by", "returns|informedness", &[Scan], |word| choice(word, "returns or informedness"), "What to rank and test on").or("returns");
+        BY: Key<By, Defaulted> = takes("by", "returns|informedness|outlook", &[Scan], |word| choice(word, "returns or informedness or outlook"), "What to rank on; outlook is the net to expect from here").or("returns");
         TOP: Key<usize, Defaulted> = takes("top", "N", &[Scan], whole, "How many rules to list, 0 for all; the CSV always has all").whole().or("50");
         HOLDOUT: Key<NaiveDate> = takes("holdout", "DATE", &[Scan], date, "Pick rules on the days before DATE, and score them once on the rest");
         WALK_FORWARD: Switch = switch("walk-forward", &[Scan], "Pick again each year from the past, and trade the picks");
@@ -101,9 +102,10 @@ settings! {
         CONFIG: Key<String> = takes("config", "FILE", FILES, text, "A .toml study file of settings; flags override it").names_file(WHOLE);
     }
     "Period" {
-        FROM: Key<NaiveDate> = takes("from", "DATE", &[Run, Scan, Table, Portfolio, Orders, Dates], date, "The first day, inclusive");
-        TO: Key<NaiveDate> = takes("to", "DATE", &[Run, Scan, Table, Portfolio, Orders, Dates], date, "The last day, inclusive");
-        HOLD: Key<Hold, Defaulted> = takes("hold", "close|day|night|A..B", &[Run, Scan, Table, Orders], parsed, "Hold close to close, open to close, close to open, or between points such as 15:30..16:00").or("close");
+        FROM: Key<NaiveDate> = takes("from", "DATE", &[Run, Scan, Outlook, Table, Portfolio, Orders, Dates], date, "The first day, inclusive");
+        TO: Key<NaiveDate> = takes("to", "DATE", &[Run, Scan, Outlook, Table, Portfolio, Orders, Dates], date, "The last day, inclusive");
+        AHEAD: Key<u64, Defaulted> = takes("ahead", "DAYS", &[Outlook], |days| within(days, 1..=366, "from 1 to 366"), "How many calendar days past the last price to forecast").whole().or("31");
+        HOLD: Key<Hold, Defaulted> = takes("hold", "close|day|night|A..B", &[Run, Scan, Outlook, Table, Orders], parsed, "Hold close to close, open to close, close to open, or between points such as 15:30..16:00").or("close");
         SLOTS: Key<u32> = takes("slots", "LENGTH", &[Scan, Table], slot_length, "Try every rule in each slot of the day, such as 30m, and in the night");
         STAMPS: Key<Stamps> = takes("stamps", "start|end", PRICED, |word| choice(word, "start or end"), "What the stamp of an intraday bar marks");
         SESSION: Key<(NaiveTime, NaiveTime)> = takes("session", "HH:MM..HH:MM", PRICED, session, "Use only the bars between these times");
@@ -125,21 +127,21 @@ settings! {
         TARGET: Key<Charge> = takes("target", "DISTANCE", BACKTESTS, distance, "Leave a trade that has gained this much");
     }
     "Size" {
-        STAKE: Key<Decimal, Defaulted> = takes("stake", "AMOUNT", &[Run, Scan, Orders], amount, "The value of each trade").or("10000");
-        UNITS: Key<Decimal> = takes("units", "N", BACKTESTS, amount, "Trade so many units");
+        STAKE: Key<Decimal, Defaulted> = takes("stake", "AMOUNT", &[Run, Scan, Outlook, Orders], amount, "The value of each trade").or("10000");
+        UNITS: Key<Decimal> = takes("units", "N", COSTED, amount, "Trade so many units");
         COMPOUND: Switch = switch("compound", BACKTESTS, "Trade all the equity");
         CAPITAL: Key<Decimal> = takes("capital", "AMOUNT", BACKTESTS, amount, "The starting equity, if not the stake");
         LOT: Key<Decimal> = takes("lot", "UNITS", BACKTESTS, amount, "Hold only whole multiples of so many units");
-        MULTIPLIER: Key<Decimal, Defaulted> = takes("multiplier", "N", BACKTESTS, amount, "Money per point of price, for one unit").or("1");
+        MULTIPLIER: Key<Decimal, Defaulted> = takes("multiplier", "N", COSTED, amount, "Money per point of price, for one unit").or("1");
     }
     "Costs (2bp, 0.02%, 0.005/unit or 1/order)" {
-        SPREAD: Key<Charge, Defaulted> = takes("spread", "COST", BACKTESTS, parsed, "The whole bid-offer gap; half is paid each way").or("2bp");
-        SPREAD_COLUMN: Key<String> = takes("spread-column", "COLUMN", BACKTESTS, text, "Take the spread from this column of the price file");
-        SPREAD_UNIT: Key<SpreadUnit> = takes("spread-unit", "bp|percent|price|points", BACKTESTS, spread_unit, "The unit of --spread-column");
-        COMMISSION: Key<Charge, Defaulted> = takes("commission", "COST", BACKTESTS, parsed, "Paid each way").or("0");
-        MIN_COMMISSION: Key<Money, Defaulted> = takes("min-commission", "AMOUNT", BACKTESTS, per_order, "The least commission on an order").or("0");
-        SLIPPAGE: Key<Charge, Defaulted> = takes("slippage", "COST", BACKTESTS, parsed, "Paid each way").or("0");
-        BORROW: Key<Decimal, Defaulted> = takes("borrow", "RATE", BACKTESTS, rate, "The yearly rate on shorts").or("0");
+        SPREAD: Key<Charge, Defaulted> = takes("spread", "COST", COSTED, parsed, "The whole bid-offer gap; half is paid each way").or("2bp");
+        SPREAD_COLUMN: Key<String> = takes("spread-column", "COLUMN", COSTED, text, "Take the spread from this column of the price file");
+        SPREAD_UNIT: Key<SpreadUnit> = takes("spread-unit", "bp|percent|price|points", COSTED, spread_unit, "The unit of --spread-column");
+        COMMISSION: Key<Charge, Defaulted> = takes("commission", "COST", COSTED, parsed, "Paid each way").or("0");
+        MIN_COMMISSION: Key<Money, Defaulted> = takes("min-commission", "AMOUNT", COSTED, per_order, "The least commission on an order").or("0");
+        SLIPPAGE: Key<Charge, Defaulted> = takes("slippage", "COST", COSTED, parsed, "Paid each way").or("0");
+        BORROW: Key<Decimal, Defaulted> = takes("borrow", "RATE", COSTED, rate, "The yearly rate on shorts").or("0");
         CARRY: Key<Rates> = takes("carry", "RATE|FILE", BACKTESTS, rates, "The yearly rate that a long earns and a short pays, or a file of such rates in percent").names_file(UNLESS_A_RATE);
     }
     "Evidence" {
@@ -158,13 +160,13 @@ settings! {
         ALPHA: Key<f64, Defaulted> = takes("alpha", "P", JUDGED, |level| within(level, f64::MIN_POSITIVE..1.0, "between 0 and 1, such as 0.05"), "The significance level").real().or("0.05");
         ODDS: Key<Odds, Defaulted> = takes("odds", "sample|trailing", BACKTESTS, |word| choice(word, "sample or trailing"), "Take fair odds from all scored days, or from earlier ones only").or("sample");
         FLAT_BAND: Key<Decimal, Defaulted> = takes("flat-band", "RATE", BACKTESTS, rate, "Count a move no larger than this as flat, such as 10bp").or("0");
-        DROP_DOUBTFUL: Switch = switch("drop-doubtful", TESTED, "Leave the days with doubtful prices unscored");
+        DROP_DOUBTFUL: Switch = switch("drop-doubtful", &[Run, Scan, Table, Outlook], "Leave the days with doubtful prices unscored");
         KEEP_DOUBTFUL: Switch = switch("keep-doubtful", PRICED, "Take the file at its word, and void no price");
         NO_CLIP: Switch = switch("no-clip", TESTED, "Test the most extreme returns as they are");
     }
     "Calendar" {
-        EXCHANGE: Key<String> = takes("exchange", "MIC", &[Run, Scan, Table, Orders, Dates, Inspect], text, "Use the schedule of XNYS, CMES, XTSE, XLON, XETR, XPAR, XJPX, XHKG, XSHG, XNSE or XASX, or none; if not given, the one that the dates show");
-        HOLIDAYS: Key<String> = takes("holidays", "FILE", &[Run, Scan, Table, Orders, Dates, Inspect], text, "A file of holidays: a date to a line, and perhaps a name").names_file(WHOLE);
+        EXCHANGE: Key<String> = takes("exchange", "MIC", &[Run, Scan, Outlook, Table, Orders, Dates, Inspect], text, "Use the schedule of XNYS, CMES, XTSE, XLON, XETR, XPAR, XJPX, XHKG, XSHG, XNSE or XASX, or none; if not given, the one that the dates show");
+        HOLIDAYS: Key<String> = takes("holidays", "FILE", &[Run, Scan, Outlook, Table, Orders, Dates, Inspect], text, "A file of holidays: a date to a line, and perhaps a name").names_file(WHOLE);
         SERIES: Key<NamedFile, Repeated> = takes("series", "NAME=FILE", TESTED, named_file, "A file of dated values for series:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
         SERIES_EXCHANGE: Key<(String, String), Repeated> = takes("series-exchange", "NAME=MIC", TESTED, named_exchange, "The exchange at whose close a series is known; may be repeated").repeated();
         EVENTS: Key<NamedFile, Repeated> = takes("events", "NAME=FILE", &[Run, Scan, Table, Orders, Dates], named_file, "A file of dates for event:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
@@ -174,9 +176,9 @@ settings! {
         DATE_COLUMN: Key<String> = takes("date-column", "COLUMN", PRICED, text, "The date column, by name or number");
         SYMBOL_COLUMN: Key<String> = takes("symbol-column", "COLUMN", PRICED, text, "The column of symbols in a long table, by name or number");
         WHERE: Key<(String, String), Repeated> = takes("where", "COLUMN=VALUE", PRICED, filter, "Read only the rows with this value; may be repeated").repeated();
-        DATE_FORMAT: Key<String> = takes("date-format", "PATTERN", &[Run, Scan, Table, Inspect, Dates], text, "How dates are spelt, such as %d/%m/%Y or minguo");
+        DATE_FORMAT: Key<String> = takes("date-format", "PATTERN", &[Run, Scan, Outlook, Table, Inspect, Dates], text, "How dates are spelt, such as %d/%m/%Y or minguo");
         DECIMAL: Key<Mark> = takes("decimal", ".|,", FILES, decimal_mark, "The decimal mark");
-        ENCODING: Key<&'static Encoding> = takes("encoding", "NAME", &[Run, Scan, Table, Inspect, Score, Dates], encoding, "The text encoding, if not UTF-8, such as windows-1252 or gbk");
+        ENCODING: Key<&'static Encoding> = takes("encoding", "NAME", &[Run, Scan, Outlook, Table, Inspect, Score, Dates], encoding, "The text encoding, if not UTF-8, such as windows-1252 or gbk");
         SHEET: Key<String> = takes("sheet", "NAME", FILES, text, "The sheet of a workbook, or a table of a file with several, by name or number");
         TZ: Key<Tz> = takes("tz", "ZONE", PRICED, |zone| expect(zone.trim().parse().ok(), "a zone such as America/New_York"), "The market's time zone, such as America/New_York");
         FILE_TZ: Key<FileClock> = takes("file-tz", "ZONE|metatrader", PRICED, file_clock, "The clock of timestamps without an offset, if not the market's");
@@ -186,17 +188,17 @@ settings! {
         CLOSE_HAS: Key<CloseHas> = takes("close-has", "splits|dividends|both|neither", PRICED, |word| choice(word, "splits or dividends or both or neither"), "Which of the listed actions are already in the closes");
     }
     OUTPUT {
-        OUT: Key<String> = takes("out", "DIR", &[Run, Scan, Table, Portfolio, Score, Report], text, "The report's folder, if not one under reports/").names_file(WHOLE);
-        NO_REPORT: Switch = switch("no-report", &[Run, Scan, Table, Portfolio, Score], "Write no report");
-        SUMMARY_ONLY: Switch = switch("summary-only", BACKTESTS, "For a list, write no report for each symbol");
+        OUT: Key<String> = takes("out", "DIR", &[Run, Scan, Outlook, Table, Portfolio, Score, Report], text, "The report's folder, if not one under reports/").names_file(WHOLE);
+        NO_REPORT: Switch = switch("no-report", &[Run, Scan, Outlook, Table, Portfolio, Score], "Write no report");
+        SUMMARY_ONLY: Switch = switch("summary-only", COSTED, "For a list, write no report for each symbol");
         FORMAT: Key<Format, Defaulted> = takes("format", "text|csv|markdown|latex", &[Table], |word| choice(word, "text or csv or markdown or latex"), "How to print the table").or("text");
         ICS: Key<String> = takes("ics", "FILE", &[Orders], text, "Write the orders to this calendar file too").names_file(WHOLE);
         EXPORT: Key<String> = takes("export", "FILE", &[Inspect], text, "Write the cleaned bars to this CSV file").names_file(WHOLE);
-        JSON: Switch = switch("json", &[Run, Scan, Table, Portfolio, Inspect, Score], "Print the result as one JSON object");
-        RESUME: Switch = switch("resume", BACKTESTS, "Reuse the symbols that an unfinished list has done");
-        THREADS: Key<usize> = takes("threads", "N", &[Run, Scan, Table, Portfolio, Orders, Score, Inspect, Report], |threads| within(threads, 0..=1024, "at most 1024"), "Threads to use, if not all").whole();
-        SCHEDULER: Key<String> = takes("scheduler", "ADDRESS", BACKTESTS, text, "Spread the symbols over a Dask cluster (Python package only)");
-        QUIET: Switch = switch("quiet", &[Run, Scan, Table, Portfolio, Orders, Score, Inspect, Report, Dates], "Show no progress or warnings");
+        JSON: Switch = switch("json", &[Run, Scan, Outlook, Table, Portfolio, Inspect, Score], "Print the result as one JSON object");
+        RESUME: Switch = switch("resume", COSTED, "Reuse the symbols that an unfinished list has done");
+        THREADS: Key<usize> = takes("threads", "N", &[Run, Scan, Outlook, Table, Portfolio, Orders, Score, Inspect, Report], |threads| within(threads, 0..=1024, "at most 1024"), "Threads to use, if not all").whole();
+        SCHEDULER: Key<String> = takes("scheduler", "ADDRESS", COSTED, text, "Spread the symbols over a Dask cluster (Python package only)");
+        QUIET: Switch = switch("quiet", &[Run, Scan, Outlook, Table, Portfolio, Orders, Score, Inspect, Report, Dates], "Show no progress or warnings");
     }
 }
 

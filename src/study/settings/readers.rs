@@ -23,6 +23,8 @@ use std::{collections::HashSet, ops::RangeBounds, str::FromStr};
 pub enum By {
     Returns,
     Informedness,
+    /// The test is that of returns.
+    Outlook,
 }
 
 /// How the returns are weighted.

@@ -1,0 +1,107 @@
+//! What to expect of rules from here, in returns and in dollars.
+
+use crate::{
+    Result,
+    bits::Bits,
+    engine::{Tape, position_value},
+    market::{Money, Side, rounded},
+    outlook::{Costs, Expected, Model, Observed, Past},
+    rule::Rule,
+    study::{result::Outlook, settings::Setup},
+};
+use chrono::Months;
+
+/// A tape's days, as the outlook takes them. Its sizes are those of a day, so longer bars have none.
+pub fn past_of(tape: &Tape) -> Past {
+    let days = if tape.calendar().daily { tape.scored() } else { &[] };
+    let observed = days.iter().map(|found| Observed {
+        day: *tape.day(found),
+        change: tape.moves.total_return(found),
+        joins: found.joins,
+    });
+    Past::new(&observed.collect::<Vec<_>>())
+}
+
+/// The outlook of one symbol and hold, fitted once for all its rules.
+pub struct Prospects<'a> {
+    pub model: Model<'a>,
+    pub costs: Costs,
+    /// What a position is worth. None if that is not known, or stops and targets change what it earns.
+    pub value: Option<f64>,
+    /// The scored days of the last twelve months.
+    last_year: std::ops::Range<usize>,
+}
+
+impl<'a> Prospects<'a> {
+    /// The `past` starts with the tape, and may go on beyond it. None if the tape is too short, or prices chose its days.
+    pub fn new(past: &'a Past, tape: &Tape, setup: &Setup) -> Result<Option<Self>> {
+        let has_conditions = setup.given.as_ref().is_some_and(|given| !given.conditions().is_empty());
+        if has_conditions || past.len() < tape.len() {
+            return Ok(None);
+        }
+        let Some(model) = Model::fit(past, tape.len()) else { return Ok(None) };
+        let (terms, last) = (&setup.terms, tape.last().date);
+        Ok(Some(Self {
+            model,
+            costs: terms.expected_costs(tape),
+            value: if terms.exits.are_set() { None } else { position_value(terms, tape)? },
+            last_year: tape.days_in(&(last - Months::new(12)..=last)),
+        }))
+    }
+
+    /// `calls` are the scored days that these `rules` hold on each side. None for rules that react to prices, or whose dates are over.
+    pub fn expected(&self, rules: &[&Rule], calls: &[(Side, &Bits)]) -> Option<Expected> {
+        let is_idle = || calls.iter().all(|(_, days)| days.slice(self.last_year.clone()).count() == 0);
+        if rules.iter().any(|rule| !rule.conditions().is_empty() || rule.names_years() && is_idle()) {
+            return None;
+        }
+        self.model.of_rule(calls)
+    }
+
+    /// The same in dollars, for so many `times` the usual size.
+    pub fn outlook(&self, expected: &Expected, times: f64) -> Outlook {
+        let yearly_net = self.value.and_then(|value| cents(times * value * expected.yearly_return(&self.costs)).ok());
+        Outlook { effect: expected.effect.mean, interval: expected.effect.interval(), yearly_net }
+    }
+
+    pub fn of_rules(&self, rules: &[&Rule], calls: &[(Side, &Bits)]) -> Option<Outlook> {
+        self.expected(rules, calls).map(|expected| self.outlook(&expected, 1.0))
+    }
+}
+
+/// The outlook of calls that follow from these `rules` alone, with the days a year that earn its effect.
+pub fn outlook_of(
+    rules: &[&Rule],
+    tape: &Tape,
+    sides: &[Option<Side>],
+    setup: &Setup,
+) -> Result<Option<(Outlook, f64)>> {
+    let past = past_of(tape);
+    let Some(prospects) = Prospects::new(&past, tape, setup)? else { return Ok(None) };
+    let [long, short] =
+        [Side::Long, Side::Short].map(|side| Bits::from_fn(sides.len(), |day| sides[day] == Some(side)));
+    let expected = prospects.expected(rules, &[(Side::Long, &long), (Side::Short, &short)]);
+    Ok(expected.map(|expected| (prospects.outlook(&expected, 1.0), expected.yearly_days)))
+}
+
+/// Several outlooks as one, each with its weight. They may err together, so the interval is a mean of theirs.
+pub fn together(parts: &[(Outlook, f64)]) -> Result<Option<Outlook>> {
+    let total: f64 = parts.iter().map(|(_, weight)| weight).sum();
+    if let [(only, _)] = parts {
+        return Ok(Some(*only));
+    } else if total <= 0.0 {
+        return Ok(None);
+    }
+    let mean = |figure: fn(&Outlook) -> f64| parts.iter().map(|(part, weight)| figure(part) * weight / total).sum();
+    let nets: Option<Vec<Money>> = parts.iter().map(|(part, _)| part.yearly_net).collect();
+    Ok(Some(Outlook {
+        effect: mean(|part| part.effect),
+        interval: (mean(|part| part.interval.0), mean(|part| part.interval.1)),
+        yearly_net: nets.map(Money::total).transpose()?,
+    }))
+}
+
+/// An expected amount, to the cent.
+pub fn cents(amount: f64) -> Result<Money> {
+    Money::new(rounded(amount)?.round_dp(2))
+}
