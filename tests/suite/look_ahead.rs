@@ -1,6 +1,6 @@
 //! Changing anything printed at or after a move's entry never changes its call.
 
-use crate::support::{Desk, dated, number, project};
+use crate::support::{Desk, book, dated, items, number, project};
 use chrono::{Datelike, NaiveDate};
 use fairodds::{
     Call, History, Outcome, Strategy, TradingDay,
@@ -159,6 +159,39 @@ fn no_pick_sees_the_entry_of_the_first_unseen_trade() {
         telling += usize::from(first.iter().any(|line| !line.contains("none")));
     }
     assert!(telling > 200, "{telling}");
+}
+
+/// Twins that part at the entry of the first move of 2009, when there are six years to learn from.
+fn twins_to_2009(random: &mut Random, hold: &str) -> Twins {
+    Twins::new(random, 2_250, |dates, _| {
+        2 * dates.partition_point(|date| date.year() < 2009) - usize::from(hold != "day")
+    })
+}
+
+#[test]
+fn no_year_s_outlook_sees_the_entry_of_its_first_trade() {
+    let desk = Desk::new();
+    for (seed, hold) in (0..9).zip(HOLDS.into_iter().cycle()) {
+        let twins = twins_to_2009(&mut Random::seed_from_u64(seed), hold);
+        let flags = format!("strategy=outlook spread=0.001/unit keep-doubtful=true hold={hold}");
+        let [first, second] = twins.files.each_ref().map(|file| calls("run", file, &flags, false));
+        let same = first.partition_point(|line| line.as_str() < "2010");
+        assert_eq!(first[..same], second[..same], "{hold}");
+        assert!(first[..same].iter().any(|line| line.starts_with("2009") && line.contains("long")));
+        assert!(same == first.len() || first != second);
+
+        let picks = |file: &String| {
+            let leg = format!("prices = 'p.csv';weight = 1;hold = '{hold}';pick = {{ top = 2 }}");
+            let top = "spread = '0.001/unit';close_has = 'neither';keep_doubtful = true;to = 2009-12-31";
+            let result = book(desk.write("p.csv", file), top, &[leg]).result("portfolio b.toml --permutations 19");
+            let promise = |pick: &serde_json::Value| {
+                format!("{} {} {} {}", pick["year"], pick["side"], pick["rule"], pick["promised"])
+            };
+            items(&result["legs"][0]["picks"]).iter().map(promise).collect::<Vec<_>>()
+        };
+        let [first, second] = twins.files.each_ref().map(picks);
+        assert!(first == second && first[first.len() - 1].starts_with("2009"), "{first:?} {second:?}");
+    }
 }
 
 #[test]

@@ -1,11 +1,16 @@
 //! A book's TOML file.
 
-use super::{ranks::Rank, section::Section};
+use super::{
+    picks::{Pick, Picker},
+    ranks::Rank,
+    section::Section,
+};
 use crate::{
     Result,
     engine::{AccountTerms, Book},
     load::{Fingerprint, Input, ReadOptions, read_series, read_text},
     market::{Money, Series, to_f64},
+    scan::{MAX_LEADERS, Universe},
     study::settings::{Command, Rates, Request, Settings, keys, rate_series, rates, take_prices},
     words::excerpt,
 };
@@ -31,6 +36,7 @@ pub struct BookLeg {
     pub written: Vec<String>,
     pub size: LegSize,
     pub rank: Option<Rank>,
+    pub picker: Option<Picker>,
     pub fx: Option<Arc<Series>>,
     pub request: Request,
 }
@@ -153,6 +159,22 @@ impl BookFile {
         Ok(Some(rates))
     }
 
+    fn take_picker(&mut self, own: &mut Section) -> Result<Option<Picker>> {
+        let expected = "like { universe = \"classic\", top = 3 }, with a `top` from 1 to 50";
+        let is_sound = |pick: &Pick| (1..=MAX_LEADERS).contains(&pick.top);
+        let Some(Pick { universe, top }) =
+            own.take("pick", expected, |value| value.try_into().ok().filter(is_sound))?
+        else {
+            return Ok(None);
+        };
+        let name = universe
+            .map(|name| if name.contains(['.', '/']) { own.folder().join(name).display().to_string() } else { name });
+        self.files.extend(name.iter().filter_map(|name| Input::path(name).on_disk()));
+        let universe =
+            Universe::new(name.as_deref(), &[], &mut self.sources).map_err(|cause| cause.at(own.place("pick")))?;
+        Ok(Some(Picker { universe, top }))
+    }
+
     fn add_leg(&mut self, mut own: Section, shared: &Settings, flags: &Settings) -> Result<()> {
         let given_name = own.text("name")?;
         own.title += &given_name.as_ref().map_or_else(String::new, |name| format!(" ({})", excerpt(name)));
@@ -165,6 +187,7 @@ impl BookFile {
             "like { by = \"same-month\", years = 20, top = 3, bottom = 3 }, with five years or more",
             |value| value.try_into().ok().filter(is_sound),
         )?;
+        let picker = self.take_picker(&mut own)?;
         let fx = self.take_fx(&mut own)?.map(Arc::new);
         let folder = own.folder();
         let prices = take_prices(&mut own.table, folder).map_err(|cause| cause.at(own.place("prices")))?;
@@ -190,7 +213,7 @@ impl BookFile {
         let name = given_name.unwrap_or_else(|| {
             format!("{} {}", self.legs.len() + 1, prices.first().map(Input::stem).unwrap_or_default())
         });
-        self.legs.push(BookLeg { name, place, written, size, rank, fx, request });
+        self.legs.push(BookLeg { name, place, written, size, rank, picker, fx, request });
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{
     legs::{Caller, LoadedLeg, Symbol},
+    picks::Picks,
     ranks::{self, Periods},
 };
 use crate::{
@@ -22,6 +23,8 @@ pub struct CalledSymbol<'a> {
     pub name: &'a str,
     pub scored: Scored<'a>,
     pub record: Record,
+    /// Only in a `pick` leg.
+    pub picks: Option<Picks>,
     /// What the calls hang on, if they are to come and are not certain.
     pub condition: Option<String>,
 }
@@ -128,18 +131,29 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
     if moves.iter().any(|moves| Tape::new(moves, setup.period).is_ok()) {
         in_period.retain(|(_, moves)| Tape::new(moves, setup.period).is_ok());
     }
-    let rules = if let Caller::Run(run) = &leg.caller { run.calling.rules() } else { vec![] };
+    let rules = match &leg.caller {
+        Caller::Run(run) => run.rules()?,
+        Caller::Pick(picker) => picker.universe.rules()?,
+        Caller::Rank(_) => vec![],
+    };
+    let rules = Vec::from_iter(&rules);
     let mut symbols = Vec::new();
     for (Symbol { name, loaded }, moves) in in_period {
         let calls = match &leg.caller {
             Caller::Run(run) => run.for_symbol(name)?.called_dates(),
-            Caller::Rank(_) => Dates::default(),
+            Caller::Rank(_) | Caller::Pick(_) => Dates::default(),
         };
         let scored = Scored::new(loaded, moves, setup, &rules, calls)?;
-        symbols.push(CalledSymbol { name, scored, record: Record::default(), condition: None });
+        symbols.push(CalledSymbol { name, scored, record: Record::default(), picks: None, condition: None });
     }
     let records = match &leg.caller {
         Caller::Run(run) => records(run, &symbols, progress)?,
+        Caller::Pick(picker) => {
+            let picks = try_in_parallel(&symbols, |symbol| Picks::new(picker, &symbol.scored, progress))?;
+            let records = picks.iter().map(Picks::record).collect();
+            symbols.iter_mut().zip(picks).for_each(|(symbol, picks)| symbol.picks = Some(picks));
+            records
+        }
         Caller::Rank(rank) => {
             for Scored { tape, .. } in symbols.iter_mut().map(|symbol| &mut symbol.scored) {
                 *tape = tape.afresh(|date| Periods(rank.by).number(date));

@@ -2,6 +2,7 @@
 
 use super::{
     called::{CalledLeg, CalledSymbol},
+    legs::Caller,
     rows::{Holder, holders},
 };
 use crate::{
@@ -14,10 +15,10 @@ use crate::{
 };
 use std::collections::HashSet;
 
-const NOTES: [&str; 2] = [
-    "Legs that were picked after looking flatter the book: its p-value holds only for legs and weights chosen before seeing these prices.",
-    "The verdict is from the legs' calls, pooled by weight, and from the net. Interest alone makes no edge.",
-];
+const PICKED_BY_HAND: &str = "Legs that were picked after looking flatter the book: its p-value holds only for legs and weights chosen before seeing these prices.";
+const WALKED_FORWARD: &str = "Every rule was picked from earlier years only, so the p-value needs no allowance for that search. No rule is picked until five years are known.";
+const POOLED: &str =
+    "The verdict is from the legs' calls, pooled by weight, and from the net. Interest alone makes no edge.";
 
 fn in_file_order<'a>(legs: &'a [CalledLeg<'a>]) -> Vec<&'a CalledLeg<'a>> {
     let mut legs: Vec<_> = legs.iter().collect();
@@ -91,11 +92,14 @@ fn doubtful_net(symbol: &CalledSymbol, whole_book: Option<&Ledger>, progress: &P
 
 /// What the book takes for granted, and then each leg, unless another has said the same.
 pub fn notes(legs: &[CalledLeg]) -> Result<Vec<String>> {
-    let (mut notes, mut said) = (Vec::from(NOTES.map(String::from)), HashSet::new());
+    let walks_forward = legs.iter().all(|leg| matches!(leg.loaded.caller, Caller::Pick(_)));
+    let picked = if walks_forward { WALKED_FORWARD } else { PICKED_BY_HAND };
+    let (mut notes, mut said) = (vec![picked.to_owned(), POOLED.to_owned()], HashSet::new());
     for leg in in_file_order(legs) {
         for symbol in &leg.symbols {
             let plan = leg.loaded.plan(symbol.name)?;
             let own = symbol.scored.notes().into_iter().chain(caveats::call_notes(plan.as_ref(), &symbol.scored));
+            let own = own.chain(caveats::size_note(plan.as_ref(), &symbol.record));
             let new = own.filter(|note| said.insert(note.clone()));
             notes.extend(new.map(|note| format!("{}, {}: {note}", leg.loaded.name, symbol.name)));
         }

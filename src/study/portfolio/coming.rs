@@ -14,6 +14,7 @@ use crate::{
     rule::{Condition, Conditions, Matcher, Rule},
     strategy::Plan,
 };
+use chrono::Datelike;
 
 /// Prices that have not printed answer no condition.
 struct NotYet;
@@ -51,7 +52,13 @@ pub fn settle_coming_calls(leg: &mut CalledLeg) -> Result<()> {
                 if let Caller::Rank(rank) = leg.loaded.caller {
                     record.sizes = vec![rank.size_of(side); tape.len()];
                 }
-                conditional.push(CalledSymbol { name: symbol.name, scored: symbol.scored.clone(), record, condition });
+                conditional.push(CalledSymbol {
+                    name: symbol.name,
+                    scored: symbol.scored.clone(),
+                    record,
+                    picks: None,
+                    condition,
+                });
             }
         }
     }
@@ -68,6 +75,13 @@ fn first_undecided(tape: &Tape, leg: &LoadedLeg) -> usize {
         (Caller::Rank(rank), Some(last)) if leg.setup.given.is_none() => {
             let periods = Periods(rank.by);
             scored.partition_point(|found| periods.number(found.date) <= periods.number(last.date))
+        }
+        // These plan a whole year at its start.
+        (Caller::Pick(_), Some(last)) => scored.partition_point(|found| found.date.year() <= last.date.year()),
+        (Caller::Run(run), Some(last))
+            if matches!(run.calling.plan, Some(Plan::Outlook)) && leg.setup.given.is_none() =>
+        {
+            scored.partition_point(|found| found.date.year() <= last.date.year())
         }
         _ => first,
     }

@@ -79,7 +79,7 @@ fn question(file: &BookFile, legs: &[CalledLeg]) -> String {
             LegSize::Weight(weight) => weight.to_string(),
             LegSize::Risk(risk) => format!("risk {risk}"),
         };
-        let (setup, rank) = (&leg.setup, format!("{:?}", written.rank));
+        let (setup, rank) = (&leg.setup, format!("{:?} {:?}", written.rank, written.picker));
         let symbols: Vec<&str> = leg.symbols.iter().map(|symbol| &*symbol.name).collect();
         let facts = serde_json::json!([
             run,

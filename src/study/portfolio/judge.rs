@@ -113,7 +113,7 @@ fn assess(
 fn leg_test(size: LegSize, leg: &LoadedLeg) -> LegTest<'_> {
     let parts = match leg.caller {
         Caller::Rank(rank) => rank.top.max(rank.bottom),
-        Caller::Run(_) => leg.symbols.len(),
+        Caller::Run(_) | Caller::Pick(_) => leg.symbols.len(),
     };
     let weight = match size {
         LegSize::Weight(weight) => Weight::Capital(to_f64(weight) / parts as f64),

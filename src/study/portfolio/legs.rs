@@ -2,6 +2,7 @@
 
 use super::{
     book_file::{BookFile, BookLeg, LegSize},
+    picks::Picker,
     ranks::Rank,
 };
 use crate::{
@@ -24,6 +25,7 @@ use rust_decimal::Decimal;
 pub enum Caller {
     Run(Box<Run>),
     Rank(Rank),
+    Pick(Picker),
 }
 
 pub struct Symbol {
@@ -44,11 +46,11 @@ pub struct LoadedLeg {
 }
 
 impl LoadedLeg {
-    /// The strategy of one of its symbols. A ranking has none.
+    /// The strategy of one of its symbols. A ranking has none, and nor have picks.
     pub fn plan(&self, symbol: &str) -> Result<Option<Plan>> {
         match &self.caller {
             Caller::Run(run) => Ok(run.for_symbol(symbol)?.calling.plan),
-            Caller::Rank(_) => Ok(None),
+            Caller::Rank(_) | Caller::Pick(_) => Ok(None),
         }
     }
 }
@@ -57,16 +59,24 @@ pub fn load(book: &BookFile, sources: &mut Vec<Fingerprint>, progress: &Progress
     book.legs.iter().map(|leg| load_leg(book, leg, sources, progress).map_err(|cause| cause.at(&leg.place))).collect()
 }
 
+fn caller(leg: &BookLeg, sources: &mut Vec<Fingerprint>) -> Result<Caller> {
+    let settings = &leg.request.settings;
+    let rule = settings.first_given(&[&keys::LONG, &keys::SHORT, &keys::STRATEGY, &keys::CALLS]);
+    let (key, caller, other) = match (leg.rank, &leg.picker) {
+        (None, None) => return Ok(Caller::Run(Run::new(settings, None, sources)?.into())),
+        (Some(rank), picker) => ("rank", Caller::Rank(rank), rule.or(picker.as_ref().map(|_| "pick"))),
+        (None, Some(picker)) => ("pick", Caller::Pick(picker.clone()), rule.or(settings.first_given(&[&keys::GIVEN]))),
+    };
+    match other {
+        Some(other) => Err(bad_usage!("`{key}` makes the calls, so the leg cannot have `{other}` too. Keep one")),
+        None => Ok(caller),
+    }
+}
+
 fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, progress: &Progress) -> Result<LoadedLeg> {
     let settings = &leg.request.settings;
     let mut setup = Setup::new(settings, sources)?;
-    let caller = match (leg.rank, settings.first_given(&[&keys::LONG, &keys::SHORT, &keys::STRATEGY, &keys::CALLS])) {
-        (Some(_), Some(other)) => {
-            return Err(bad_usage!("`rank` makes the calls, so the leg cannot have `{other}` too. Keep one"));
-        }
-        (Some(rank), None) => Caller::Rank(rank),
-        (None, _) => Caller::Run(Run::new(settings, None, sources)?.into()),
-    };
+    let caller = caller(leg, sources)?;
     let (mut found, mut symbols) = (Symbols::new(&leg.request)?, Vec::new());
     found.each(
         progress,

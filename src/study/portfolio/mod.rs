@@ -11,6 +11,7 @@ mod judge;
 mod legs;
 mod orders;
 mod parts;
+mod picks;
 mod projection;
 mod ranks;
 mod rows;

@@ -2,7 +2,7 @@
 
 use super::{
     book_file::{BookFile, LegSize},
-    called::CalledLeg,
+    called::{CalledLeg, CalledSymbol},
     legs::Caller,
 };
 use crate::{
@@ -11,9 +11,10 @@ use crate::{
     progress::Progress,
     score::{Bookmaker, CallCounts, Verdict, alpha::covariance, bookmaker::Payoffs, stats, verdict::Grounds},
     study::{
-        evidence::{Backtest, if_searched},
-        result::{BookTest, LegResult},
+        evidence::{Backtest, if_searched, outlook_of, together},
+        result::{BookTest, LegResult, Outlook, YearlyPick},
     },
+    threads::try_in_parallel,
 };
 
 /// The legs' results, in the order of the book's file.
@@ -55,11 +56,38 @@ pub fn leg_results(
             bookmaker: bookmaker(leg),
             significance: BookTest { returns: test.significance },
             if_searched: (is_edge && is_a_rule).then(|| if_searched(&alone, progress)).transpose()?,
+            outlook: outlook(leg)?,
+            picks: picks(leg, progress)?,
             risk_share: share_of_variance(nets, &whole),
             correlations: file_order.iter().map(|&other| correlation(nets, &ledger.leg_nets[other])).collect(),
         });
     }
     Ok(results)
+}
+
+/// That of the symbols whose prices reach the leg's last month. None unless each of those has one.
+fn outlook(leg: &CalledLeg) -> Result<Option<Outlook>> {
+    let last = |symbol: &CalledSymbol| symbol.scored.tape.last().date;
+    let end = leg.symbols.iter().map(last).max().unwrap_or_default();
+    let current = leg.symbols.iter().filter(|symbol| (end - last(symbol)).num_days() <= 31);
+    let parts = try_in_parallel(current, |symbol| match (&leg.loaded.caller, &symbol.picks) {
+        (Caller::Run(run), _) if run.calling.is_fixed() => {
+            outlook_of(&run.calling.rules(), &symbol.scored.tape, &symbol.record.sides, symbol.scored.setup)
+        }
+        (_, Some(picks)) => picks.outlook(),
+        _ => Ok(None),
+    })?;
+    // A symbol with nothing worth picking will not be traded, which is an answer too.
+    let is_answered = matches!(leg.loaded.caller, Caller::Pick(_)) || parts.iter().all(Option::is_some);
+    if is_answered { together(&parts.into_iter().flatten().collect::<Vec<_>>()) } else { Ok(None) }
+}
+
+fn picks(leg: &CalledLeg, progress: &Progress) -> Result<Vec<YearlyPick>> {
+    let of_symbols = try_in_parallel(&leg.symbols, |symbol| match &symbol.picks {
+        Some(picks) => picks.delivered(symbol.name, &symbol.scored, progress),
+        None => Ok(vec![]),
+    })?;
+    Ok(of_symbols.concat())
 }
 
 /// One symbol's calls are paid as its run's are, and those of several at the odds of all their days together.
