@@ -6,7 +6,9 @@ use crate::{
     report::{self, AnyStudy, Export, Folder, Sheet},
     study::{
         batch::{self, Batched, Context, SavedProgress},
-        inspect, portfolio,
+        inspect,
+        outlook::Forecast,
+        portfolio,
         result::{Inspected, Orders, Study},
         run::Run,
         scan::Search,
@@ -54,6 +56,7 @@ fn study(request: &Request, context: Context) -> Result<(Performed, SavedProgres
             at_once(AnyStudy::Portfolio(request.on_threads(0, || portfolio::study(request, context.progress))?))
         }
         Command::Table => of_batch(batch::study::<Tabulation>(request, context)?, AnyStudy::Table),
+        Command::Outlook => of_batch(batch::study::<Forecast>(request, context)?, AnyStudy::Outlook),
         Command::Scan => of_batch(batch::study::<Search>(request, context)?, AnyStudy::Scan),
         _ => of_batch(batch::study::<Run>(request, context)?, AnyStudy::Run),
     })

@@ -107,6 +107,8 @@ pub enum Warning {
     Ruin { date: NaiveDate },
     #[error("{} came to less than one lot, and {} not made. Raise the size, or lower --lot.", count(*.entries, "order"), if *.entries == 1 { "was" } else { "were" })]
     UnderALot { entries: usize },
+    #[error("The coming holidays are not known, apart from dates that the market always misses. One would move the turn of the month. Give --exchange or --holidays FILE.")]
+    ComingHolidays,
     #[error("These bars are weekly or monthly, so rules about single days were left out. Use daily prices to try them.")]
     NotDaily,
 

@@ -3,7 +3,7 @@
 from ._errors import DataError, DataWarning, Error, UsageError
 from ._native import VERSION, Bar, Call, History, Outcome, TradingDay
 from ._result import Result
-from ._studies import Strategy, dates, inspect, orders, portfolio, run, scan, score, table
+from ._studies import Strategy, dates, inspect, orders, outlook, portfolio, run, scan, score, table
 
 __version__ = VERSION
 
@@ -22,6 +22,7 @@ __all__ = [
     "dates",
     "inspect",
     "orders",
+    "outlook",
     "portfolio",
     "run",
     "scan",

@@ -12,7 +12,21 @@ from . import _native
 from ._errors import UsageError
 from ._frames import frame_of
 
-TableName = Literal["symbols", "trades", "calls", "years", "rules", "scores", "cells", "equity", "fills", "payments"]
+TableName = Literal[
+    "symbols",
+    "trades",
+    "calls",
+    "years",
+    "rules",
+    "scores",
+    "cells",
+    "equity",
+    "fills",
+    "payments",
+    "coming",
+    "days",
+    "effects",
+]
 
 
 class Result(Mapping[str, Any]):

@@ -57,6 +57,11 @@ def scan(prices: Any = None, *, client: Client | None = None, **settings: Any) -
     return _perform("scan", prices, settings, None, client)
 
 
+def outlook(prices: Any = None, *, client: Client | None = None, **settings: Any) -> Result:
+    """What to expect from here, as `fairodds outlook` says. `.table("coming")` ranks the coming trades."""
+    return _perform("outlook", prices, settings, None, client)
+
+
 def score(predictions: Any = None, **settings: Any) -> Result:
     """Scores the models in a path or frame, or a `table` of counts, as `fairodds score` does."""
     return _perform("score", predictions, settings, None, None)

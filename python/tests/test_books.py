@@ -46,6 +46,14 @@ def test_a_table_agrees_with_pandas():
         assert list(table[ours]) == pytest.approx(list(theirs), abs=1e-12)
 
 
+def test_an_outlook_gives_the_commands_figures_and_its_tables(command):
+    assert fairodds.outlook(USD, ahead=60, quiet=True) == command(f"outlook {USD} --ahead 60")
+    screener = fairodds.outlook("data/euro", spread="0", quiet=True)
+    coming = screener.table("coming", floats=True)
+    assert coming["net"].is_monotonic_decreasing and len(coming) == screener.table("symbols")["trades"].sum()
+    assert list(coming["net"]) == pytest.approx(list(coming["expected"] * 10_000), abs=0.005)
+
+
 def test_orders_dates_and_inspect():
     march = {"exchange": "XNYS", "from_": "2024-03-20", "to": "2024-04-10"}
     assert fairodds.dates("holiday@-1", **march) == [datetime.date(2024, 3, 28)]

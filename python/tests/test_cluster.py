@@ -28,7 +28,8 @@ def test_a_cluster_gives_what_one_machine_gives(client, prices):
     for study, settings in [
         (fairodds.run, {"long": "tdom=-1..3", "pool": True}),
         (fairodds.scan, {"holdout": "2015-01-01", "pick": 2}),
-        (fairodds.scan, {"rule": "{mon..fri}", "pool": True, "test": "steady"}),
+        (fairodds.scan, {"rule": "{mon..fri}", "pool": True, "test": "plain"}),
+        (fairodds.outlook, {"ahead": 14}),
     ]:
         here, there = (study(prices, client=where, quiet=True, **settings) for where in (None, client))
         assert there == here and [failure["symbol"] for failure in there.failed] == ["BAD"]

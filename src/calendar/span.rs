@@ -39,15 +39,22 @@ impl<'a> Calendar<'a> {
         Self::new(dates, dates[0], dates[dates.len() - 1], schedule)
     }
 
-    /// The calendar of a file as it would go on to `until`, trading on its usual weekdays.
+    /// The calendar of a file as it would go on to `until`. It trades on its usual weekdays, but for the dates that it always misses.
     pub fn projected(dates: &[NaiveDate], until: NaiveDate, schedule: &'a Schedule) -> Self {
         let last = dates[dates.len() - 1];
         let traded = Traded::new(dates);
+        let is_always_missed = |date: NaiveDate| {
+            let earlier = (last.year() - 7..=last.year()).filter_map(|year| date.with_year(year));
+            let due: Vec<NaiveDate> = earlier
+                .filter(|date| (dates[0]..last).contains(date) && traded.is_usual(date.num_days_from_ce()))
+                .collect();
+            due.len() >= 3 && due.iter().all(|date| dates.binary_search(date).is_err())
+        };
         let future = last
             .iter_days()
             .skip(1)
             .take_while(|date| *date <= until)
-            .filter(|date| traded.is_usual(date.num_days_from_ce()));
+            .filter(|date| traded.is_usual(date.num_days_from_ce()) && !is_always_missed(*date));
         Self::of_file(&dates.iter().copied().chain(future).collect::<Vec<_>>(), schedule)
     }
 

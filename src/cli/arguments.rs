@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub const OPERANDS: &str = "operands";
 
 /// The flags that `-h` shows.
-const USUAL: [&str; 24] = [
+const USUAL: [&str; 25] = [
     "long",
     "short",
     "strategy",
@@ -28,6 +28,7 @@ const USUAL: [&str; 24] = [
     "symbols",
     "from",
     "to",
+    "ahead",
     "hold",
     "stake",
     "spread",
@@ -38,10 +39,11 @@ const USUAL: [&str; 24] = [
     "ics",
 ];
 
-pub const COMMANDS: [(Command, &str); 9] = [
+pub const COMMANDS: [(Command, &str); 10] = [
     (Command::Run, "Backtest a rule, a strategy or a model's calls"),
     (Command::Scan, "Try many calendar rules, and say which survive the search"),
     (Command::Table, "Tabulate returns by weekday, month or any family of rules"),
+    (Command::Outlook, "Say what to expect from here, and which coming trades clear the costs"),
     (Command::Portfolio, "Run several edges as one book"),
     (Command::Orders, "List the coming orders of a book or a rule"),
     (Command::Score, "Score any classifier or forecaster"),

@@ -42,6 +42,7 @@ pub fn of(command: Command) -> String {
             "table data/wti.csv --rows weekday --split 2005-01-01",
             "table data/wti.csv --rows 'holiday@{-3,-2,-1,1,2,3}' --format markdown",
         ],
+        Command::Outlook => &["outlook data/wti.csv", "outlook data/euro --ahead 60 --spread 1bp --summary-only"],
         Command::Portfolio => &["portfolio strategies/books/calendar.toml --split 2010-01-01"],
         Command::Orders => &[
             "orders --long tdom=-1..3 --exchange XNYS --from 2030-01-01 --to 2030-01-31",

@@ -53,9 +53,20 @@ fn the_commands_in_the_docs() {
 fn every_help_has_examples_that_run() {
     let desk = desk_with_the_demo_data();
     desk.write("predictions.csv", "outcome,first,second\n1,0.9,0.4\n0,0.3,0.2\n1,0.4,0.8\n0,0.6,0.1\n");
-    for command in
-        ["", "run", "scan", "table", "portfolio", "orders", "score", "dates", "inspect", "report", "completions"]
-    {
+    for command in [
+        "",
+        "run",
+        "scan",
+        "table",
+        "outlook",
+        "portfolio",
+        "orders",
+        "score",
+        "dates",
+        "inspect",
+        "report",
+        "completions",
+    ] {
         let (help, _) = desk.ends(0, &format!("{command} --help"));
         let examples = help.split_once("Examples:\n").unwrap().1.lines().filter(|line| line.starts_with("  fairodds"));
         assert!(
@@ -69,7 +80,7 @@ fn every_help_has_examples_that_run() {
 fn every_flag_is_in_the_manual() {
     let pages = fs::read_dir(project("docs")).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
     let manual: String = pages.collect();
-    for command in ["run", "scan", "table", "portfolio", "orders", "score", "inspect"] {
+    for command in ["run", "scan", "table", "outlook", "portfolio", "orders", "score", "inspect"] {
         let (help, _) = Desk::new().ends(0, &format!("{command} --help"));
         for flag in help.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"))
         {

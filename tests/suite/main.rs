@@ -28,6 +28,8 @@ mod look_ahead;
 mod look_ahead_in_time;
 mod measures;
 mod orders;
+mod outlook;
+mod picks;
 mod pinned;
 mod properties;
 mod reading;

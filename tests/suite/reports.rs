@@ -100,7 +100,11 @@ fn is_kept(old: &Value, new: &Value) -> bool {
 #[test]
 fn results_saved_with_schema_one_open_whole() {
     let first = ["run", "runs", "scan", "scans", "score"].map(|kind| format!("schema-1/{kind}"));
-    for kind in first.into_iter().chain(["book", "table"].map(|kind| format!("release-2/{kind}"))) {
+    for kind in first
+        .into_iter()
+        .chain(["book", "table"].map(|kind| format!("release-2/{kind}")))
+        .chain(["release-3/outlook".into()])
+    {
         let (desk, saved) = (Desk::new(), fs::read_to_string(project(&format!("tests/samples/{kind}.json"))).unwrap());
         desk.write("saved.json", &saved).ends(0, "report saved.json --out r");
         assert!(

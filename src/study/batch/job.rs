@@ -5,6 +5,7 @@ use crate::{
     load::Loaded,
     progress::Progress,
     study::{
+        outlook::Forecast,
         run::Run,
         scan::Search,
         settings::{Command, Setup},
@@ -68,6 +69,7 @@ pub fn work(bytes: &[u8], maker: Option<&dyn Maker>, progress: &Progress) -> Res
     }
     match Command::deserialize(&job["command"]).map_err(garbled)? {
         Command::Scan => answer::<Search>(bytes, maker, progress),
+        Command::Outlook => answer::<Forecast>(bytes, maker, progress),
         Command::Table => answer::<Tabulation>(bytes, maker, progress),
         _ => answer::<Run>(bytes, maker, progress),
     }

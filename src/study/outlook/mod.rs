@@ -1,0 +1,6 @@
+//! `outlook`: what to expect of each symbol's calendar, with no rule to choose.
+
+mod coming;
+mod task;
+
+pub use task::Forecast;
