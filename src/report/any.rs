@@ -11,7 +11,9 @@ use crate::{
     load::read_text,
     progress::Progress,
     study::{
-        result::{Failure, PortfolioResult, RunResult, SCHEMA, ScanResult, ScoreResult, Study, TableResult},
+        result::{
+            Failure, OutlookResult, PortfolioResult, RunResult, SCHEMA, ScanResult, ScoreResult, Study, TableResult,
+        },
         settings::{Command, Format},
     },
     threads::on_threads,
@@ -26,6 +28,7 @@ pub enum AnyStudy {
     Scan(Study<ScanResult>),
     Score(Study<ScoreResult>),
     Table(Study<TableResult>),
+    Outlook(Study<OutlookResult>),
     Portfolio(Study<PortfolioResult>),
 }
 
@@ -36,6 +39,7 @@ macro_rules! whichever {
             AnyStudy::Scan($study) => $then,
             AnyStudy::Score($study) => $then,
             AnyStudy::Table($study) => $then,
+            AnyStudy::Outlook($study) => $then,
             AnyStudy::Portfolio($study) => $then,
         }
     };
@@ -62,6 +66,9 @@ impl AnyStudy {
             Header { command: Some(Command::Scan), .. } => serde_json::from_slice(text.as_bytes()).map(Self::Scan),
             Header { command: Some(Command::Score), .. } => serde_json::from_slice(text.as_bytes()).map(Self::Score),
             Header { command: Some(Command::Table), .. } => serde_json::from_slice(text.as_bytes()).map(Self::Table),
+            Header { command: Some(Command::Outlook), .. } => {
+                serde_json::from_slice(text.as_bytes()).map(Self::Outlook)
+            }
             Header { command: Some(Command::Portfolio), .. } => {
                 serde_json::from_slice(text.as_bytes()).map(Self::Portfolio)
             }

@@ -9,8 +9,8 @@ use crate::{
     Result,
     progress::Progress,
     study::result::{
-        EquityRow, FillRow, Orders, PaymentRow, PortfolioResult, RunResult, ScanResult, ScoreResult, Study,
-        TableResult, Tables, TradeRow,
+        EquityRow, FillRow, Orders, OutlookResult, PaymentRow, PortfolioResult, RunResult, ScanResult, ScoreResult,
+        Study, TableResult, Tables, TradeRow,
     },
     threads::on_threads,
     words::{excerpt, some_of},
@@ -32,7 +32,7 @@ macro_rules! outputs {
             }
 
             /// One of the report's tables, by the `name` of its CSV file: `symbols`, `trades`, `calls`, `years`,
-            /// `rules`, `cells`, `scores`, `equity`, `fills` or `payments`. Money is a decimal column. In a
+            /// `rules`, `cells`, `scores`, `equity`, `fills`, `payments`, `coming`, `days` or `effects`. Money is a decimal column. In a
             /// list, `trades`, `calls`, `years` and `rules` are those of one `symbol`.
             pub fn frame(&self, name: &str, symbol: Option<&str>) -> Result<DataFrame> {
                 sheet(self, name, symbol)?.frame()
@@ -54,7 +54,7 @@ macro_rules! outputs {
     )*};
 }
 
-outputs!(RunResult, ScanResult, ScoreResult, TableResult, PortfolioResult);
+outputs!(RunResult, ScanResult, ScoreResult, TableResult, OutlookResult, PortfolioResult);
 
 impl Study<RunResult> {
     /// One symbol's trades, as trades.csv has them. A study with `no-report`, or one read from JSON, has none to give.
@@ -91,12 +91,13 @@ impl Orders {
 pub(super) fn sheet<R: Reported>(study: &Study<R>, name: &str, symbol: Option<&str>) -> Result<Sheet> {
     let sheets = match sheets::LONG_TABLES.contains(&name) {
         true => sheets::of_symbol(&study.part(place_of(study, symbol)?)?.beside.tables),
-        false => Vec::from_iter(R::overview(study)),
+        false => R::overviews(study),
     };
     sheets.into_iter().find(|sheet| sheet.name == name).ok_or_else(|| {
         bad_usage!(
             "this study has no table `{}`. A run has symbols, trades, calls and years; a scan symbols and rules; a book equity, \
-             fills, payments and years; a table cells; a score scores. With `no-report` only symbols, cells and scores are kept",
+             fills, payments and years; a table cells; an outlook symbols, coming, days and effects; a score scores. \
+             With `no-report`, a run or a scan keeps only symbols",
             excerpt(name)
         )
     })

@@ -15,6 +15,7 @@ STUDIES = {
     "scan": ["scan", DATA / "wti.csv", "--walk-forward", "--pick", "3"],
     "scans": ["scan", DATA / "euro", "odd.csv", "--holdout", "2015-01-01", "--pick", "2"],
     "cells": ["table", "odd.csv", "--rows", "weekday", "--columns", "month"],
+    "screener": ["outlook", DATA / "euro", "odd.csv", "--to", "2018-12-31"],
     "book": ["portfolio", "book.toml"],
     "table": ["score", "--table", "50,10,5;8,20,7;2,10,8"],
     "models": ["score", "models.csv", "--actual", "y", "--probability", MARKUP, "--probability", "b"],
@@ -29,7 +30,7 @@ def reports(tmp_path_factory):
     )
     (folder / "models.csv").write_text(f"y,{MARKUP},b\n1,.9,.4\n0,.3,.2\n1,.4,.8\n0,.6,.1\n")
     leg = f"[[leg]]\nname = '{MARKUP}'\nprices = 'odd.csv'\nlong = 'fri'\nweight = 1\n"
-    (folder / "book.toml").write_text("capital = 1000\n" + leg * 2)
+    (folder / "book.toml").write_text("capital = 1000\n" + leg + leg.replace("long = 'fri'", "pick = { top = 2 }"))
     for name, arguments in STUDIES.items():
         subprocess.run(["fairodds", *arguments, "--quiet", "--out", name], cwd=folder, check=True)
     return folder
@@ -103,3 +104,11 @@ def test_a_chart_is_whole_and_legible_on_a_phone_and_gives_values(reports, page)
     for step in range(5):
         chart.hover(position={"x": 200 + step, "y": 150})
     assert page.locator(".tip").text_content().startswith(("Net: ", "Gross: ", "Buy and hold: "))
+
+
+def test_a_week_of_the_screener_leads_to_its_reasons(reports, page):
+    page.goto((reports / "screener" / "index.html").as_uri())
+    cell = page.locator("section:has(h2:text('The weeks ahead')) td:has(a)").first
+    side, reasons = cell.locator("a").inner_text().split()[0], cell.locator("small").inner_text().split(": ")[1]
+    cell.locator("a").click()
+    assert page.locator("#part-1 tr", has_text=reasons).first.inner_text().startswith(side)

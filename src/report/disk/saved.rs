@@ -61,7 +61,7 @@ pub fn redraw<R: Reported>(
     carry_tables("")?;
     let kept = staged.commit(if is_in_place { Leftovers::Keep } else { Leftovers::Remove })?;
     let has_tables = sheets::LONG_TABLES.iter().any(|name| folder.path().join(format!("{name}.csv")).exists());
-    let lacks_tables = study.list.is_none() && !matches!(study.command, Command::Score | Command::Table) && !has_tables;
+    let lacks_tables = !has_overviews(study) && !has_tables;
     let notes = [
         (!kept.is_empty()).then(|| format!("kept {} that result.json cannot redraw: {}", count(kept.len(), "file"), some_of(&kept, 3))),
         is_bare.into_inner().then(|| "some symbols have no charts or tables, since their own result.json was not found. Run the study again for those".into()),
@@ -102,14 +102,12 @@ fn add_study<R: Reported>(
         add_symbol(at, &format!("{name}/")).map(|()| progress.symbol_done())
     })?;
     add_page(staged, "", study)?;
-    let has_overview = study.list.is_some() || matches!(study.command, Command::Score | Command::Table);
-    if let (true, Some(sheet)) = (has_overview, R::overview(study)) {
-        staged.add(&format!("{}.csv", sheet.name), &sheet.csv()?)?;
-        if sheet.name == sheets::SYMBOLS {
-            staged.add(&format!("{}.parquet", sheet.name), &sheet.parquet()?)?;
-        }
-    }
     progress.check()
+}
+
+/// Whether its tables are those that sum it up, which result.json is enough for.
+fn has_overviews<R>(study: &Study<R>) -> bool {
+    study.list.is_some() || matches!(study.command, Command::Score | Command::Table | Command::Outlook)
 }
 
 /// A page with its result, tables and pictures.
@@ -123,7 +121,13 @@ fn add_page<R: Reported>(staged: &Staged, place: &str, study: &Study<R>) -> Resu
     let text_files = || {
         add(FRONT_PAGE, html::render(&page)?.as_bytes())?;
         add(RESULT, study.to_text()?.as_bytes())?;
-        let sheets = sheets::of_symbol(&study.beside.tables);
+        let mut sheets = sheets::of_symbol(&study.beside.tables);
+        if has_overviews(study) {
+            sheets.extend(R::overviews(study));
+        }
+        if let Some(symbols) = sheets.iter().find(|sheet| sheet.name == sheets::SYMBOLS && study.list.is_some()) {
+            add("symbols.parquet", &symbols.parquet()?)?;
+        }
         sheets.iter().try_for_each(|sheet| add(&format!("{}.csv", sheet.name), &sheet.csv()?))
     };
     let charts: Vec<_> = page.charts().collect();

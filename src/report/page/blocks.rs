@@ -89,6 +89,8 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
     /// Whether readers can sort and filter it.
     pub interactive: bool,
+    /// It takes the whole width of the page, however few its columns.
+    pub is_wide: bool,
 }
 
 impl Table {
@@ -99,6 +101,7 @@ impl Table {
             columns: columns.iter().map(|column| Cell::term(column)).collect(),
             rows: rows.into_iter().collect(),
             interactive: false,
+            is_wide: false,
         };
         for (at, column) in table.columns.iter_mut().enumerate() {
             column.numeric = table.rows.iter().any(|row| row.get(at).is_some_and(|cell| cell.numeric));

@@ -2,6 +2,7 @@
 
 pub mod draw;
 pub mod html;
+pub mod outlook_sheets;
 mod palette;
 pub mod plain;
 mod scale;

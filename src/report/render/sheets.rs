@@ -144,6 +144,8 @@ fn rules(tables: &Tables) -> Sheet {
         .with("like", |rule| rule.like.as_deref())
         .with("score", |rule| rule.score)
         .with("hold", |rule| rule.hold.clone())
+        .with("outlook_effect", |rule| rule.outlook.map(|outlook| outlook.effect))
+        .with("outlook_yearly_net", |rule| rule.outlook.and_then(|outlook| outlook.yearly_net))
         .done()
 }
 
@@ -189,6 +191,7 @@ pub fn of_runs(study: &Study<RunResult>) -> Sheet {
             .with("p", |run| run.across_list.map(|across| across.p).or(run.significance.returns.p))
             .with("status", |run| word(run.recent.and_then(|recent| recent.status)))
             .with("p_if_searched", |run| run.if_searched.map(|searched| searched.p))
+            .with("outlook_yearly_net", |run| run.outlook.and_then(|outlook| outlook.yearly_net))
     })
 }
 
@@ -210,6 +213,7 @@ pub fn of_scans(study: &Study<ScanResult>) -> Sheet {
             .with("out_of_sample_net", |scan| unseen(scan).map(|unseen| unseen.pnl.net))
             .with("out_of_sample_p", |scan| unseen(scan).and_then(|unseen| unseen.significance.returns.p))
             .with("status", |scan| word(scan.best().and_then(|best| best.recent?.status)))
+            .with("outlook_yearly_net", |scan| scan.best().and_then(|best| best.outlook?.yearly_net))
     })
 }
 

@@ -1,7 +1,7 @@
 //! A book, in words, tables and charts.
 
 use super::{
-    history,
+    expectation, history,
     wording::{self, INFORMEDNESS},
 };
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
         page::{
             Card, Cell, Page, Section, Table, Tone,
             chart::{Axis, BLUE, Chart, GREY, ORANGE, Point, RED, Shape, points},
-            figures::{self, dollars, fixed, interval, money, p_value, percent},
+            figures::{self, bp, dollars, fixed, interval, money, p_value, percent},
         },
         render::terminal,
     },
@@ -92,7 +92,14 @@ fn headline(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
     let p = wording::with_journal(format!("p = {}", p_value(book.significance.returns.p)), book.journal);
     let verdict = wording::sentence(book.verdict, &book.pnl, &p, &wording::difference(study, "each leg's control"));
     let searched = if book.verdict == Verdict::Edge { if_searched(study, book) } else { String::new() };
-    format!("{}{verdict}{searched}", wording::dated_late(wording::is_dated_late(&book.findings)))
+    let past = expectation::yearly(book.pnl.net.minus(book.pnl.interest).unwrap_or(book.pnl.net), book.scored);
+    // The legs' outlooks are at their own sizes, which is not what such a book trades.
+    let is_scaled = book.compound
+        || book.capped > 0
+        || book.terms.iter().any(|term| term.replace('-', " ").starts_with("volatility target"));
+    let expected = if is_scaled { None } else { expectation::total(book.legs.iter().map(|leg| leg.outlook)) };
+    let ahead = expectation::sentence(expected, past);
+    format!("{}{verdict}{searched}{ahead}", wording::dated_late(wording::is_dated_late(&book.findings)))
 }
 
 /// A sentence to add to an edge, on whether its legs could be the winners of a search.
@@ -122,7 +129,7 @@ fn question(book: &PortfolioResult) -> String {
 pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
     let legs = terminal::table(
         &legs_table(book),
-        &["Leg", "Weight", "Trades", "Net", "Informedness", "t", "p", "If searched", "Risk"],
+        &["Leg", "Weight", "Trades", "Net", "Outlook", "Informedness", "t", "p", "If searched", "Risk"],
         30,
     );
     terminal::summary(
@@ -130,6 +137,7 @@ pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
         &[
             legs,
             wording::extras(&book.pnl),
+            picks_section(book).lead,
             terminal::table(&history::periods_table("", &book.periods), &["Period", "Trades", "Net", "t", "p"], 20),
         ],
     )
@@ -140,6 +148,7 @@ pub fn page(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
     let sections = vec![
         Section::new("Equity and exposure", account_lead(book), charts(&book.detail), vec![]),
         Section::new("Legs", "", vec![], vec![legs_table(book), correlations(book)]),
+        picks_section(book),
         Section::new("Months by years", "", vec![], vec![months_table(book)]),
         Section::new(
             "Is it still alive?",
@@ -204,6 +213,7 @@ fn legs_table(book: &PortfolioResult) -> Table {
             Cell::money(leg.gross),
             Cell::money(leg.costs),
             Cell::money(leg.net),
+            expectation::cell(leg.outlook),
             Cell::score(leg.bookmaker.informedness),
             Cell::t(test.t),
             Cell::p(test.p),
@@ -218,6 +228,7 @@ fn legs_table(book: &PortfolioResult) -> Table {
         "Gross",
         "Costs|after netting",
         "Net",
+        "Outlook|the net a year to expect from here at the leg's own size, before any target, cap or compounding, and with drift left out",
         INFORMEDNESS,
         "t",
         "p|for this leg alone",
@@ -225,6 +236,49 @@ fn legs_table(book: &PortfolioResult) -> Table {
         "Risk|its share of the variance of the book's profit",
     ];
     Table::new("Each leg", &columns, book.legs.iter().map(row))
+}
+
+fn picks_section(book: &PortfolioResult) -> Section {
+    let picks = || book.legs.iter().flat_map(|leg| leg.picks.iter().map(move |pick| (leg, pick)));
+    let scored: Vec<(f64, f64)> = picks().filter_map(|(_, pick)| Some((pick.promised.effect, pick.effect?))).collect();
+    if scored.is_empty() {
+        return Section::default();
+    }
+    let mean = |figure: fn(&(f64, f64)) -> f64| bp(scored.iter().map(figure).sum::<f64>() / scored.len() as f64);
+    let lead = format!(
+        "On average, {} promised an effect of {} a day and delivered {}.",
+        count(scored.len(), "yearly pick"),
+        mean(|(promised, _)| *promised),
+        mean(|(_, delivered)| *delivered)
+    );
+    let mut latest_first: Vec<_> = picks().collect();
+    latest_first.sort_by_key(|(_, pick)| -pick.year);
+    let rows = latest_first.into_iter().map(|(leg, pick)| {
+        vec![
+            Cell::text(pick.year),
+            Cell::text(&leg.name).aside(&pick.symbol),
+            Cell::text(format!("{} {}", pick.side, pick.rule)),
+            Cell::value(pick.promised.effect, bp).aside(interval(Some(pick.promised.interval), bp)),
+            Cell::value(pick.effect, bp),
+            pick.promised.yearly_net.map_or(Cell::figure(figures::UNDEFINED), Cell::money),
+            Cell::money(pick.net),
+        ]
+    });
+    let columns = [
+        "Year",
+        "Leg",
+        "Rule",
+        "Promised effect|what the earlier years said to expect, with its 95% interval",
+        "Effect|what the year then had",
+        "Promised net|for a whole year, at its share of the leg and with drift left out",
+        "Net|what it made at that size, traded alone",
+    ];
+    Section::new(
+        "Picks",
+        lead,
+        vec![],
+        vec![Table::new("Each year's picks, promised against delivered", &columns, rows).interactive()],
+    )
 }
 
 fn correlations(book: &PortfolioResult) -> Table {

@@ -1,7 +1,7 @@
 //! The index of a list of symbols.
 
 use super::{
-    history, pooled,
+    expectation, history, pooled,
     wording::{self, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -146,17 +146,30 @@ fn headline<R: Listed>(study: &Study<R>, edges: usize) -> String {
     format!("{}{together}{each}", wording::dated_late(is_dated_late(study)))
 }
 
-fn sections<R>(study: &Study<R>, charts: Vec<Chart>, table: Table) -> Vec<Section> {
+pub fn failures<R>(study: &Study<R>) -> Section {
     let failed = study.failed.iter().map(|failure| vec![Cell::text(&failure.symbol), Cell::text(&failure.error)]);
-    vec![
-        Section::new("Failed", "", vec![], vec![Table::new("Symbols with no result", &["Symbol", "Cause"], failed)]),
-        Section::new("Symbols", "", charts, vec![table]),
-    ]
+    Section::new("Failed", "", vec![], vec![Table::new("Symbols with no result", &["Symbol", "Cause"], failed)])
+}
+
+fn sections<R>(study: &Study<R>, charts: Vec<Chart>, table: Table) -> Vec<Section> {
+    vec![failures(study), Section::new("Symbols", "", charts, vec![table])]
 }
 
 pub fn summary(page: &Page) -> String {
-    let columns =
-        ["Symbol", "Best rule", "Trades", "Net", "Informedness", "t", "p", "Adjusted p", "Holm p", "Verdict", "Lately"];
+    let columns = [
+        "Symbol",
+        "Best rule",
+        "Trades",
+        "Net",
+        "Outlook",
+        "Informedness",
+        "t",
+        "p",
+        "Adjusted p",
+        "Holm p",
+        "Verdict",
+        "Lately",
+    ];
     let tables = page.sections.iter().skip(1).flat_map(|section| &section.tables);
     let tables = tables.enumerate().map(|(at, table)| terminal::table(table, if at == 0 { &columns } else { &[] }, 15));
     terminal::summary(page, &tables.collect::<Vec<_>>())
@@ -166,6 +179,9 @@ pub fn runs(study: &Study<RunResult>) -> Page {
     let strategy = study.results.first().map_or("", |result| &result.strategy);
     let mut page =
         head(study, strategy.to_owned(), &study.results.iter().map(|result| result.verdict).collect::<Vec<_>>());
+    let past = study.results.iter().map(|result| expectation::yearly(result.pnl.net, result.scored)).sum();
+    page.headline +=
+        &expectation::sentence(expectation::total(study.results.iter().map(|result| result.outlook)), past);
     let list = study.list.as_ref();
     page.cards.extend(list.and_then(|list| list.total_net).map(|total| Card {
         label: "Total net",
@@ -187,6 +203,7 @@ pub fn runs(study: &Study<RunResult>) -> Page {
     let columns = [
         "Trades",
         "Net|profit after costs",
+        expectation::OUTLOOK,
         INFORMEDNESS,
         EFFECT,
         "t|the effect over its standard error",
@@ -201,6 +218,7 @@ pub fn runs(study: &Study<RunResult>) -> Page {
             vec![
                 Cell::count(result.pnl.trades),
                 Cell::money(result.pnl.net),
+                expectation::cell(result.outlook),
                 Cell::score(result.bookmaker.informedness),
                 effect,
                 Cell::t(test.t),
@@ -264,6 +282,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
     let columns = [
         "Best rule",
         "Net|that rule's profit after costs",
+        expectation::OUTLOOK,
         "t|its effect over its standard error",
         "Adjusted p|that of the symbol's strongest rule, allowing for its search; Holm p follows from this",
         history::STATUS,
@@ -273,6 +292,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
             vec![
                 Cell::text(format!("{} {}", best.side, best.rule)),
                 Cell::money(best.net),
+                expectation::cell(best.outlook),
                 Cell::t(best.t),
                 Cell::p(result.across_list.map_or(best.p_adjusted, |across| across.p)),
                 history::status(best.recent.as_ref()),

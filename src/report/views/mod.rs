@@ -1,9 +1,11 @@
 //! What each kind of result says, as a page and in the terminal.
 
 mod book_page;
+mod expectation;
 mod history;
 mod inspect_text;
 mod list_page;
+mod outlook_page;
 mod pooled;
 mod reported;
 mod run_charts;
@@ -13,6 +15,7 @@ mod scan_page;
 mod score_charts;
 mod score_headline;
 mod score_page;
+mod screener_page;
 mod table_page;
 mod wording;
 

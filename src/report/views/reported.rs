@@ -1,13 +1,15 @@
 //! Which page and tables each kind of result has.
 
-use super::{book_page, list_page, run_page, scan_page, score_page, table_page};
+use super::{book_page, list_page, outlook_page, run_page, scan_page, score_page, screener_page, table_page};
 use crate::words::some_of;
 use crate::{
     report::{
         page::Page,
-        render::{sheet::Sheet, sheets},
+        render::{outlook_sheets, sheet::Sheet, sheets},
     },
-    study::result::{Finding, Listed, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult},
+    study::result::{
+        Finding, Listed, OutlookResult, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult,
+    },
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
@@ -21,8 +23,8 @@ pub trait Reported: Clone + Serialize + DeserializeOwned + Send + Sync {
     /// Its symbol, model or book.
     fn name(&self) -> &str;
 
-    /// The table that sums the whole study up.
-    fn overview(study: &Study<Self>) -> Option<Sheet>;
+    /// The tables that sum the whole study up.
+    fn overviews(study: &Study<Self>) -> Vec<Sheet>;
 
     /// The tables beside its page.
     fn files(study: &Study<Self>) -> &'static [&'static str];
@@ -66,8 +68,8 @@ impl Reported for RunResult {
         alone(study).map_or_else(|| list_page::summary(&Self::page(study)), |result| run_page::summary(study, result))
     }
 
-    fn overview(study: &Study<Self>) -> Option<Sheet> {
-        Some(sheets::of_runs(study))
+    fn overviews(study: &Study<Self>) -> Vec<Sheet> {
+        vec![sheets::of_runs(study)]
     }
 
     fn folders(study: &Study<Self>) -> Vec<String> {
@@ -104,8 +106,8 @@ impl Reported for ScanResult {
         alone(study).map_or_else(|| list_page::summary(&Self::page(study)), |result| scan_page::summary(study, result))
     }
 
-    fn overview(study: &Study<Self>) -> Option<Sheet> {
-        Some(sheets::of_scans(study))
+    fn overviews(study: &Study<Self>) -> Vec<Sheet> {
+        vec![sheets::of_scans(study)]
     }
 
     fn folders(study: &Study<Self>) -> Vec<String> {
@@ -138,8 +140,8 @@ impl Reported for TableResult {
         table_page::summary(study)
     }
 
-    fn overview(study: &Study<Self>) -> Option<Sheet> {
-        Some(sheets::of_cells(study))
+    fn overviews(study: &Study<Self>) -> Vec<Sheet> {
+        vec![sheets::of_cells(study)]
     }
 
     fn warnings(study: &Study<Self>) -> Vec<String> {
@@ -147,6 +149,40 @@ impl Reported for TableResult {
             result.warnings.iter().map(|warning| format!("{}: {warning}", result.symbol)).collect::<Vec<_>>()
         };
         study.results.iter().flat_map(named).collect()
+    }
+}
+
+impl Reported for OutlookResult {
+    fn name(&self) -> &str {
+        &self.symbol
+    }
+
+    fn files(_: &Study<Self>) -> &'static [&'static str] {
+        &["coming.csv", "days.csv", "effects.csv", "symbols.csv"]
+    }
+
+    fn page(study: &Study<Self>) -> Page {
+        alone(study).map_or_else(|| screener_page::page(study), |result| outlook_page::page(study, result))
+    }
+
+    fn summary(study: &Study<Self>) -> String {
+        alone(study).map_or_else(|| screener_page::summary(study), |result| outlook_page::summary(study, result))
+    }
+
+    fn overviews(study: &Study<Self>) -> Vec<Sheet> {
+        outlook_sheets::all(&study.results)
+    }
+
+    fn folders(study: &Study<Self>) -> Vec<String> {
+        if list_page::has_pages(study) { list_page::folders(study) } else { vec![] }
+    }
+
+    fn warnings(study: &Study<Self>) -> Vec<String> {
+        by_symbol(study)
+    }
+
+    fn brief_warnings(study: &Study<Self>) -> Vec<String> {
+        by_kind(study)
     }
 }
 
@@ -167,8 +203,8 @@ impl Reported for PortfolioResult {
         book_page::summary(study, &study.results[0])
     }
 
-    fn overview(_: &Study<Self>) -> Option<Sheet> {
-        None
+    fn overviews(_: &Study<Self>) -> Vec<Sheet> {
+        vec![]
     }
 
     fn warnings(study: &Study<Self>) -> Vec<String> {
@@ -193,8 +229,8 @@ impl Reported for ScoreResult {
         score_page::summary(study)
     }
 
-    fn overview(study: &Study<Self>) -> Option<Sheet> {
-        Some(sheets::of_scores(study))
+    fn overviews(study: &Study<Self>) -> Vec<Sheet> {
+        vec![sheets::of_scores(study)]
     }
 }
 

@@ -1,7 +1,7 @@
 //! One strategy on one symbol, in words and tables.
 
 use super::{
-    history, run_charts, score_page,
+    expectation, history, run_charts, score_page,
     wording::{self, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -69,6 +69,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
             meaning: "How often luck alone sets the calls as far apart, either way. The effect is what a call earned beyond what it is compared with.",
         },
     ];
+    cards.extend(result.outlook.map(expectation::card));
     cards.extend(result.across_list.map(|across| Card {
         label: "Across the list",
         value: format!("p = {}", p_value(across.p_holm)),
@@ -113,10 +114,11 @@ fn headline(study: &Study<RunResult>, result: &RunResult, p: &str) -> String {
         );
     }
     format!(
-        "{}{}{}",
+        "{}{}{}{}",
         wording::dated_late(wording::is_dated_late(&result.findings)),
         wording::sentence(result.verdict, pnl, p, &wording::difference(study, wording::benchmark(study))),
-        wording::if_searched(study, result.if_searched)
+        wording::if_searched(study, result.if_searched),
+        expectation::sentence(expectation::total([result.outlook]), expectation::yearly(pnl.net, result.scored))
     )
 }
 

@@ -1,7 +1,7 @@
 //! A search of one symbol, in words and tables.
 
 use super::{
-    history, scan_charts,
+    expectation, history, scan_charts,
     wording::{self, ADJUSTED, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -51,6 +51,9 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
             ),
             false => format!(" The best{paying} is {} {}: {} ({p}).", best.side, named(study, best), best.verdict),
         }
+    });
+    let ahead = best.map_or_else(String::new, |best| {
+        expectation::sentence(expectation::total([best.outlook]), expectation::yearly(best.net, result.scored))
     });
     let afterwards = result.out_of_sample.as_ref().filter(|unseen| has_picks(unseen));
     let afterwards =
@@ -107,13 +110,13 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         title: format!(
             "{}: scan by {}",
             result.symbol,
-            if by_informedness(study) { "informedness" } else { "returns" }
+            study.setting(&keys::BY).as_str().unwrap_or("returns").to_lowercase()
         ),
         subtitle: format!("{} searched, {}", count(result.scored.days, study.bar.word()), figures::span(result.scored)),
         question: format!("Tested: each rule, {}", wording::terms(study)),
         sequels: sequels(study, result),
         headline: format!(
-            "Of {} tried, {} significant alone and {} the search.{finding}{afterwards}",
+            "Of {} tried, {} significant alone and {} the search.{finding}{ahead}{afterwards}",
             count(result.rules_tried, "rule"),
             verb(result.significant_alone, "look"),
             verb(result.survivors, "survive")
@@ -224,6 +227,7 @@ pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
         "Journal p",
         "Trades",
         "Net",
+        "Outlook",
         "Verdict",
         "Lately",
         "Copies",
@@ -240,8 +244,9 @@ pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
 }
 
 pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
+    let order = if study.chose(&keys::BY, "outlook") { "their outlook" } else { "t with an allowance for rare rules" };
     let lead = format!(
-        "The best of {}, ranked on t with an allowance for rare rules. Near-copies are under the rule that they resemble.",
+        "The best of {}, ranked on {order}. Near-copies are under the rule that they resemble.",
         count(result.rules_tried, "rule")
     );
     let mut board = leaderboard(study, result);
@@ -353,6 +358,7 @@ fn rules_table<'a>(
             informedness,
             Cell::count(rule.trades),
             Cell::money(rule.net),
+            expectation::cell(rule.outlook),
             Cell::verdict(rule.verdict),
             history::status(rule.recent.as_ref()),
         ]);
@@ -375,7 +381,7 @@ fn rules_table<'a>(
         (false, true) => "Verdict|from the list p",
         (false, false) => "Verdict|from the adjusted p of the returns test",
     };
-    columns.extend([INFORMEDNESS, "Trades", "Net|profit after costs", verdict, history::STATUS]);
+    columns.extend([INFORMEDNESS, "Trades", "Net|profit after costs", expectation::OUTLOOK, verdict, history::STATUS]);
     Table::new(caption, &columns, rules.map(row)).interactive()
 }
 

@@ -117,6 +117,13 @@ pub fn shortfall(pnl: &Pnl) -> String {
 
 /// The hold, size, costs and test, as the settings have them.
 pub fn terms<R>(study: &Study<R>) -> String {
+    // A result that saved no test is from when there was only the plain one.
+    let test = study.setting(&keys::TEST).as_str().unwrap_or("plain");
+    format!("{}. The {test} test compares the called {}s with {}.", trading(study), study.bar.word(), benchmark(study))
+}
+
+/// The hold, size and costs.
+pub fn trading<R>(study: &Study<R>) -> String {
     let set = |setting: &About| study.setting(setting).as_str().map(str::to_owned);
     let bar = study.bar.word();
     let hold = match set(&keys::HOLD).unwrap_or_default().to_lowercase().as_str() {
@@ -149,12 +156,7 @@ pub fn terms<R>(study: &Study<R>) -> String {
         .map(|other| format!("; {other}"))
         .collect();
     let costs = if costs.is_empty() { "no costs".into() } else { costs.join(", ") };
-    // A result that saved no test is from when there was only this one.
-    let test = set(&keys::TEST).unwrap_or_else(|| "plain".into());
-    format!(
-        "held {hold}, with {size} a trade; {costs}{others}. The {test} test compares the called {bar}s with {}.",
-        benchmark(study)
-    )
+    format!("held {hold}, with {size} a trade; {costs}{others}")
 }
 
 /// The rolls, the carry and the early exits, if there were any, each on an indented line.

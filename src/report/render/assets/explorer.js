@@ -74,6 +74,7 @@
     [entry, length] = [((newEntry % YEAR) + YEAR) % YEAR, clamp(newLength, windows.shortest, windows.longest)];
     const at = entry * lengths + length - windows.shortest, t = windows.t[at];
     const side = (t ?? windows.mean[at]) < 0 ? "short" : "long", p = windows.reaching[at] / windows.resamples;
+    const expected = windows.outlook[at];
     if (!isTyped) [byId("entry").value, byId("exit").value] = [dateOf(entry), dateOf(entry + length)];
     const texts = {
       refusal: "",
@@ -82,6 +83,7 @@
       wins: `${(side === "short" ? windows.falls : windows.rises)[at]} of ${windows.years[at]}`,
       p: t === null ? "not tested" : `p = ${p.toFixed(p < 0.1 ? 4 : 2)}`,
       t: t === null ? "it has fewer than ten trades" : `t = ${(Math.abs(t) / 100).toFixed(2)}`,
+      outlook: expected == null ? "n/a" : `${expected < 0 ? "-" : ""}$${Math.abs(expected).toLocaleString("en")}`,
       command: `${command} --${side} between:${dateOf(entry)}..${dateOf(entry + length)}`,
     };
     Object.entries(texts).forEach(([id, text]) => { byId(id).textContent = text; });

@@ -1,0 +1,45 @@
+//! A rule's outlook, beside its past.
+
+use crate::{
+    market::Money,
+    report::page::{
+        Card, Cell,
+        figures::{UNDEFINED, bp, dollars, interval},
+    },
+    study::result::{Outlook, Span},
+};
+
+pub const OUTLOOK: &str = "Outlook|the net a year to expect from here, with the market's drift left out";
+
+/// A net over these days, for each year.
+pub fn yearly(net: Money, scored: Span) -> f64 {
+    net.to_f64() * 365.25 / ((scored.last - scored.first).num_days() + 1) as f64
+}
+
+/// A sentence to add to a headline. `past` is the net a year so far.
+pub fn sentence(expected: Option<Money>, past: f64) -> String {
+    let Some(expected) = expected.map(Money::to_f64) else { return String::new() };
+    let ahead = if expected < 0.0 { format!("to lose {}", dollars(-expected)) } else { dollars(expected) };
+    format!(" From here, expect {ahead} a year after costs, drift aside; the past gave {} a year.", dollars(past))
+}
+
+pub fn card(outlook: Outlook) -> Card {
+    Card {
+        label: "Outlook",
+        value: outlook.yearly_net.map_or(UNDEFINED.into(), |net| dollars(net.to_f64())),
+        detail: format!("a year; effect {} a day (95%: {})", bp(outlook.effect), interval(Some(outlook.interval), bp)),
+        meaning: "What to expect from here after costs, once luck is taken out of the past. The market's drift is left out.",
+    }
+}
+
+pub fn cell(outlook: Option<Outlook>) -> Cell {
+    let net = outlook.and_then(|outlook| outlook.yearly_net).map(Money::to_f64);
+    let effect = outlook.map(|outlook| format!("{} a day", bp(outlook.effect)));
+    Cell::value(net, |net| net.map_or(UNDEFINED.into(), dollars)).aside(effect.unwrap_or_default())
+}
+
+/// The sum of the yearly nets, if each has one.
+pub fn total(outlooks: impl IntoIterator<Item = Option<Outlook>>) -> Option<Money> {
+    let nets: Option<Vec<Money>> = outlooks.into_iter().map(|outlook| outlook?.yearly_net).collect();
+    Money::total(nets?).ok()
+}

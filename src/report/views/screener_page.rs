@@ -1,0 +1,187 @@
+//! The coming trades of a whole list.
+
+use super::{
+    list_page,
+    outlook_page::{self, TRADE_COLUMNS, times},
+};
+use crate::{
+    market::Side,
+    report::{
+        page::{
+            Cell, Page, Section, Table, Tone,
+            figures::{bp, fixed, interval},
+        },
+        render::terminal,
+    },
+    study::result::{ComingTrade, OutlookResult, Study, TrackRecord, current, ranked},
+    words::{count, grouped, some_of},
+};
+use chrono::{NaiveDate, Weekday};
+use std::collections::BTreeSet;
+
+/// More would swell the page. coming.csv has them all.
+const MOST_TRADES: usize = 1_000;
+const MOST_SYMBOLS: usize = 100;
+const ONE_BET: &str = "Trades on the same days in markets that move together are largely one bet.";
+/// A week that is expected to earn less is not coloured.
+const NOTABLE: f64 = 0.0005;
+const RECORD: &str = "Record|what the symbol's past forecasts delivered over what they promised, with its 95% interval; 1 is a promise kept";
+
+fn whole_record(study: &Study<OutlookResult>) -> Option<&TrackRecord> {
+    study.list.as_ref()?.record.as_ref()
+}
+
+fn head(study: &Study<OutlookResult>) -> Page {
+    let (results, trades) = (&study.results, ranked(&study.results));
+    let live: Vec<&OutlookResult> = current(results).map(|(_, result)| result).collect();
+    let last = live.iter().map(|result| result.scored.last).max().unwrap_or_default();
+    let until = live.iter().filter_map(|result| result.days.last()).map(|day| day.date).max().unwrap_or(last);
+    // One symbol in forty has a good record by luck, so it is the list's that counts.
+    let has_promise = !trades.is_empty() && whole_record(study).is_some_and(TrackRecord::is_proven);
+    let clear = format!("{} clear{} the costs", count(trades.len(), "trade"), if trades.len() == 1 { "s" } else { "" });
+    let best = trades.first().map(|(place, trade)| {
+        format!("The largest profit to expect is in {}, {}.", results[*place].symbol, outlook_page::described(trade))
+    });
+    let headline = match best {
+        None => format!("Nothing to expect up to {until}: no trade clears the costs."),
+        Some(best) if has_promise => format!("Up to {until}, {clear}. {best}"),
+        Some(best) => format!(
+            "Nothing to expect with any confidence up to {until}: {clear} on paper, but the list's record is unproven. {best}"
+        ),
+    };
+
+    let mut page = Page::of(study);
+    let is_live: BTreeSet<usize> = current(results).map(|(place, _)| place).collect();
+    let stale: Vec<_> =
+        (0..results.len()).filter(|place| !is_live.contains(place)).map(|place| &results[place].symbol).collect();
+    let left_out = format!(
+        "Left out, since their prices end before the others': {}. Bring them up to date, or give --to.",
+        some_of(&stale, 5)
+    );
+    let record = whole_record(study).map(|record| {
+        format!("Over the whole list: {}", outlook_page::record_sentence(record).replacen("Past", "past", 1))
+    });
+    if !study.failed.is_empty() {
+        page.warnings
+            .push(format!("{} gave no result; the causes are listed below.", count(study.failed.len(), "symbol")));
+    }
+    let lacks_holidays =
+        |result: &&&OutlookResult| result.findings.iter().any(|finding| finding.code == "coming-holidays");
+    let unscheduled: Vec<&String> = live.iter().filter(lacks_holidays).map(|result| &result.symbol).collect();
+    if !unscheduled.is_empty() {
+        let symbols = some_of(unscheduled, 30);
+        page.warnings.push(format!("The coming holidays are not known for {symbols}. Check their dates, or give each an exchange or holidays in a study file."));
+    }
+    Page {
+        title: "Outlook".into(),
+        subtitle: format!(
+            "{} of {} ranked, with prices up to {last}",
+            grouped(live.len()),
+            count(results.len(), "symbol")
+        ),
+        headline,
+        sequels: record
+            .into_iter()
+            .chain(surest(results, &trades))
+            .chain((!stale.is_empty()).then_some(left_out))
+            .collect(),
+        tone: if has_promise { Tone::Good } else { Tone::Plain },
+        cards: whole_record(study).map(outlook_page::record_card).into_iter().collect(),
+        notes: [outlook_page::notes(study), vec![ONE_BET.into()]].concat(),
+        ..page
+    }
+}
+
+/// Large profits are mostly those of volatile markets, so the surest trade may be another.
+fn surest(results: &[OutlookResult], trades: &[(usize, &ComingTrade)]) -> Option<String> {
+    let (place, trade) = trades.iter().max_by(|a, b| a.1.confidence.total_cmp(&b.1.confidence))?;
+    let doubt = if trade.is_sure() { "" } else { " No single trade's interval is clear of its costs." };
+    Some(format!("The surest is in {}, {}.{doubt}", results[*place].symbol, outlook_page::described(trade)))
+}
+
+pub fn summary(study: &Study<OutlookResult>) -> String {
+    let columns = ["Symbol", "Side", "Entry", "Exit", "Expected", "Net", "Confidence", "Swing", "Record", "Why"];
+    terminal::summary(&head(study), &[terminal::table(&trades_table(study, usize::MAX), &columns, 15)])
+}
+
+pub fn page(study: &Study<OutlookResult>) -> Page {
+    let weeks = "Each cell has the trade that should earn most in that week, and what it should earn there before costs. From 5bp, blue is long and orange is short. A cell leads to its symbol's page.";
+    let mut sections = vec![
+        Section::new("The weeks ahead", weeks, vec![], vec![weeks_table(study)]),
+        Section::new("Coming trades", "", vec![], vec![trades_table(study, MOST_TRADES)]),
+        Section::new("Symbols", "", vec![], vec![symbols_table(study)]),
+        list_page::failures(study),
+    ];
+    sections.extend(whole_record(study).map(outlook_page::record_section));
+    Page { sections, ..head(study) }
+}
+
+/// Each symbol's page, if it has one.
+fn links(study: &Study<OutlookResult>) -> Vec<Option<String>> {
+    let link = |folder| list_page::has_pages(study).then(|| format!("{folder}/index.html"));
+    list_page::folders(study).into_iter().map(link).collect()
+}
+
+fn record_cell(record: &TrackRecord) -> Cell {
+    Cell::value(record.ratio, |ratio| fixed(ratio, 2)).aside(interval(record.interval, times))
+}
+
+fn trades_table(study: &Study<OutlookResult>, most: usize) -> Table {
+    let (trades, links) = (ranked(&study.results), links(study));
+    let row = |&(place, trade): &(usize, &ComingTrade)| {
+        let result = &study.results[place];
+        let symbol = Cell { link: links[place].clone(), ..Cell::text(&result.symbol) };
+        [vec![symbol, record_cell(&result.record)], outlook_page::trade_cells(trade, result)].concat()
+    };
+    let caption = format!("{} of {}, by expected net", grouped(trades.len().min(most)), count(trades.len(), "trade"));
+    Table::new(caption, &[&["Symbol", RECORD], &TRADE_COLUMNS[..]].concat(), trades.iter().take(most).map(row))
+        .interactive()
+}
+
+fn weeks_table(study: &Study<OutlookResult>) -> Table {
+    let monday = |date: NaiveDate| date.week(Weekday::Mon).first_day();
+    let (trades, links) = (ranked(&study.results), links(study));
+    let days = current(&study.results).flat_map(|(_, result)| &result.days);
+    let weeks: BTreeSet<NaiveDate> = days.map(|day| monday(day.date)).collect();
+    let mut seen = BTreeSet::new();
+    let best_first = trades.iter().map(|(place, _)| *place).filter(|place| seen.insert(*place));
+    let row = |place: usize| {
+        let result = &study.results[place];
+        let cell = |week: &NaiveDate| {
+            let earned = |trade: &ComingTrade| {
+                let days = result.days.iter().filter(|day| monday(day.date) == *week && trade.earns(day.date));
+                days.map(|day| trade.side.sign() * day.expected).reduce(|a, b| a + b)
+            };
+            let held = result.trades.iter().filter_map(|trade| Some((trade, earned(trade)?)));
+            let Some((best, earned)) = held.max_by(|a, b| a.1.total_cmp(&b.1)) else { return Cell::text("") };
+            let dates = format!("{} to {}", best.entry.format("%b %-d"), best.exit.format("%b %-d"));
+            let tone = if best.side == Side::Long { Tone::Good } else { Tone::Bad };
+            Cell {
+                link: links[place].as_ref().map(|page| format!("{page}#part-1")),
+                tone: if earned < NOTABLE { Tone::Plain } else { tone },
+                ..Cell::text(format!("{} {}", best.side, bp(earned)))
+                    .aside(format!("{dates}: {}", outlook_page::reasons(best)))
+            }
+        };
+        [Cell::text(&result.symbol)].into_iter().chain(weeks.iter().map(cell)).collect()
+    };
+    let names: Vec<String> = weeks.iter().map(|week| format!("Week of {week}")).collect();
+    let columns: Vec<&str> = ["Symbol"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let caption = format!("The symbols with the best trades first, up to {MOST_SYMBOLS}");
+    Table { is_wide: true, ..Table::new(caption, &columns, best_first.take(MOST_SYMBOLS).map(row)) }
+}
+
+fn symbols_table(study: &Study<OutlookResult>) -> Table {
+    let row = |(result, link): (&OutlookResult, Option<String>)| {
+        vec![
+            Cell { link, ..Cell::text(&result.symbol) },
+            Cell::text(result.scored.last),
+            Cell::count(result.trades.len()),
+            record_cell(&result.record),
+            Cell::count(result.warnings.len()),
+        ]
+    };
+    let columns =
+        ["Symbol", "Last price", "Trades", RECORD, "Warnings|doubts about the data, listed on the symbol's page"];
+    Table::new("Each symbol", &columns, study.results.iter().zip(links(study)).map(row)).interactive()
+}
