@@ -39,7 +39,7 @@ impl Fortnights {
             all: blocks.iter().map(fortnight).collect(),
             symbols: 1,
             signal_skews: signal.skew(sample.is_centred),
-            span: signal.span(),
+            span: signal.span(sample.is_centred),
         }
     }
 

@@ -7,6 +7,8 @@ use crate::bits::Bits;
 const FEW_TRADES: usize = 100;
 /// In blocks: about a year.
 const LONGEST_SPAN: usize = 26;
+/// A history is cut into so many parts at least, or nothing could be found in a short one.
+const FEWEST_SWINGS: usize = 20;
 
 /// The days called long and the days called short.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +25,12 @@ impl<'a> Signal<'a> {
     /// For a sparse or a long rule, how many blocks its average trade lasts. Other rules have none.
     ///
     /// The commonest call is no trade here, so that a rule and its opposite come out alike.
-    pub fn span(&self) -> Option<usize> {
+    pub fn span(&self, is_centred: bool) -> Option<usize> {
+        // Against zero, calls that are mostly on one side ride the market's own long swings.
+        let (days, net) = (self.long.len(), self.long.count().abs_diff(self.short.map_or(0, Bits::count)));
+        if !is_centred && net * 5 > days * 3 {
+            return Some((days / BLOCK / FEWEST_SWINGS).clamp(1, LONGEST_SPAN));
+        }
         let short = self.short.cloned().unwrap_or_else(|| Bits::empty(self.long.len()));
         let uncalled = short.clone().or(self.long).complement();
         let mut calls = [self.long, &short, &uncalled].map(|days| (days.count(), days.runs()));
@@ -53,13 +60,14 @@ mod tests {
 
     #[test]
     fn only_sparse_and_long_rules_have_a_span() {
-        let span = |is_called: fn(usize) -> bool| Signal::long(&Bits::from_fn(5_000, is_called)).span();
+        let span = |is_called: fn(usize) -> bool| Signal::long(&Bits::from_fn(5_000, is_called)).span(true);
         assert_eq!(span(|day| day % 5 == 0), None);
         assert_eq!(span(|_| true), None);
         assert_eq!(span(|day| day % 125 == 0), Some(1));
         assert_eq!(span(|day| day % 125 != 0), Some(1));
         assert_eq!(span(|day| day % 250 < 21), Some(2));
         assert_eq!(span(|day| day % 500 < 250), Some(25));
+        assert_eq!(Signal::long(&Bits::from_fn(2_000, |day| day % 5 != 0)).span(false), Some(10));
     }
 
     #[test]

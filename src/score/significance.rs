@@ -142,7 +142,7 @@ impl Sample {
         Contrast {
             weight: weight * self.unit,
             skew: self.skew * signal.skew(self.is_centred),
-            span: signal.span(),
+            span: signal.span(self.is_centred),
             ..Contrast::new(&self.sums(signal), self.spread)
         }
     }
