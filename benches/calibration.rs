@@ -1,12 +1,15 @@
 //! How often each test finds an edge that is not there, and how often it finds one that is.
 //!
-//! `cargo bench --bench calibration`. Arguments after `--` name the parts to run.
+//! `cargo bench --bench calibration`. Arguments after `--` name the parts to run, and perhaps the markets.
 
 #[allow(dead_code)]
 mod markets;
 
 use chrono::{Datelike, NaiveDate, Weekday};
-use fairodds::study::{self, Input, Settings};
+use fairodds::{
+    score::Verdict,
+    study::{self, Input, Settings},
+};
 use markets::{DRIFT, Market, file, weekdays};
 use serde_json::Value;
 
@@ -20,13 +23,17 @@ const ALL: [Market; 7] = [
     Market::Euro,
 ];
 const DAYS: usize = 5_030;
-const NULL_MARKETS: u64 = 1_000;
 const PLANTED_MARKETS: u64 = 300;
 const ALPHA: f64 = 0.05;
 
-/// `flags` are NAME=VALUE, parted by semicolons.
+/// A cell that is in doubt is run again with `FAIRODDS_MARKETS=4000`.
+fn null_markets() -> u64 {
+    std::env::var("FAIRODDS_MARKETS").map_or(1_000, |count| count.parse().unwrap())
+}
+
+/// `flags` are NAME=VALUE, parted by semicolons. A made-up crash may look like a split, so the gate is off.
 fn settings(flags: &str, seed: u64) -> Settings {
-    let all = format!("permutations=199;max-permutations=199;threads=1;no-report=true;seed={seed};{flags}");
+    let all = format!("permutations=199;threads=1;no-report=true;keep-doubtful=true;seed={seed};{flags}");
     let flags = all.split(';').filter_map(|flag| flag.split_once('='));
     flags.fold(Settings::new(), |settings, (name, value)| settings.with(name, value).unwrap())
 }
@@ -55,37 +62,97 @@ fn row(name: &str, kinds: &[Market], markets: u64, found: impl Fn(Market, u64) -
         });
         format!("{:.1}", 100.0 * count as f64 / markets as f64)
     };
-    let cells = ALL.map(|market| if kinds.contains(&market) { share(market) } else { String::new() });
+    let is_named = |market: &Market| std::env::args().any(|word| word == format!("{market:?}"));
+    let is_wanted = |market: Market| kinds.contains(&market) && (is_named(&market) || !ALL.iter().any(is_named));
+    let cells = ALL.map(|market| if is_wanted(market) { share(market) } else { String::new() });
     println!("| {name} | {} |", cells.join(" | "));
 }
 
 fn scans() {
-    for (flags, shift) in [("test=plain", 0.0), ("test=steady", 0.0), ("against=zero", -DRIFT)] {
-        row(&format!("scan, {flags}"), &ALL, NULL_MARKETS, |market, seed| {
+    for (flags, shift) in [("", 0.0), ("test=plain", 0.0), ("against=zero", -DRIFT)] {
+        row(&format!("scan {flags}"), &ALL, null_markets(), |market, seed| {
             survives(market.prices(seed, DAYS / 2, |_| shift), flags, seed)
         });
     }
 }
 
 fn runs() {
-    row("run always, against=zero", &ALL, NULL_MARKETS, |market, seed| {
+    row("run always, against=zero", &ALL, null_markets(), |market, seed| {
         is_significant(market.prices(seed, DAYS, |_| -DRIFT), "long=always;against=zero", seed)
     });
-    row("run always at night, against=hours", &ALL, NULL_MARKETS, |market, seed| {
+    row("run always at night, against=hours", &ALL, null_markets(), |market, seed| {
         is_significant(nights_and_days(market, seed), "long=always;hold=night;against=hours", seed)
     });
 }
 
-/// The night is half as volatile as the day, and has the same mean.
+/// The night is half as volatile as the day, and drift goes with variance. Both share one history of calm and wild times.
 fn nights_and_days(market: Market, seed: u64) -> String {
-    let (nights, days) = (market.returns(seed, DAYS), market.returns(seed + NULL_MARKETS, DAYS));
+    let halves = market.returns(seed, 2 * DAYS);
     let (mut text, mut close) = (String::from("date,open,close\n"), 100.0);
-    for (date, (night, day)) in weekdays().zip(nights.iter().zip(days)) {
-        let open = close * (1.0 + (night + DRIFT) / 2.0);
+    for (date, [night, day]) in weekdays().zip(halves.as_chunks().0) {
+        let open = close * (1.0 + (night - DRIFT) / 2.0 + DRIFT / 4.0);
         close = open * (1.0 + day);
         text += &format!("{date},{open:.8},{close:.8}\n");
     }
     text
+}
+
+/// Rules with few trades, or long ones.
+fn sparse() {
+    row("run on 40 volatile days", &ALL, null_markets(), |market, seed| {
+        let is_called = |date: NaiveDate| {
+            date.month().is_multiple_of(6) && date.weekday() == Weekday::Fri && (15..22).contains(&date.day())
+        };
+        let wilder = |(date, change)| if is_called(date) { DRIFT + 4.0 * (change - DRIFT) } else { change };
+        let prices = file(weekdays().zip(market.returns(seed, 5_220)).map(wilder));
+        is_significant(prices, "long=jun,dec and fri#3", seed)
+    });
+    for rule in ["oct and tdom=1..5", "year%2=0"] {
+        row(&format!("run {rule}"), &ALL, null_markets(), |market, seed| {
+            is_significant(market.prices(seed, DAYS, |_| 0.0), &format!("long={rule}"), seed)
+        });
+    }
+    row("scan of year-long holds", &ALL, null_markets(), |market, seed| {
+        survives(market.prices(seed, 2 * DAYS, |_| 0.0), "rule=year%2=0;rule=year%3={0..2};rule=year%4={0..3}", seed)
+    });
+}
+
+fn is_found(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Edge | Verdict::Backwards | Verdict::Unprofitable)
+}
+
+/// Scans the prices, and gives the side and the rule of the best.
+fn winner(prices: &Input, flags: &str, seed: u64) -> (String, String) {
+    let scan = study::scan(std::slice::from_ref(prices), &settings(&format!("top=1;{flags}"), seed)).unwrap();
+    let best = &scan.results[0].rules[0];
+    (best.side.to_string(), best.rule.clone())
+}
+
+/// A scan's winner is run again by itself, and five winners are put in a book.
+fn journals() {
+    let kinds = [Market::Drift, Market::Garch, Market::Crude];
+    row("scan, then run its winner", &kinds, null_markets(), |market, seed| {
+        let folder = tempfile::tempdir().unwrap();
+        let journal = format!("journal={}", folder.path().join("looks").display());
+        let prices = inputs(vec![market.prices(seed, DAYS / 2, |_| 0.0)]);
+        let (side, rule) = winner(&prices[0], &journal, seed);
+        is_found(study::run(&prices, &settings(&format!("{side}={rule};{journal}"), seed)).unwrap().results[0].verdict)
+    });
+    row("book of five winners, with three more years", &kinds, null_markets(), |market, seed| {
+        let folder = tempfile::tempdir().unwrap();
+        let journal = format!("journal={}", folder.path().join("looks").display());
+        let mut book = String::from("capital = 10000\n");
+        for leg in 0..5 {
+            let path = folder.path().join(format!("{leg}.csv"));
+            std::fs::write(&path, market.prices(5 * seed + leg, 2_088, |_| 0.0)).unwrap();
+            let (side, rule) = winner(&Input::path(&path), &format!("to=2003-12-31;{journal}"), seed);
+            book += &format!("[[leg]]\nprices = '{leg}.csv'\n{side} = '{rule}'\nweight = 0.2\n");
+        }
+        std::fs::write(folder.path().join("book.toml"), book).unwrap();
+        is_found(
+            study::portfolio(folder.path().join("book.toml"), &settings(&journal, seed)).unwrap().results[0].verdict,
+        )
+    });
 }
 
 /// Four symbols of ten years, any two of which correlate by a half.
@@ -99,43 +166,54 @@ fn correlated(market: Market, seed: u64) -> Vec<Input> {
 
 fn pools() {
     let pooled = |json: String| serde_json::from_str::<Value>(&json).unwrap()["pooled"].take();
-    row("pooled run", &ALL, NULL_MARKETS, |market, seed| {
-        let study = study::run(&correlated(market, seed), &settings("long=tdom=-1..3;pool=true", seed)).unwrap();
+    row("pooled run", &ALL, null_markets(), |market, seed| {
+        let study =
+            study::run(&correlated(market, seed), &settings("long=tdom=-1..3;max-permutations=199", seed)).unwrap();
         pooled(study.to_json().unwrap())["p"].as_f64().unwrap() <= ALPHA
     });
-    row("pooled scan", &[Market::Drift, Market::Crude], NULL_MARKETS, |market, seed| {
-        let flags = "rule={mon..fri};rule={jan..dec};rule=tdom={-5..10};top=1;pool=true";
+    row("pooled scan", &[Market::Drift, Market::Skewed, Market::Crude], null_markets(), |market, seed| {
+        let flags = "rule={mon..fri};rule={jan..dec};rule=tdom={-5..10};top=1;max-permutations=199";
         pooled(study::scan(&correlated(market, seed), &settings(flags, seed)).unwrap().to_json().unwrap())["survivors"]
             != 0
     });
 }
 
 fn slots() {
-    row("scan of slots", &[Market::Drift, Market::Garch, Market::Crude], NULL_MARKETS, |market, seed| {
+    let kinds = [Market::Drift, Market::Garch, Market::Skewed, Market::Crude];
+    row("scan of slots", &kinds, null_markets(), |market, seed| {
         let flags = "stamps=end;slots=30m;rule={mon..fri};rule=tdom={-3..5}";
         survives(market.intraday(seed, 1_260, 7, |_, _| 0.0), flags, seed)
+    });
+    // The market gains 10bp a day, which its slots share by their variance.
+    let drift = |_, slot| if slot == 0 { 0.0004 - DRIFT / 2.0 } else { 0.0001 - DRIFT / 4.0 };
+    row("scan of slots, against=hours", &kinds, null_markets(), |market, seed| {
+        survives(
+            market.intraday(seed, 1_260, 7, drift),
+            "stamps=end;slots=30m;rule=always;rule={mon..fri};against=hours",
+            seed,
+        )
     });
 }
 
 /// Real and autocorrelated returns may truly depend on the past, so they are no test of this.
 fn conditions() {
-    row("scan with conditions", &[Market::Drift, Market::Garch, Market::Skewed], NULL_MARKETS, |market, seed| {
+    row("scan with conditions", &[Market::Drift, Market::Garch, Market::Skewed], null_markets(), |market, seed| {
         let flags = "same-close=true;rule={mon..fri} and return({1,2,5}) < 0;rule=close > average({5,20});rule=volatility(20) > 1%";
         survives(market.prices(seed, DAYS, |_| 0.0), flags, seed)
     });
 }
 
 fn windows() {
-    row("scan of windows", &[Market::Crude], NULL_MARKETS, |market, seed| {
+    row("scan of windows", &[Market::Crude], null_markets(), |market, seed| {
         survives(market.prices(seed, 2_871, |_| 0.0), "universe=windows", seed)
     });
 }
 
 /// Mondays are lower by a tenth of a deviation.
 fn power() {
-    for flags in ["test=plain", "test=steady"] {
+    for flags in ["", "test=plain"] {
         row(
-            &format!("power, {flags}"),
+            &format!("power {flags}"),
             &[Market::Drift, Market::Garch, Market::Crude, Market::Euro],
             PLANTED_MARKETS,
             |market, seed| {
@@ -152,9 +230,11 @@ fn power() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 9] = [
         ("scans", scans),
         ("runs", runs),
+        ("sparse", sparse),
+        ("journals", journals),
         ("pools", pools),
         ("slots", slots),
         ("conditions", conditions),
