@@ -24,9 +24,11 @@ fn a_winner_that_is_run_again_is_no_better_than_in_its_scan() {
         for file in ["p.csv", "copy.csv", "other.csv"] {
             desk.write("k.jsonl", desk.read("j.jsonl"));
             let run = desk.result(&format!("run {file} {} --journal k.jsonl", called(best)));
-            assert!(number(&run["significance"]["returns"]["p"]) < 0.05, "{universe} {file}");
+            let (own, journalled) = (number(&run["significance"]["returns"]["p"]), number(&run["journal"]["p"]));
             assert_eq!((&run["verdict"], &run["journal"]["looks"]), (&"no evidence".into(), &2.into()));
-            assert!(file == "other.csv" || number(&run["journal"]["p"]) >= number(&best["p_adjusted"]));
+            assert!(journalled > 10.0 * own, "{universe} {file}");
+            // Without its first year it is another sample, with figures of its own.
+            assert!(file == "other.csv" || own < 0.05 && journalled >= number(&best["p_adjusted"]));
         }
         assert!(desk.read("j.jsonl").len() < 3_000);
     }
