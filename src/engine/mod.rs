@@ -17,7 +17,8 @@ pub use knowledge::{ClockedSeries, Knowledge, Sight};
 pub use moves::Moves;
 pub use replay::{Record, replay};
 pub use simulator::{
-    Action, Book, Calls, Fill, Keep, Ledger, Leg, PaymentKind, Reason, Source, Totals, Trade, position_value,
+    Action, Book, Calls, End, Fill, Keep, Ledger, Leg, PaymentKind, Reason, Resting, Source, Totals, Trade,
+    position_value,
 };
 pub use tape::{Dates, Tape};
 pub use terms::{AccountTerms, Exits, Sizing, Terms};

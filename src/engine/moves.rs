@@ -196,6 +196,16 @@ impl<'a> Moves<'a> {
         [self].into_iter().chain(self.second.as_deref())
     }
 
+    /// False for a pair.
+    pub fn has_one_market(&self) -> bool {
+        self.second.is_none()
+    }
+
+    /// `part` is 1 for a pair's second market.
+    pub fn clock_of(&self, part: usize) -> Clock {
+        self.markets().nth(part).map_or(self.clock, |market| market.clock)
+    }
+
     /// Whether its prices are known to print together. Those of a pair's two markets may not.
     pub fn has_one_clock(&self) -> bool {
         self.second.as_ref().is_none_or(|second| {

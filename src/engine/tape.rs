@@ -104,6 +104,13 @@ impl<'a> Tape<'a> {
         self.moves.instrument.listing().is_projected(self.moves.quotes.moment(found.entry).date)
     }
 
+    /// The first scored day whose call is due after a close that has not printed.
+    pub fn first_unsettled(&self) -> usize {
+        let listing = self.moves.instrument.listing();
+        let real_bars = self.moves.dates.partition_point(|date| !listing.is_projected(*date));
+        self.moves.known_bars(&self.scored).partition_point(|known| *known <= real_bars)
+    }
+
     pub fn calendar(&self) -> &'a Calendar<'a> {
         self.moves.calendar
     }

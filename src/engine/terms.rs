@@ -6,6 +6,7 @@ use super::{
     tape::Tape,
 };
 use crate::{
+    Result,
     market::{Instrument, Money, Series, to_f64},
     outlook::{self, Holding},
 };
@@ -67,6 +68,8 @@ pub struct AccountTerms {
     pub financing: f64,
     pub max_leverage: Option<f64>,
     pub volatility_target: Option<f64>,
+    /// The equity of a real account, which the cap goes by in place of the backtest's.
+    pub real_equity: Option<f64>,
 }
 
 impl AccountTerms {
@@ -109,6 +112,11 @@ impl Terms {
     #[inline]
     pub(super) fn fx_on(&self, date: NaiveDate) -> f64 {
         self.fx.as_ref().and_then(|rates| rates.on(date)).unwrap_or(1.0)
+    }
+
+    /// What so much exposure is worth at a price, in the account's money.
+    pub fn value_of(&self, exposure: Decimal, price: Decimal, date: NaiveDate) -> Result<Money> {
+        Money::product(exposure, price)?.abs().converted(self.fx_on(date))
     }
 
     /// The rate at which a day's orders are sized. On the file's first day there is only the one that they are filled at.

@@ -29,7 +29,7 @@ pub struct Cap {
 
 impl Cap {
     fn equity(&self, account: &Account) -> Result<f64> {
-        self.equity_last_night.map_or_else(|| Ok(account.equity()?.to_f64()), Ok)
+        account.terms.real_equity.or(self.equity_last_night).map_or_else(|| Ok(account.equity()?.to_f64()), Ok)
     }
 
     fn value(&self, position: &Position) -> f64 {

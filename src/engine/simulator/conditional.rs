@@ -35,8 +35,7 @@ pub fn list(
     round_to_lots(&mut targets, holdings)?;
     let holding = &holdings[number];
     for mut target in targets.into_iter().filter(|target| !target.wanted.is_zero()) {
-        let fx = holding.terms.fx_on(target.quote.moment.date);
-        let value = Money::product(target.wanted, target.quote.price)?.abs().converted(fx)?;
+        let value = holding.terms.value_of(target.wanted, target.quote.price, target.quote.moment.date)?;
         account.ledger.fills.push(Order::of(&target).filled(&target, value, Money::ZERO, account.step));
         target.quote = holding.parts[target.source.part].moves.quotes.get(holding.schedule.current.exit());
         std::mem::swap(&mut target.held, &mut target.wanted);

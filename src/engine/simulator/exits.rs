@@ -1,6 +1,9 @@
 //! Stops and targets.
 
-use super::{ledger::Reason, position::Position};
+use super::{
+    ledger::{Action, Reason, Resting},
+    position::Position,
+};
 use crate::{
     Result,
     engine::{costs::Charge, terms::Exits},
@@ -46,6 +49,40 @@ impl Level {
     }
 }
 
+/// The stop comes first, since a bar that reaches both does not say which it reached sooner.
+fn levels(exits: &Exits, position: &Position, entry_price: Decimal) -> Result<Vec<Level>> {
+    let mut levels = Vec::new();
+    for (distance, reason) in [(exits.stop, Reason::Stop), (exits.target, Reason::Target)] {
+        let Some(distance) = distance else { continue };
+        let from_below = position.entry_exposure.is_sign_positive() == (reason == Reason::Target);
+        let points = points(distance, entry_price);
+        levels.push(Level { price: position.level(if from_below { points } else { -points })?, from_below, reason });
+    }
+    Ok(levels)
+}
+
+/// The position's stop and target, at the prices that would be traded. `quote` is one of the day on which they rest.
+pub fn resting(
+    exits: &Exits,
+    position: &Position,
+    entry_price: Decimal,
+    quote: &Quote,
+    symbol: usize,
+) -> Result<Vec<Resting>> {
+    let exposure = position.exposure()?;
+    let order = |level: Level| Resting {
+        symbol,
+        date: quote.moment.date,
+        contract: quote.contract,
+        action: Action::of(exposure.is_sign_negative(), false),
+        exposure: exposure.abs(),
+        price: quote.moved_to(level.price).price,
+        from_below: level.from_below,
+        reason: level.reason,
+    };
+    Ok(levels(exits, position, entry_price)?.into_iter().map(order).collect())
+}
+
 /// Where the position is first stopped or takes its profit on the way through these bars, if it does.
 pub fn first_exit(
     exits: &Exits,
@@ -53,14 +90,7 @@ pub fn first_exit(
     entry_price: Decimal,
     swings: &[Swing],
 ) -> Result<Option<EarlyExit>> {
-    let mut levels = Vec::new();
-    // The stop comes first, since a bar that reaches both does not say which it reached sooner.
-    for (distance, reason) in [(exits.stop, Reason::Stop), (exits.target, Reason::Target)] {
-        let Some(distance) = distance else { continue };
-        let from_below = position.entry_exposure.is_sign_positive() == (reason == Reason::Target);
-        let points = points(distance, entry_price);
-        levels.push(Level { price: position.level(if from_below { points } else { -points })?, from_below, reason });
-    }
+    let levels = levels(exits, position, entry_price)?;
     let exit = |swing: &Swing| {
         let at_open =
             levels.iter().find_map(|level| Some((swing.open.filter(|&open| level.is_reached_by(open))?, level.reason)));

@@ -38,6 +38,8 @@ pub enum Reason {
     Roll,
     /// The call's size, the volatility target or the cap changed the position.
     Size,
+    /// A real account is brought into line with the book.
+    Align,
 }
 
 impl std::fmt::Display for Reason {
@@ -62,13 +64,18 @@ pub enum Action {
 
 impl Action {
     #[inline]
-    pub(super) fn of(buys: bool, adds: bool) -> Self {
+    pub(crate) fn of(buys: bool, adds: bool) -> Self {
         match (buys, adds) {
             (true, true) => Self::Buy,
             (true, false) => Self::Cover,
             (false, true) => Self::Short,
             (false, false) => Self::Sell,
         }
+    }
+
+    /// Whether units are bought, as against sold.
+    pub fn buys(self) -> bool {
+        matches!(self, Self::Buy | Self::Cover)
     }
 
     /// Whether it adds to a position, as against reducing one.
@@ -193,6 +200,21 @@ pub struct Fill {
     pub others: Vec<usize>,
 }
 
+/// A stop or target that waits through a coming day, for a trade that is open at the last price.
+#[derive(Clone, Debug)]
+pub struct Resting {
+    /// Its place in [`Book::symbols`](super::Book::symbols).
+    pub symbol: usize,
+    pub date: NaiveDate,
+    pub contract: u16,
+    pub action: Action,
+    pub exposure: Decimal,
+    pub price: Decimal,
+    /// The market reaches it by rising.
+    pub from_below: bool,
+    pub reason: Reason,
+}
+
 /// What changed the cash without a fill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -271,6 +293,7 @@ pub struct Ledger {
 
     /// From here on, [`Keep::Everything`] is needed.
     pub fills: Vec<Fill>,
+    pub resting: Vec<Resting>,
     pub payments: Vec<Payment>,
     pub exposures: Vec<Exposure>,
     /// For each leg, its net on each scored day.

@@ -24,5 +24,5 @@ mod target;
 mod volatility;
 
 pub use book::{Book, Calls, Leg};
-pub use ledger::{Action, Fill, Keep, Ledger, PaymentKind, Reason, Source, Totals, Trade};
+pub use ledger::{Action, End, Fill, Keep, Ledger, PaymentKind, Reason, Resting, Source, Totals, Trade};
 pub use sizing::position_value;

@@ -143,6 +143,9 @@ impl<'a> Simulation<'a> {
     fn plan(&mut self, number: usize) -> Result<()> {
         let holding = &mut self.holdings[number];
         holding.plan(self.volatility_target.is_some())?;
+        if holding.terms.exits.are_set() && self.account.lists_fills() {
+            holding.list_resting_orders(&mut self.account)?;
+        }
         self.next[number] = next_instant(holding, &self.markets);
         Ok(())
     }
