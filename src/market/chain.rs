@@ -8,6 +8,7 @@ use super::{
     quote::{Moment, Quote},
 };
 use chrono::NaiveDate;
+use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 /// A change of contract, at a day's close.
@@ -18,21 +19,37 @@ pub struct Roll {
     pub into: Bar,
 }
 
+/// What it takes to foresee a chain's next roll from any of its days.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RollPlan {
+    /// Each contract's month, counted from January of year 0.
+    pub months: Vec<i32>,
+    /// The month in which each is to be left: by its rule, or at the latest if it goes by volume.
+    pub leaving_months: Vec<i32>,
+    /// For each day, the close of the contract after the one that was held through it.
+    pub next_closes: Vec<Option<Decimal>>,
+    /// For each day, whether that one has traded more for long enough to roll the day after.
+    pub is_outtraded: Vec<bool>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chain {
     /// Each day's bar is that of the contract held through it.
     pub prices: Prices,
     pub rolls: Vec<Roll>,
-    /// One more than there are rolls.
+    /// Those that were held, and then any that have not been reached.
     pub contracts: Vec<String>,
     /// The rule that chose the rolls, as `--roll` takes it. None if the file came spliced.
     pub rolled_by: Option<String>,
     /// The days on which any contract traded.
     pub calendar: Vec<NaiveDate>,
+    /// None if the file came spliced.
+    pub plan: Option<RollPlan>,
 }
 
 impl Chain {
-    fn contract_on(&self, bar: usize) -> usize {
+    /// The number of the contract that is held through a day.
+    pub fn contract_on(&self, bar: usize) -> usize {
         self.rolls.partition_point(|roll| roll.bar < bar)
     }
 

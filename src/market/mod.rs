@@ -19,7 +19,7 @@ mod side;
 mod usual;
 
 pub use bars::{Bar, Bars};
-pub use chain::{Chain, Roll};
+pub use chain::{Chain, Roll, RollPlan};
 pub use clock::{Clock, Session};
 pub use instrument::{Instrument, Pair};
 pub use intraday::{Intraday, PastPrice, Tick};

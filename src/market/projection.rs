@@ -2,7 +2,7 @@
 
 use super::{
     bars::{Bar, Bars},
-    chain::Chain,
+    chain::{Chain, Roll},
     clock::Session,
     instrument::{Instrument, Pair},
     intraday::{Intraday, Tick},
@@ -29,8 +29,14 @@ impl Instrument {
     }
 
     /// Its bars up to the one numbered `last`, and then a flat one on each of the `coming` dates.
-    /// The `session` says which of those end early.
-    pub fn projected(&self, last: usize, coming: &[NaiveDate], session: Option<Session>) -> Self {
+    /// The `session` says which of those end early. A chain rolls at the close of `roll_day`, if the next contract has a price.
+    pub fn projected(
+        &self,
+        last: usize,
+        coming: &[NaiveDate],
+        session: Option<Session>,
+        roll_day: Option<NaiveDate>,
+    ) -> Self {
         let bars: Vec<usize> = (0..=last).chain(coming.iter().map(|_| last)).collect();
         let flat_at = |prices: &Prices, close| project_prices(prices, &bars, coming, close, session);
         let flat = |prices: &Prices| flat_at(prices, prices.bars.closes()[last]);
@@ -41,12 +47,16 @@ impl Instrument {
             }
             Self::Chain(chain) => {
                 let real_days = chain.calendar.iter().filter(|date| **date <= self.dates()[last]);
-                Self::Chain(Chain {
+                let mut projected = Chain {
                     prices: flat_at(&chain.prices, chain.bar(last, last + 1).close),
                     rolls: chain.rolls.iter().copied().filter(|roll| roll.bar <= last).collect(),
                     calendar: real_days.chain(coming).copied().collect(),
                     ..chain.clone()
-                })
+                };
+                if let Some((day, close)) = roll_day.zip(chain.plan.as_ref().and_then(|plan| plan.next_closes[last])) {
+                    add_roll(&mut projected, day, close);
+                }
+                Self::Chain(projected)
             }
             Self::Returns(returns) => {
                 let repeated = |spreads: &Spreads| Spreads {
@@ -62,12 +72,21 @@ impl Instrument {
                 })
             }
             Self::Pair(pair) => Self::Pair(Box::new(Pair {
-                first: pair.first.projected(last, coming, session),
-                second: pair.second.projected(last, coming, session),
+                first: pair.first.projected(last, coming, session, roll_day),
+                second: pair.second.projected(last, coming, session, roll_day),
                 hedge: pair.hedge,
             })),
         }
     }
+}
+
+/// Goes on from a `day` in the next contract, at its last `close`.
+fn add_roll(chain: &mut Chain, day: NaiveDate, close: Decimal) {
+    let Ok(bar) = chain.prices.bars.dates().binary_search(&day) else { return };
+    let bars: Vec<Bar> =
+        chain.prices.bars.iter().map(|bar| if bar.date > day { flat_bar(bar.date, close) } else { bar }).collect();
+    chain.prices.bars = Bars::new(bars.into_iter());
+    chain.rolls.push(Roll { bar, into: flat_bar(day, close) });
 }
 
 fn flat_bar(date: NaiveDate, price: Decimal) -> Bar {

@@ -62,6 +62,7 @@ pub fn spliced(mut prices: Prices, starts: &[(NaiveDate, String)], findings: &mu
         rolls: firsts.iter().map(roll).collect(),
         contracts: starts.iter().map(|(_, name)| name.clone()).collect(),
         rolled_by: None,
+        plan: None,
         calendar: dates.clone(),
         prices,
     })

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     calendar::{Calendar, Schedule},
     engine::Dates,
-    market::{Bars, Chain, Prices, Roll, Spreads, Venue},
+    market::{Bars, Chain, Prices, Roll, RollPlan, Spreads, Venue},
     rule::{Matcher, Rule},
     study::settings::RollRule,
 };
@@ -50,7 +50,37 @@ impl Rolling {
         let by_volume = self.prefers_volume && contracts.iter().all(Contract::lists_volumes);
         let rule = if by_volume { &RollRule::ByVolume } else { &self.rule };
         let held = self.walk(rule, &links, days, venue, allowed.and_then(<[_]>::last))?;
-        Ok((0..links[0].contracts.len()).map(|side| chain(&held, side, days, rule)).collect())
+        let last_month = held[held.len() - 1].0.contracts[0].month;
+        let unreached = links.iter().filter(|link| link.contracts[0].month > last_month);
+        let in_turn: Vec<&Link> = held.iter().map(|(link, _)| *link).chain(unreached).collect();
+        let planned = |side: usize| Chain {
+            contracts: in_turn.iter().map(|link| link.contracts[side].name.clone()).collect(),
+            plan: Some(self.plan(&held, &in_turn, side, rule)),
+            ..chain(&held, side, days, rule)
+        };
+        Ok((0..links[0].contracts.len()).map(planned).collect())
+    }
+
+    /// `in_turn` are the links that were `held`, and then those that were not reached.
+    fn plan(&self, held: &[Held], in_turn: &[&Link], side: usize, rule: &RollRule) -> RollPlan {
+        let months_ahead = if matches!(rule, RollRule::ByVolume) { 1 } else { self.months_ahead };
+        let mut plan = RollPlan {
+            months: in_turn.iter().map(|link| link.contracts[side].month).collect(),
+            leaving_months: in_turn.iter().map(|link| link.contracts[0].month - months_ahead).collect(),
+            ..RollPlan::default()
+        };
+        for (number, (link, dates)) in held.iter().enumerate() {
+            let (next, mut busier_days) = (in_turn.get(number + 1), 0);
+            // The day of a roll belongs to the contract that is left.
+            for &date in &dates[usize::from(number > 0)..] {
+                let is_busier =
+                    next.is_some_and(|next| next.contracts[0].volume(date) > link.contracts[0].volume(date));
+                busier_days = if is_busier { busier_days + 1 } else { 0 };
+                plan.next_closes.push(next.and_then(|next| next.contracts[side].bar(date)).map(|(_, bar)| bar.close));
+                plan.is_outtraded.push(busier_days >= BUSIER_DAYS);
+            }
+        }
+        plan
     }
 
     fn links<'a>(&self, all: &'a [Contract], allowed: Option<&[NaiveDate]>) -> Result<Vec<Link<'a>>> {
@@ -233,11 +263,11 @@ fn chain(held: &[Held], side: usize, calendar: &[NaiveDate], rule: &RollRule) ->
         .instrument
         .spreads()
         .map(|spreads| Spreads { gaps, relative: spreads.relative });
-    let contracts = held.iter().map(|(link, _)| link.contracts[side].name.clone()).collect();
     Chain {
         prices: Prices { bars: Bars::new(bars.into_iter()), spreads, ..Prices::default() },
         rolls,
-        contracts,
+        contracts: vec![],
+        plan: None,
         rolled_by: Some(rule.to_string()),
         calendar: calendar.to_vec(),
     }

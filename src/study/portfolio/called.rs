@@ -4,6 +4,7 @@ use super::{
     legs::{Caller, LoadedLeg, Symbol},
     picks::Picks,
     ranks::{self, Periods},
+    rolls::ComingRoll,
 };
 use crate::{
     Result,
@@ -22,6 +23,7 @@ use std::{cmp::Ordering, collections::HashMap};
 pub struct CalledSymbol<'a> {
     pub name: &'a str,
     pub scored: Scored<'a>,
+    pub roll: ComingRoll,
     pub record: Record,
     /// Only in a `pick` leg.
     pub picks: Option<Picks>,
@@ -131,20 +133,23 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
     if moves.iter().any(|moves| Tape::new(moves, setup.period).is_ok()) {
         in_period.retain(|(_, moves)| Tape::new(moves, setup.period).is_ok());
     }
-    let rules = match &leg.caller {
-        Caller::Run(run) => run.rules()?,
-        Caller::Pick(picker) => picker.universe.rules()?,
-        Caller::Rank(_) => vec![],
-    };
+    let rules = leg.caller.rules()?;
     let rules = Vec::from_iter(&rules);
     let mut symbols = Vec::new();
-    for (Symbol { name, loaded }, moves) in in_period {
+    for (Symbol { name, loaded, roll }, moves) in in_period {
         let calls = match &leg.caller {
             Caller::Run(run) => run.for_symbol(name)?.called_dates(),
             Caller::Rank(_) | Caller::Pick(_) => Dates::default(),
         };
         let scored = Scored::new(loaded, moves, setup, &rules, calls)?;
-        symbols.push(CalledSymbol { name, scored, record: Record::default(), picks: None, condition: None });
+        symbols.push(CalledSymbol {
+            name,
+            scored,
+            roll: *roll,
+            record: Record::default(),
+            picks: None,
+            condition: None,
+        });
     }
     let records = match &leg.caller {
         Caller::Run(run) => records(run, &symbols, progress)?,

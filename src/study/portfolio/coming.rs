@@ -11,7 +11,7 @@ use crate::{
     calendar::Calendar,
     engine::{Record, Tape},
     market::Side,
-    rule::{Condition, Conditions, Matcher, Rule},
+    rule::{Condition, Conditions, Figure, Matcher, Rule},
     strategy::Plan,
 };
 use chrono::Datelike;
@@ -55,6 +55,7 @@ pub fn settle_coming_calls(leg: &mut CalledLeg) -> Result<()> {
                 conditional.push(CalledSymbol {
                     name: symbol.name,
                     scored: symbol.scored.clone(),
+                    roll: symbol.roll,
                     record,
                     picks: None,
                     condition,
@@ -69,7 +70,8 @@ pub fn settle_coming_calls(leg: &mut CalledLeg) -> Result<()> {
 /// The first scored day whose call may depend on a price that has not printed.
 fn first_undecided(tape: &Tape, leg: &LoadedLeg) -> usize {
     let scored = tape.scored();
-    let first = scored.partition_point(|found| !tape.is_to_come(found));
+    let entered = scored.partition_point(|found| !tape.is_to_come(found));
+    let first = if goes_by_its_own_closes(leg) && entered > 0 { entered.max(tape.first_unsettled()) } else { entered };
     match (&leg.caller, scored[..first].last()) {
         // A ranking holds to the end of its month.
         (Caller::Rank(rank), Some(last)) if leg.setup.given.is_none() => {
@@ -85,6 +87,14 @@ fn first_undecided(tape: &Tape, leg: &LoadedLeg) -> usize {
         }
         _ => first,
     }
+}
+
+/// Whether its next call is settled by the last close, and by nothing that prints later or in another file.
+fn goes_by_its_own_closes(leg: &LoadedLeg) -> bool {
+    let rules = if let Caller::Run(run) = &leg.caller { run.calling.rules() } else { vec![] };
+    let mut figures =
+        rules.iter().flat_map(|rule| rule.conditions()).flat_map(|condition| [&condition.left, &condition.right]);
+    leg.setup.given.is_none() && !figures.any(|figure| matches!(figure, Figure::Series(_) | Figure::Move(..)))
 }
 
 fn intents(leg: &LoadedLeg, symbol: &str, calendar: &Calendar) -> Result<Vec<Intent>> {

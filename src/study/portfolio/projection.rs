@@ -1,6 +1,10 @@
 //! Legs carried on over their schedules, at their last prices.
 
-use super::legs::{Caller, LoadedLeg, Symbol};
+use super::{
+    broker::Routing,
+    legs::{Caller, LoadedLeg, Symbol},
+    rolls::{self, ComingRoll},
+};
 use crate::{
     Result,
     calendar::{Calendar, Schedule},
@@ -66,7 +70,8 @@ fn project_leg(leg: &mut LoadedLeg, end: NaiveDate, period: &RangeInclusive<Naiv
             let zone = instrument.listing().venue.zone.or(leg.setup.knowledge.zone);
             let session = schedule.exchange().map(|exchange| exchange.session);
             let session = session.filter(|session| zone.is_none_or(|zone| zone == session.zone));
-            symbol.loaded.instrument = instrument.projected(bar, &coming, session);
+            symbol.roll = rolls::foresee(instrument, bar, &coming, schedule)?;
+            symbol.loaded.instrument = instrument.projected(bar, &coming, session, symbol.roll.day);
         }
     }
     Ok(())
@@ -120,9 +125,10 @@ pub fn unpriced_leg(settings: &Settings, period: &RangeInclusive<NaiveDate>) -> 
     Ok(LoadedLeg {
         name: run.calling.name.clone(),
         place: run.calling.name.clone(),
-        symbols: vec![Symbol { name: String::new(), loaded }],
+        symbols: vec![Symbol { name: String::new(), loaded, roll: ComingRoll::default() }],
         setup,
         caller: Caller::Run(run.into()),
+        routing: Routing::default(),
         warnings: vec![],
     })
 }
