@@ -114,8 +114,16 @@ pub enum Warning {
 
     #[error("{leg}: {warning}{}", .others.as_ref().map(|others| format!(" Likewise for {others}.")).unwrap_or_default())]
     OfLeg { leg: String, warning: Box<Warning>, others: Option<Examples> },
-    #[error("The coming rolls of {symbol} are not listed. `fairodds inspect --futures` shows the past ones.")]
-    RollsUnlisted { symbol: String },
+    #[error("The rolls of {symbol} from {from} on are not listed, since the next contract has no price. Give --futures a file for each contract, the coming ones too.")]
+    RollsUnlisted { symbol: String, from: NaiveDate },
+    #[error("The orders and positions are not listed: {cause}")]
+    OrdersUnlisted { cause: String },
+    #[error("{leg} has no promise for {symbols}, which takes five years of daily prices before --since. Give a longer history to have it tracked.")]
+    NoPromise { leg: String, symbols: Examples },
+    #[error("Some prices end over ten days before the first order, so no quantity is worked out from them: {0}. Bring them up to date.")]
+    StalePrices(Examples),
+    #[error("The account holds what the book does not know, which is left alone: {0}. If the book trades it under another name, give its leg that `ticker`.")]
+    HoldingsUnknown(Examples),
 
     // The whole study.
     #[error("{} in the folder not read as prices: {}. Name any that are.", .0.count("item"), .0)]

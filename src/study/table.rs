@@ -3,7 +3,7 @@
 use super::{
     evidence::{Judging, Standing, check_splits, periods_of, returns_sample, span},
     result::{CellResult, ListSummary, Study, TableResult, Tables, findings, sentences},
-    settings::{Settings, keys},
+    settings::{Format, Settings, keys},
     subject::{Draft, Head, Maker, Subject, Task, event_warnings},
 };
 use crate::{
@@ -56,7 +56,9 @@ impl Task for Tabulation {
     fn new(settings: &Settings, _own: Option<&str>, _sources: &mut Vec<Fingerprint>) -> Result<Self> {
         let (mut rows, columns, slots) =
             (family(settings, &keys::ROWS)?, family(settings, &keys::COLUMNS)?, settings.get(&keys::SLOTS)?);
-        if rows.is_empty() && slots.is_none() {
+        if settings.get(&keys::FORMAT)? == Format::Ibkr {
+            return Err(bad_usage!("--format ibkr is for `orders`. Give text, csv, markdown or latex"));
+        } else if rows.is_empty() && slots.is_none() {
             return Err(bad_usage!(
                 "say what the rows are: --rows weekday, month, dom, tdom, or a family such as 'holiday@{{-3..3}}'"
             ));

@@ -1,6 +1,7 @@
 //! A book's TOML file.
 
 use super::{
+    broker::Routing,
     picks::{Pick, Picker},
     ranks::Rank,
     section::Section,
@@ -38,6 +39,7 @@ pub struct BookLeg {
     pub rank: Option<Rank>,
     pub picker: Option<Picker>,
     pub fx: Option<Arc<Series>>,
+    pub routing: Routing,
     pub request: Request,
 }
 
@@ -85,6 +87,7 @@ impl BookFile {
                 capital: Money::new(capital)?,
                 compounds: top.switch("compound")?,
                 cash: None,
+                real_equity: None,
                 financing: top.rate("financing")?.map_or(0.0, to_f64),
                 max_leverage: top.number("max_leverage")?.map(to_f64),
                 volatility_target: top.volatility("volatility_target")?.map(to_f64),
@@ -180,6 +183,7 @@ impl BookFile {
         own.title += &given_name.as_ref().map_or_else(String::new, |name| format!(" ({})", excerpt(name)));
         let place = own.place("");
         let (weight, risk) = (own.number("weight")?, own.volatility("risk")?);
+        let routing = Routing::take(&mut own)?;
         let written = own.written();
         let is_sound = |rank: &Rank| rank.top + rank.bottom > 0 && (5..=500).contains(&rank.years);
         let rank = own.take(
@@ -213,7 +217,7 @@ impl BookFile {
         let name = given_name.unwrap_or_else(|| {
             format!("{} {}", self.legs.len() + 1, prices.first().map(Input::stem).unwrap_or_default())
         });
-        self.legs.push(BookLeg { name, place, written, size, rank, picker, fx, request });
+        self.legs.push(BookLeg { name, place, written, size, rank, picker, fx, routing, request });
         Ok(())
     }
 }

@@ -2,14 +2,17 @@
 
 use super::{
     book_file::{BookFile, BookLeg, LegSize},
+    broker::Routing,
     picks::Picker,
     ranks::Rank,
+    rolls::ComingRoll,
 };
 use crate::{
     Result,
     engine::Sizing,
     load::{Fingerprint, Loaded},
     progress::Progress,
+    rule::Rule,
     strategy::Plan,
     study::{
         run::Run,
@@ -28,9 +31,22 @@ pub enum Caller {
     Pick(Picker),
 }
 
+impl Caller {
+    /// Those that it matches on each symbol.
+    pub fn rules(&self) -> Result<Vec<Rule>> {
+        match self {
+            Self::Run(run) => run.rules(),
+            Self::Pick(picker) => picker.universe.rules(),
+            Self::Rank(_) => Ok(vec![]),
+        }
+    }
+}
+
 pub struct Symbol {
     pub name: String,
     pub loaded: Loaded,
+    /// Only once it has been carried on past its last price.
+    pub roll: ComingRoll,
 }
 
 pub struct LoadedLeg {
@@ -41,6 +57,7 @@ pub struct LoadedLeg {
     /// Its size is one symbol's part of the leg's.
     pub setup: Setup,
     pub caller: Caller,
+    pub routing: Routing,
     /// The doubts about its files as a whole.
     pub warnings: Vec<Warning>,
 }
@@ -80,7 +97,7 @@ fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, prog
     let (mut found, mut symbols) = (Symbols::new(&leg.request)?, Vec::new());
     found.each(
         progress,
-        |name, loaded, _| Ok(Symbol { name: name.to_owned(), loaded: loaded.clone() }),
+        |name, loaded, _| Ok(Symbol { name: name.to_owned(), loaded: loaded.clone(), roll: ComingRoll::default() }),
         |symbol| {
             symbols.push(symbol);
             Ok(())
@@ -116,5 +133,19 @@ fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, prog
         let names: Vec<String> = symbols.iter().map(|symbol| symbol.name.to_lowercase()).collect();
         warnings.extend(run.warnings((!settings.has(&keys::SYMBOLS)).then_some(&names)));
     }
-    Ok(LoadedLeg { name: leg.name.clone(), place: leg.place.clone(), symbols, setup, caller, warnings })
+    let markets: Vec<&str> = symbols
+        .iter()
+        .flat_map(|symbol| symbol.loaded.instrument.markets())
+        .map(|market| &*market.listing().symbol)
+        .collect();
+    leg.routing.check(&markets)?;
+    Ok(LoadedLeg {
+        name: leg.name.clone(),
+        place: leg.place.clone(),
+        symbols,
+        setup,
+        caller,
+        routing: leg.routing.clone(),
+        warnings,
+    })
 }

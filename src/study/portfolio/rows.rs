@@ -3,7 +3,7 @@
 use super::called::{CalledLeg, CalledSymbol};
 use crate::{
     Result,
-    engine::{Action, Fill, Ledger, Source},
+    engine::{Fill, Ledger, Source},
     market::{Instrument, Moment, Point, overflow},
     study::{
         result::{FillRow, PaymentRow},
@@ -52,7 +52,12 @@ impl<'a> Rows<'a> {
         Self { holders, names, multipliers }
     }
 
-    fn market(&self, source: Source) -> &'a Instrument {
+    /// What one unit of its market is worth for each point.
+    pub fn multiplier(&self, source: Source) -> Decimal {
+        self.multipliers[&self.market(source).listing().key]
+    }
+
+    pub fn market(&self, source: Source) -> &'a Instrument {
         self.holders[source.symbol].symbol.scored.loaded.instrument.markets()[source.part]
     }
 
@@ -81,8 +86,7 @@ impl<'a> Rows<'a> {
         let end_of_day = if moment == Moment::open(moment.date) { Point::Open } else { Point::Close };
         let legs: BTreeMap<usize, &str> =
             self.holders_of(fill).map(|Holder { leg, .. }| (leg.number, &*leg.loaded.name)).collect();
-        let multiplier = self.multipliers[&market.listing().key];
-        let units = fill.exposure.checked_div(multiplier).ok_or_else(overflow)?.normalize();
+        let units = fill.exposure.checked_div(self.multiplier(fill.source)).ok_or_else(overflow)?.normalize();
         Ok(FillRow {
             date,
             at: time.map_or(end_of_day, Point::Time).to_string(),
@@ -93,7 +97,7 @@ impl<'a> Rows<'a> {
             costs: fill.costs,
             reason: fill.reason,
             legs: legs.into_values().collect::<Vec<_>>().join("; "),
-            quantity: if matches!(fill.action, Action::Buy | Action::Cover) { units } else { -units },
+            quantity: if fill.action.buys() { units } else { -units },
             contract: market.contracts().get(usize::from(fill.contract)).cloned(),
             cash: fill.proceeds.minus(fill.costs)?,
         })

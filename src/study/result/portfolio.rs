@@ -1,4 +1,4 @@
-//! What `portfolio` saves, and what `orders` lists.
+//! What `portfolio` saves.
 
 use super::{
     curve::Curve,
@@ -184,32 +184,4 @@ pub struct PaymentRow {
     pub leg: Option<String>,
     /// Negative if the account paid it.
     pub cash: Money,
-}
-
-/// An order that was filled, or is to come.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct OrderRow {
-    /// The date on the market's clock.
-    pub date: NaiveDate,
-    /// `open`, `close` or a time.
-    pub at: String,
-    /// The market. Empty for a rule with no book.
-    pub symbol: String,
-    /// What it does to the account's position.
-    pub action: Action,
-    /// What is bought or sold, to the cent. An order to come is valued at the last price.
-    pub value: Money,
-    /// What must come true for it to be sent. Empty if it is certain.
-    pub condition: String,
-}
-
-/// What a book or a rule trades in a period.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Orders {
-    /// In order of time.
-    pub orders: Vec<OrderRow>,
-    /// Doubts that bear on them, each with a remedy.
-    pub warnings: Vec<String>,
 }

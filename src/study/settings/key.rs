@@ -14,6 +14,7 @@ pub enum Command {
     Outlook,
     Portfolio,
     Orders,
+    Track,
     Dates,
     Inspect,
     Report,

@@ -3,7 +3,7 @@
 use super::{
     key::{
         About,
-        Command::{self, Dates, Inspect, Orders, Outlook, Portfolio, Report, Run, Scan, Score, Table},
+        Command::{self, Dates, Inspect, Orders, Outlook, Portfolio, Report, Run, Scan, Score, Table, Track},
         Defaulted, FileIn, Key, Repeated, Switch, switch, takes,
     },
     readers::*,
@@ -104,6 +104,7 @@ settings! {
     "Period" {
         FROM: Key<NaiveDate> = takes("from", "DATE", &[Run, Scan, Outlook, Table, Portfolio, Orders, Dates], date, "The first day, inclusive");
         TO: Key<NaiveDate> = takes("to", "DATE", &[Run, Scan, Outlook, Table, Portfolio, Orders, Dates], date, "The last day, inclusive");
+        SINCE: Key<NaiveDate> = takes("since", "DATE", &[Track], date, "The first day of real trading; each leg's promise comes from the days before");
         AHEAD: Key<u64, Defaulted> = takes("ahead", "DAYS", &[Outlook], |days| within(days, 1..=366, "from 1 to 366"), "How many calendar days past the last price to forecast").whole().or("31");
         HOLD: Key<Hold, Defaulted> = takes("hold", "close|day|night|A..B", &[Run, Scan, Outlook, Table, Orders], parsed, "Hold close to close, open to close, close to open, or between points such as 15:30..16:00").or("close");
         SLOTS: Key<u32> = takes("slots", "LENGTH", &[Scan, Table], slot_length, "Try every rule in each slot of the day, such as 30m, and in the night");
@@ -132,6 +133,9 @@ settings! {
         COMPOUND: Switch = switch("compound", BACKTESTS, "Trade all the equity");
         CAPITAL: Key<Decimal> = takes("capital", "AMOUNT", BACKTESTS, amount, "The starting equity, if not the stake");
         LOT: Key<Decimal> = takes("lot", "UNITS", BACKTESTS, amount, "Hold only whole multiples of so many units");
+        FILLS: Key<String> = takes("fills", "FILE", &[Track], text, "The real fills, as date,symbol,quantity,price or Interactive Brokers' export").names_file(WHOLE);
+        ACCOUNT: Key<String> = takes("account", "FILE", &[Orders, Track], text, "What the real account holds, as symbol,quantity; orders first bring it into line").names_file(WHOLE);
+        EQUITY: Key<Decimal> = takes("equity", "AMOUNT", &[Orders, Track], amount, "The real account's equity, from which orders are sized");
         MULTIPLIER: Key<Decimal, Defaulted> = takes("multiplier", "N", COSTED, amount, "Money per point of price, for one unit").or("1");
     }
     "Costs (2bp, 0.02%, 0.005/unit or 1/order)" {
@@ -188,17 +192,17 @@ settings! {
         CLOSE_HAS: Key<CloseHas> = takes("close-has", "splits|dividends|both|neither", PRICED, |word| choice(word, "splits or dividends or both or neither"), "Which of the listed actions are already in the closes");
     }
     OUTPUT {
-        OUT: Key<String> = takes("out", "DIR", &[Run, Scan, Outlook, Table, Portfolio, Score, Report], text, "The report's folder, if not one under reports/").names_file(WHOLE);
-        NO_REPORT: Switch = switch("no-report", &[Run, Scan, Outlook, Table, Portfolio, Score], "Write no report");
+        OUT: Key<String> = takes("out", "DIR", &[Run, Scan, Outlook, Table, Portfolio, Track, Score, Report], text, "The report's folder, if not one under reports/").names_file(WHOLE);
+        NO_REPORT: Switch = switch("no-report", &[Run, Scan, Outlook, Table, Portfolio, Track, Score], "Write no report");
         SUMMARY_ONLY: Switch = switch("summary-only", COSTED, "For a list, write no report for each symbol");
-        FORMAT: Key<Format, Defaulted> = takes("format", "text|csv|markdown|latex", &[Table], |word| choice(word, "text or csv or markdown or latex"), "How to print the table").or("text");
+        FORMAT: Key<Format, Defaulted> = takes("format", "FORMAT", &[Table, Orders], |word| choice(word, "text or csv or markdown or latex or ibkr"), "A table prints as text, csv, markdown or latex, and orders as csv or ibkr").or("text");
         ICS: Key<String> = takes("ics", "FILE", &[Orders], text, "Write the orders to this calendar file too").names_file(WHOLE);
         EXPORT: Key<String> = takes("export", "FILE", &[Inspect], text, "Write the cleaned bars to this CSV file").names_file(WHOLE);
-        JSON: Switch = switch("json", &[Run, Scan, Outlook, Table, Portfolio, Inspect, Score], "Print the result as one JSON object");
+        JSON: Switch = switch("json", &[Run, Scan, Outlook, Table, Portfolio, Track, Inspect, Score], "Print the result as one JSON object");
         RESUME: Switch = switch("resume", COSTED, "Reuse the symbols that an unfinished list has done");
-        THREADS: Key<usize> = takes("threads", "N", &[Run, Scan, Outlook, Table, Portfolio, Orders, Score, Inspect, Report], |threads| within(threads, 0..=1024, "at most 1024"), "Threads to use, if not all").whole();
+        THREADS: Key<usize> = takes("threads", "N", &[Run, Scan, Outlook, Table, Portfolio, Track, Orders, Score, Inspect, Report], |threads| within(threads, 0..=1024, "at most 1024"), "Threads to use, if not all").whole();
         SCHEDULER: Key<String> = takes("scheduler", "ADDRESS", COSTED, text, "Spread the symbols over a Dask cluster (Python package only)");
-        QUIET: Switch = switch("quiet", &[Run, Scan, Outlook, Table, Portfolio, Orders, Score, Inspect, Report, Dates], "Show no progress or warnings");
+        QUIET: Switch = switch("quiet", &[Run, Scan, Outlook, Table, Portfolio, Track, Orders, Score, Inspect, Report, Dates], "Show no progress or warnings");
     }
 }
 

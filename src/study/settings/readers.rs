@@ -51,6 +51,8 @@ pub enum Format {
     Csv,
     Markdown,
     Latex,
+    /// A basket file for Interactive Brokers.
+    Ibkr,
 }
 
 /// A file, and the name by which rules know it.
