@@ -180,9 +180,9 @@ fn past_its_last_year_a_schedule_names_the_holidays_that_it_needs() {
 fn orders_keep_to_a_half_day() {
     // New York closes at 13:00 on the day after Thanksgiving.
     let orders = |hold: &str| {
-        let command = format!("orders --long fri --hold {hold} --exchange XNYS --from 2026-11-27 --to 2026-11-27");
-        Desk::new().ends(0, &command).0.lines().skip(1).collect::<Vec<_>>().join(" ")
+        let flags = format!("--long fri --hold {hold} --exchange XNYS --from 2026-11-27 --to 2026-11-27");
+        Desk::new().orders(&flags, &["at", "action", "time"]).join("; ")
     };
     assert_eq!(orders("15:30..16:00"), "");
-    assert_eq!(orders("10:00..15:00"), "2026-11-27,10:00,,buy,10000 2026-11-27,close,,sell,10000");
+    assert_eq!(orders("10:00..15:00"), "10:00 buy 2026-11-27T15:00:00Z; close sell 2026-11-27T18:00:00Z");
 }

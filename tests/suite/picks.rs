@@ -40,7 +40,7 @@ fn this_year_s_orders_are_certain_and_the_next_s_are_not() {
     for calls in ["pick = { universe = 'rules.txt', top = 1 }", "strategy = 'outlook'"] {
         book(&desk, "holidays = 'h.csv'", &[format!("prices = 'p.csv';weight = 1;{calls}")]);
         let december = desk.ends(0, "orders b.toml --from 2005-12-05 --to 2005-12-16").0;
-        assert!(december.contains("2005-12-08,close,p,buy") && !december.contains("condition"), "{december}");
+        assert!(december.contains("2005-12-08,close,p,buy") && !december.contains(",if "), "{december}");
         assert_has!(desk.ends(0, "orders b.toml --from 2006-01-09 --to 2006-01-20").0, "is then long");
     }
 }

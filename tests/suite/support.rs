@@ -160,6 +160,12 @@ impl Desk {
             .collect()
     }
 
+    /// Some columns of what `orders` lists, a line to an order.
+    #[track_caller]
+    pub fn orders(&self, arguments: &str, names: &[&str]) -> Vec<String> {
+        self.write("listed.csv", self.ends(0, &format!("orders {arguments}")).0).rows("listed.csv", names)
+    }
+
     /// The dates that a run on p.csv calls long.
     #[track_caller]
     pub fn long_days(&self, flags: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use super::folder::{parent, temporary};
 use crate::{
     Error, Result,
     market::{Instrument, Prices, rounded},
-    report::render::{plain::CALENDAR_START, sheet::inert},
+    report::render::{orders::CALENDAR_START, sheet::inert},
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;

@@ -1,9 +1,6 @@
-//! A table as Markdown or LaTeX, and orders as a calendar. Users' text stays text in each.
+//! A table as Markdown or LaTeX. Users' text stays text in each.
 
-use crate::{
-    report::page::{Cell, Table},
-    study::result::OrderRow,
-};
+use crate::report::page::{Cell, Table};
 
 pub fn markdown(table: &Table) -> String {
     let escaped = |cell: &Cell| {
@@ -41,40 +38,4 @@ pub fn latex(table: &Table) -> String {
         line(&table.columns),
         table.rows.iter().map(line).collect::<String>()
     )
-}
-
-pub const CALENDAR_START: &str = "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//fairodds//orders//EN\r\n";
-
-/// An all-day event for each order, as RFC 5545 has it.
-pub fn calendar(orders: &[OrderRow]) -> String {
-    let mut text = String::from(CALENDAR_START);
-    for order in orders {
-        let (action, value) = (format!("{:?}", order.action), format!("{:.2}", order.value));
-        let words = [&action, &value, &order.symbol, "at", &order.at, &order.condition]
-            .into_iter()
-            .filter(|word| !word.is_empty());
-        let summary = crate::words::printable(&words.collect::<Vec<_>>().join(" "))
-            .replace('\\', "\\\\")
-            .replace(';', "\\;")
-            .replace(',', "\\,");
-        let (date, id) =
-            (order.date.format("%Y%m%d"), blake3::hash(format!("{} {summary}", order.date).as_bytes()).to_string());
-        text += &format!(
-            "BEGIN:VEVENT\r\nUID:{}@fairodds\r\nDTSTAMP:{date}T000000Z\r\nDTSTART;VALUE=DATE:{date}\r\n{}END:VEVENT\r\n",
-            &id[..32],
-            folded(&format!("SUMMARY:{summary}"))
-        );
-    }
-    text + "END:VCALENDAR\r\n"
-}
-
-/// No line may pass 75 bytes.
-fn folded(mut line: &str) -> String {
-    let mut parts = Vec::new();
-    while !line.is_empty() {
-        let (part, rest) = line.split_at(line.floor_char_boundary(74));
-        parts.push(part);
-        line = rest;
-    }
-    parts.join("\r\n ") + "\r\n"
 }

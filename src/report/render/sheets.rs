@@ -3,7 +3,7 @@
 use super::sheet::{Of, Sheet, word};
 use crate::{
     market::Side,
-    study::result::{Listed, OrderRow, OutOfSample, RunResult, ScanResult, ScoreResult, Study, TableResult, Tables},
+    study::result::{Listed, OutOfSample, RunResult, ScanResult, ScoreResult, Study, TableResult, Tables},
 };
 use serde_json::{Value, json};
 
@@ -147,20 +147,6 @@ fn rules(tables: &Tables) -> Sheet {
         .with("outlook_effect", |rule| rule.outlook.map(|outlook| outlook.effect))
         .with("outlook_yearly_net", |rule| rule.outlook.and_then(|outlook| outlook.yearly_net))
         .done()
-}
-
-/// The column of conditions is there only if some order has one.
-pub fn of_orders(orders: &[OrderRow]) -> Sheet {
-    let sheet = Sheet::of("orders", orders)
-        .with("date", |order| order.date)
-        .with("at", |order| order.at.as_str())
-        .with("symbol", |order| Some(order.symbol.as_str()).filter(|symbol| !symbol.is_empty()))
-        .with("action", |order| word(order.action))
-        .with("value", |order| order.value);
-    if orders.iter().all(|order| order.condition.is_empty()) {
-        return sheet.done();
-    }
-    sheet.with("condition", |order| Some(order.condition.as_str()).filter(|condition| !condition.is_empty())).done()
 }
 
 /// A row for each symbol, with a command's `own` columns in the middle.

@@ -146,7 +146,7 @@ pub fn summary(study: &Study<TableResult>) -> String {
 pub fn printed(study: &Study<TableResult>, format: Format) -> Result<String> {
     Ok(match format {
         Format::Text => summary(study),
-        Format::Csv => String::from_utf8_lossy(&sheets::of_cells(study).csv()?).into_owned(),
+        Format::Csv | Format::Ibkr => String::from_utf8_lossy(&sheets::of_cells(study).csv()?).into_owned(),
         Format::Markdown => plain::markdown(&table(study)),
         Format::Latex => plain::latex(&table(study)),
     })
