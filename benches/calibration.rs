@@ -209,6 +209,18 @@ fn windows() {
     });
 }
 
+/// Ten years make the promise. Then the leg is long from Monday to Wednesday for 1,200 called days, and nothing has changed.
+fn alarms() {
+    row("track, broken within 1,200 called days", &ALL, null_markets(), |market, seed| {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("p.csv"), market.prices(seed, 2_608 + 2_000, |_| 0.0)).unwrap();
+        let book = "capital = 1000\nkeep_doubtful = true\n[[leg]]\nprices = 'p.csv'\nlong = 'mon..wed'\nweight = 1\n";
+        std::fs::write(folder.path().join("book.toml"), book).unwrap();
+        let settings = Settings::new().with("since", "2009-01-01").unwrap().with("threads", 1).unwrap();
+        study::track(folder.path().join("book.toml"), &settings).unwrap().results[0].is_broken()
+    });
+}
+
 /// Mondays are lower by a tenth of a deviation.
 fn power() {
     for flags in ["", "test=plain"] {
@@ -230,7 +242,7 @@ fn power() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("scans", scans),
         ("runs", runs),
         ("sparse", sparse),
@@ -239,6 +251,7 @@ fn main() {
         ("slots", slots),
         ("conditions", conditions),
         ("windows", windows),
+        ("alarms", alarms),
         ("power", power),
     ];
     println!("| % | {} |\n|---{}|", ALL.map(|market| format!("{market:?}")).join(" | "), "|---".repeat(ALL.len()));

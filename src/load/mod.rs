@@ -6,6 +6,8 @@
 mod calls;
 mod cells;
 mod date_list;
+mod fills;
+mod holdings;
 mod layout;
 mod memory;
 mod options;
@@ -15,6 +17,8 @@ mod table;
 
 pub use calls::{CallRow, Calls, read_calls};
 pub use date_list::read_dates;
+pub use fills::{RealFill, read_fills};
+pub use holdings::read_holdings;
 pub use options::{CloseHas, FileClock, Mark, ReadOptions, SpreadUnit, Stamps};
 pub use predictions::Predictions;
 pub use prices::{

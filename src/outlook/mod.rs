@@ -1,6 +1,7 @@
 //! What to expect of the calendar from here. It is empirical Bayes, as in Chen and Dim's "High-Throughput Asset Pricing":
 //! each effect is drawn toward zero by how large those of its family have been. docs/outlook.md has the formulas.
 
+pub mod alarm;
 mod cells;
 mod model;
 mod past;

@@ -34,9 +34,10 @@ pub use crate::{
 };
 pub use result::{
     AcrossList, BookTest, CalendarEffect, CellResult, ComingDay, ComingTrade, Data, EquityRow, Evidence, Failure,
-    FillRow, IfSearched, LegResult, OrderRow, Orders, OutOfSample, Outlook, OutlookResult, PaymentRow, Pick,
-    PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule, ScoreResult, Showing, Span, Step, Study,
-    TableResult, TrackRecord, TradeRow, YearlyPick,
+    FillRow, IfSearched, LegResult, MatchedFill, MatchedFills, OpenPosition, OrderRow, OrderType, Orders, OutOfSample,
+    Outlook, OutlookResult, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule,
+    ScoreResult, Showing, Span, Step, Study, TableResult, TrackRecord, TrackResult, TrackStatus, TrackedLeg, TradeRow,
+    YearlyPick,
 };
 pub use settings::Settings;
 
@@ -93,6 +94,12 @@ pub fn portfolio(book: impl AsRef<Path>, settings: &Settings) -> Result<Study<Po
 pub fn orders(book: Option<&Path>, settings: &Settings) -> Result<Orders> {
     let request = request(Command::Orders, book.map(Input::path).as_slice(), settings)?;
     request.on_threads(0, || portfolio::orders(&request, &Progress::default()))
+}
+
+/// Says whether each leg of the book in this TOML file has kept its promise from the setting `since` on.
+pub fn track(book: impl AsRef<Path>, settings: &Settings) -> Result<Study<TrackResult>> {
+    let request = request(Command::Track, &[Input::path(book.as_ref())], settings)?;
+    request.on_threads(0, || portfolio::track(&request, &Progress::default()))
 }
 
 /// Scores the models in a file of predictions or, with no file, the setting `table`.

@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod book_file;
+mod broker;
 mod called;
 mod caveats;
 mod coming;
@@ -14,11 +15,14 @@ mod parts;
 mod picks;
 mod projection;
 mod ranks;
+mod rolls;
 mod rows;
 mod section;
+mod track;
 
 pub use book_file::BookFile;
 pub use called::{book_of, with_calls};
 pub use judge::study;
 pub use legs::load;
 pub use orders::orders;
+pub use track::track;

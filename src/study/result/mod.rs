@@ -6,6 +6,7 @@ mod evidence;
 mod inspect;
 mod list;
 mod migration;
+mod orders;
 mod outlook;
 mod portfolio;
 mod run;
@@ -15,17 +16,17 @@ mod shared;
 mod study;
 mod table;
 mod tables;
+mod track;
 
 pub use curve::{Curve, Histogram};
 pub use evidence::{IfSearched, Journalled, PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, YearResult};
 pub use inspect::{Inspected, Rolled};
 pub use list::{Heat, ListSummary, Listed};
+pub use orders::{AtBroker, OpenPosition, OrderRow, OrderType, Orders};
 pub use outlook::{
     CalendarEffect, ComingDay, ComingTrade, Outlook, OutlookResult, TrackRecord, YearlyPick, current, ranked,
 };
-pub use portfolio::{
-    BookDetail, BookTest, EquityRow, FillRow, LegResult, OrderRow, Orders, PaymentRow, PortfolioResult,
-};
+pub use portfolio::{BookDetail, BookTest, EquityRow, FillRow, LegResult, PaymentRow, PortfolioResult};
 pub use run::{RunDetail, RunResult, Stretch, TradeRow};
 pub use scan::{
     Bucket, Explorer, Group, Luck, OutOfSample, Pick, ScanDetail, ScanResult, ScannedRule, Showing, SlotProfile, Step,
@@ -36,3 +37,4 @@ pub use shared::{AcrossList, Data, DoubtfulPart, Evidence, Failure, Finding, Spa
 pub use study::{Part, Parts, SCHEMA, Study};
 pub use table::{CellResult, TableResult};
 pub use tables::{DayRow, Tables};
+pub use track::{MatchedFill, MatchedFills, TrackCurves, TrackResult, TrackStatus, TrackedLeg};

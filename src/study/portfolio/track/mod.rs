@@ -1,0 +1,7 @@
+//! `track`: whether a book is doing what it promised, and whether its account did what the book said.
+
+mod command;
+mod fills;
+mod promise;
+
+pub use command::track;
