@@ -9,11 +9,11 @@ use crate::{
         inspect,
         outlook::Forecast,
         portfolio,
-        result::{Inspected, Orders, Study},
+        result::{Inspected, Study},
         run::Run,
         scan::Search,
         score,
-        settings::{Command, Request, keys},
+        settings::{Command, Format, Request, keys},
         table::Tabulation,
     },
 };
@@ -55,6 +55,9 @@ fn study(request: &Request, context: Context) -> Result<(Performed, SavedProgres
         Command::Portfolio => {
             at_once(AnyStudy::Portfolio(request.on_threads(0, || portfolio::study(request, context.progress))?))
         }
+        Command::Track => {
+            at_once(AnyStudy::Track(request.on_threads(0, || portfolio::track(request, context.progress))?))
+        }
         Command::Table => of_batch(batch::study::<Tabulation>(request, context)?, AnyStudy::Table),
         Command::Outlook => of_batch(batch::study::<Forecast>(request, context)?, AnyStudy::Outlook),
         Command::Scan => of_batch(batch::study::<Search>(request, context)?, AnyStudy::Scan),
@@ -75,9 +78,11 @@ pub fn inspect(request: &Request, progress: &Progress) -> Result<Study<Inspected
 
 /// The orders, with any doubts. They go to a calendar file too, if that was asked for.
 pub fn orders(request: &Request, progress: &Progress) -> Result<(Sheet, Vec<String>)> {
-    let Orders { orders, warnings } = request.on_threads(0, || portfolio::orders(request, progress))?;
+    let listed = request.on_threads(0, || portfolio::orders(request, progress))?;
+    let is_basket = request.settings.get(&keys::FORMAT)? == Format::Ibkr;
+    let sheet = if is_basket { report::basket(&listed)? } else { report::orders_sheet(&listed.orders) };
     if let Some(path) = request.settings.get(&keys::ICS)? {
-        report::write_calendar(Path::new(&path), &report::calendar(&orders))?;
+        report::write_calendar(Path::new(&path), &report::calendar(&listed, chrono::Utc::now()))?;
     }
-    Ok((report::orders_sheet(&orders), warnings))
+    Ok((sheet, listed.warnings))
 }

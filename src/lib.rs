@@ -1,7 +1,7 @@
 //! Backtests calendar edges, and scores the calls three ways: dollars after costs, informedness
 //! against fair odds, and significance that allows for everything else that was tried.
 //!
-//! - [`study`] has `run`, `scan`, `table`, `outlook`, `portfolio`, `orders` and `score`, with their settings and results.
+//! - [`study`] has `run`, `scan`, `table`, `outlook`, `portfolio`, `orders`, `track` and `score`, with their settings and results.
 //! - [`Strategy`] is the trait for a strategy of your own.
 //! - [`score`] has the measures, as pure functions.
 

@@ -46,13 +46,13 @@ def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dic
             return value
         is_table = hasattr(value, "columns") or not name.startswith(("holidays", "event"))
         attached[f"<{name}>"] = (
-            arrow_of(value, "side" if name == "calls" else "close")
+            arrow_of(value, "side" if name == "calls" else "close", dated=name != "account")
             if is_table
             else "\n".join(["date", *_stamps(name, value)]).encode()
         )
         return f"<{name}>"
 
-    may_be_frames = ("calls", "holidays", "versus", "level", "carry")
+    may_be_frames = ("calls", "holidays", "versus", "level", "carry", "fills", "account")
     given |= {name: file(name, given[name]) for name in may_be_frames if name in given}
     for setting, kind in (("events", "event"), ("series", "series")):
         if isinstance(given.get(setting), Mapping):

@@ -26,6 +26,9 @@ TableName = Literal[
     "coming",
     "days",
     "effects",
+    "legs",
+    "orders",
+    "matches",
 ]
 
 

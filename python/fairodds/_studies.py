@@ -82,6 +82,11 @@ def orders(book: str | os.PathLike[str] | None = None, *, floats: bool = False, 
     return frame_of(_listing("orders", "", book, settings), "pandas", floats=floats)
 
 
+def track(book: str | os.PathLike[str], **settings: Any) -> Result:
+    """Each leg against its promise `since` a date, as `fairodds track` says. `fills` and `account` may be frames."""
+    return _perform("track", book, settings, None, None)
+
+
 def dates(rule: str, **settings: Any) -> list[datetime.date]:
     """The days that a rule matches on a schedule, as `fairodds dates` lists them."""
     return [datetime.date.fromisoformat(line) for line in _listing("dates", rule, None, settings).decode().split()]

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub const OPERANDS: &str = "operands";
 
 /// The flags that `-h` shows.
-const USUAL: [&str; 25] = [
+const USUAL: [&str; 29] = [
     "long",
     "short",
     "strategy",
@@ -28,6 +28,10 @@ const USUAL: [&str; 25] = [
     "symbols",
     "from",
     "to",
+    "since",
+    "fills",
+    "account",
+    "equity",
     "ahead",
     "hold",
     "stake",
@@ -39,13 +43,14 @@ const USUAL: [&str; 25] = [
     "ics",
 ];
 
-pub const COMMANDS: [(Command, &str); 10] = [
+pub const COMMANDS: [(Command, &str); 11] = [
     (Command::Run, "Backtest a rule, a strategy or a model's calls"),
     (Command::Scan, "Try many calendar rules, and say which survive the search"),
     (Command::Table, "Tabulate returns by weekday, month or any family of rules"),
     (Command::Outlook, "Say what to expect from here, and which coming trades clear the costs"),
     (Command::Portfolio, "Run several edges as one book"),
     (Command::Orders, "List the coming orders of a book or a rule"),
+    (Command::Track, "Say whether each leg of a book is keeping its promise, with its next orders"),
     (Command::Score, "Score any classifier or forecaster"),
     (Command::Dates, "List the days that a rule matches, future ones too"),
     (Command::Inspect, "Show how price files are read, and what looks wrong"),
@@ -77,7 +82,7 @@ fn subcommand(command: Command, about: &'static str) -> clap::Command {
         Command::Dates => {
             Arg::new(OPERANDS).value_name("RULE").required(true).help("The rule, in quotes if it has spaces")
         }
-        Command::Portfolio => {
+        Command::Portfolio | Command::Track => {
             path().value_name("BOOK").required(true).help("A .toml file with a [[leg]] for each edge")
         }
         Command::Orders => path().value_name("BOOK").help("A book, unless a rule or strategy is given"),

@@ -3,7 +3,7 @@
 use super::{
     arguments::{self, COMMANDS, OPERANDS},
     console,
-    status::{DONE, FAILED},
+    status::{BROKEN, DONE, FAILED},
 };
 use crate::{
     app::{self, Performed},
@@ -100,7 +100,8 @@ fn study(request: &Request, progress: &Progress, cluster: Option<Cluster>) -> Re
         _ => {}
     }
     console::print(output.as_bytes())?;
-    Ok(status(study.failed()))
+    let is_broken = matches!(&study, AnyStudy::Track(tracked) if tracked.results[0].is_broken());
+    Ok(if is_broken { BROKEN } else { status(study.failed()) })
 }
 
 fn inspect(request: &Request, progress: &Progress) -> Result<u8> {

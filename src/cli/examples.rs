@@ -8,7 +8,7 @@ Examples:
   fairodds scan data/euro --holdout 2015-01-01
   fairodds score --table '56,20;12,12'
 
-Exit status: 0 done, 1 bad data or a failed symbol, 2 bad usage, 130 interrupted.";
+Exit status: 0 done, 1 bad data or a failed symbol, 2 bad usage, 3 a tracked leg is broken, 130 interrupted.";
 
 pub const COMPLETIONS: &str = "\
 Examples:
@@ -46,8 +46,9 @@ pub fn of(command: Command) -> String {
         Command::Portfolio => &["portfolio strategies/books/calendar.toml --split 2010-01-01"],
         Command::Orders => &[
             "orders --long tdom=-1..3 --exchange XNYS --from 2030-01-01 --to 2030-01-31",
-            "orders strategies/books/calendar.toml --from 2030-01-01 --to 2030-01-31 --ics orders.ics",
+            "orders strategies/books/calendar.toml --from 2019-01-02 --to 2019-01-31 --ics orders.ics",
         ],
+        Command::Track => &["track strategies/books/calendar.toml --since 2016-01-01"],
         Command::Score => &[
             "score --table '56,20;12,12'",
             "score predictions.csv --actual outcome --probability first --probability second",

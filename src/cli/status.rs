@@ -5,6 +5,8 @@ use crate::{Error, ErrorKind};
 pub const DONE: u8 = 0;
 pub const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
+/// `track` found a leg that has broken its promise.
+pub const BROKEN: u8 = 3;
 const INTERRUPTED: u8 = 130;
 
 pub fn of_error(error: &anyhow::Error) -> u8 {

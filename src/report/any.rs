@@ -13,6 +13,7 @@ use crate::{
     study::{
         result::{
             Failure, OutlookResult, PortfolioResult, RunResult, SCHEMA, ScanResult, ScoreResult, Study, TableResult,
+            TrackResult,
         },
         settings::{Command, Format},
     },
@@ -30,6 +31,7 @@ pub enum AnyStudy {
     Table(Study<TableResult>),
     Outlook(Study<OutlookResult>),
     Portfolio(Study<PortfolioResult>),
+    Track(Study<TrackResult>),
 }
 
 macro_rules! whichever {
@@ -41,6 +43,7 @@ macro_rules! whichever {
             AnyStudy::Table($study) => $then,
             AnyStudy::Outlook($study) => $then,
             AnyStudy::Portfolio($study) => $then,
+            AnyStudy::Track($study) => $then,
         }
     };
 }
@@ -69,6 +72,7 @@ impl AnyStudy {
             Header { command: Some(Command::Outlook), .. } => {
                 serde_json::from_slice(text.as_bytes()).map(Self::Outlook)
             }
+            Header { command: Some(Command::Track), .. } => serde_json::from_slice(text.as_bytes()).map(Self::Track),
             Header { command: Some(Command::Portfolio), .. } => {
                 serde_json::from_slice(text.as_bytes()).map(Self::Portfolio)
             }

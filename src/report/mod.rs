@@ -9,5 +9,8 @@ mod views;
 
 pub use any::AnyStudy;
 pub use disk::{Export, Folder, RESULT, holds_report, write_calendar};
-pub use render::{plain::calendar, sheet::Sheet, sheets::of_orders as orders_sheet};
+pub use render::{
+    orders::{basket, calendar, table as orders_sheet},
+    sheet::Sheet,
+};
 pub use views::inspected;

@@ -2,7 +2,7 @@
 
 use super::{
     disk::{self, Folder},
-    render::{html, sheet::Sheet, sheets},
+    render::{html, orders, sheet::Sheet, sheets},
     views::Reported,
 };
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     progress::Progress,
     study::result::{
         EquityRow, FillRow, Orders, OutlookResult, PaymentRow, PortfolioResult, RunResult, ScanResult, ScoreResult,
-        Study, TableResult, Tables, TradeRow,
+        Study, TableResult, Tables, TrackResult, TradeRow,
     },
     threads::on_threads,
     words::{excerpt, some_of},
@@ -32,7 +32,7 @@ macro_rules! outputs {
             }
 
             /// One of the report's tables, by the `name` of its CSV file: `symbols`, `trades`, `calls`, `years`,
-            /// `rules`, `cells`, `scores`, `equity`, `fills`, `payments`, `coming`, `days` or `effects`. Money is a decimal column. In a
+            /// `rules`, `cells`, `scores`, `equity`, `fills`, `payments`, `coming`, `days`, `effects`, `legs`, `orders` or `matches`. Money is a decimal column. In a
             /// list, `trades`, `calls`, `years` and `rules` are those of one `symbol`.
             pub fn frame(&self, name: &str, symbol: Option<&str>) -> Result<DataFrame> {
                 sheet(self, name, symbol)?.frame()
@@ -54,7 +54,7 @@ macro_rules! outputs {
     )*};
 }
 
-outputs!(RunResult, ScanResult, ScoreResult, TableResult, OutlookResult, PortfolioResult);
+outputs!(RunResult, ScanResult, ScoreResult, TableResult, OutlookResult, PortfolioResult, TrackResult);
 
 impl Study<RunResult> {
     /// One symbol's trades, as trades.csv has them. A study with `no-report`, or one read from JSON, has none to give.
@@ -84,7 +84,7 @@ impl Study<PortfolioResult> {
 impl Orders {
     /// The orders, with the columns that the command prints.
     pub fn frame(&self) -> Result<DataFrame> {
-        sheets::of_orders(&self.orders).frame()
+        orders::table(&self.orders).frame()
     }
 }
 
@@ -96,7 +96,7 @@ pub(super) fn sheet<R: Reported>(study: &Study<R>, name: &str, symbol: Option<&s
     sheets.into_iter().find(|sheet| sheet.name == name).ok_or_else(|| {
         bad_usage!(
             "this study has no table `{}`. A run has symbols, trades, calls and years; a scan symbols and rules; a book equity, \
-             fills, payments and years; a table cells; an outlook symbols, coming, days and effects; a score scores. \
+             fills, payments and years; a table cells; an outlook symbols, coming, days and effects; a track legs, orders and matches; a score scores. \
              With `no-report`, a run or a scan keeps only symbols",
             excerpt(name)
         )

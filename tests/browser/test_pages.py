@@ -17,6 +17,7 @@ STUDIES = {
     "cells": ["table", "odd.csv", "--rows", "weekday", "--columns", "month"],
     "screener": ["outlook", DATA / "euro", "odd.csv", "--to", "2018-12-31"],
     "book": ["portfolio", "book.toml"],
+    "morning": ["track", "book.toml", "--since", "2016-01-01", "--fills", "fills.csv"],
     "table": ["score", "--table", "50,10,5;8,20,7;2,10,8"],
     "models": ["score", "models.csv", "--actual", "y", "--probability", MARKUP, "--probability", "b"],
 }
@@ -30,7 +31,9 @@ def reports(tmp_path_factory):
     )
     (folder / "models.csv").write_text(f"y,{MARKUP},b\n1,.9,.4\n0,.3,.2\n1,.4,.8\n0,.6,.1\n")
     leg = f"[[leg]]\nname = '{MARKUP}'\nprices = 'odd.csv'\nlong = 'fri'\nweight = 1\n"
-    (folder / "book.toml").write_text("capital = 1000\n" + leg + leg.replace("long = 'fri'", "pick = { top = 2 }"))
+    picked = leg.replace("long = 'fri'", "pick = { top = 2 }")
+    (folder / "book.toml").write_text("capital = 1000\nexchange = 'XNYS'\n" + leg + picked)
+    (folder / "fills.csv").write_text(f"date,symbol,quantity,price\n2018-12-20,{MARKUP},22,45.7\n")
     for name, arguments in STUDIES.items():
         subprocess.run(["fairodds", *arguments, "--quiet", "--out", name], cwd=folder, check=True)
     return folder

@@ -61,6 +61,7 @@ fn every_help_has_examples_that_run() {
         "outlook",
         "portfolio",
         "orders",
+        "track",
         "score",
         "dates",
         "inspect",
@@ -80,7 +81,7 @@ fn every_help_has_examples_that_run() {
 fn every_flag_is_in_the_manual() {
     let pages = fs::read_dir(project("docs")).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
     let manual: String = pages.collect();
-    for command in ["run", "scan", "table", "outlook", "portfolio", "orders", "score", "inspect"] {
+    for command in ["run", "scan", "table", "outlook", "portfolio", "orders", "track", "score", "inspect"] {
         let (help, _) = Desk::new().ends(0, &format!("{command} --help"));
         for flag in help.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"))
         {

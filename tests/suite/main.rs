@@ -9,6 +9,7 @@ mod markets;
 
 mod account;
 mod books;
+mod broker;
 mod calendars;
 mod caveats;
 mod clocks;
@@ -43,6 +44,7 @@ mod simulator;
 mod strategies;
 mod tables;
 mod time_of_day;
+mod tracking;
 mod verdicts;
 mod worked;
 mod worked_books;

@@ -103,7 +103,7 @@ fn results_saved_with_schema_one_open_whole() {
     for kind in first
         .into_iter()
         .chain(["book", "table"].map(|kind| format!("release-2/{kind}")))
-        .chain(["release-3/outlook".into()])
+        .chain(["outlook", "track"].map(|kind| format!("release-3/{kind}")))
     {
         let (desk, saved) = (Desk::new(), fs::read_to_string(project(&format!("tests/samples/{kind}.json"))).unwrap());
         desk.write("saved.json", &saved).ends(0, "report saved.json --out r");

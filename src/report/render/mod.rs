@@ -2,6 +2,7 @@
 
 pub mod draw;
 pub mod html;
+pub mod orders;
 pub mod outlook_sheets;
 mod palette;
 pub mod plain;
@@ -9,3 +10,4 @@ mod scale;
 pub mod sheet;
 pub mod sheets;
 pub mod terminal;
+pub mod track_sheets;

@@ -17,6 +17,7 @@ mod score_headline;
 mod score_page;
 mod screener_page;
 mod table_page;
+mod track_page;
 mod wording;
 
 pub use inspect_text::inspected;

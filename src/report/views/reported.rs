@@ -1,14 +1,17 @@
 //! Which page and tables each kind of result has.
 
-use super::{book_page, list_page, outlook_page, run_page, scan_page, score_page, screener_page, table_page};
+use super::{
+    book_page, list_page, outlook_page, run_page, scan_page, score_page, screener_page, table_page, track_page,
+};
 use crate::words::some_of;
 use crate::{
     report::{
         page::Page,
-        render::{outlook_sheets, sheet::Sheet, sheets},
+        render::{outlook_sheets, sheet::Sheet, sheets, track_sheets},
     },
     study::result::{
         Finding, Listed, OutlookResult, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult,
+        TrackResult,
     },
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -205,6 +208,32 @@ impl Reported for PortfolioResult {
 
     fn overviews(_: &Study<Self>) -> Vec<Sheet> {
         vec![]
+    }
+
+    fn warnings(study: &Study<Self>) -> Vec<String> {
+        study.results[0].warnings.clone()
+    }
+}
+
+impl Reported for TrackResult {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn files(_: &Study<Self>) -> &'static [&'static str] {
+        &["legs.csv", "orders.csv", "matches.csv"]
+    }
+
+    fn page(study: &Study<Self>) -> Page {
+        track_page::page(study, &study.results[0])
+    }
+
+    fn summary(study: &Study<Self>) -> String {
+        track_page::summary(study, &study.results[0])
+    }
+
+    fn overviews(study: &Study<Self>) -> Vec<Sheet> {
+        track_sheets::all(&study.results[0])
     }
 
     fn warnings(study: &Study<Self>) -> Vec<String> {

@@ -1,0 +1,210 @@
+//! A book's morning: its next orders, its positions, and each leg against its promise.
+
+use crate::{
+    report::{
+        page::{
+            Cell, Page, Section, Table, Tone,
+            chart::{Axis, BLUE, Chart, GREY, SKY, Shape, points},
+            figures::{bp, break_even, fixed},
+        },
+        render::{sheet::word, terminal},
+    },
+    study::result::{
+        Curve, MatchedFill, MatchedFills, OpenPosition, OrderRow, Study, TrackResult, TrackStatus, TrackedLeg,
+    },
+    words::{count, grouped, some_of},
+};
+use rust_decimal::Decimal;
+
+/// Each chart's file has a name of its own. Broken legs are drawn first.
+const FILES: [&str; 12] =
+    ["leg-1", "leg-2", "leg-3", "leg-4", "leg-5", "leg-6", "leg-7", "leg-8", "leg-9", "leg-10", "leg-11", "leg-12"];
+
+fn head(study: &Study<TrackResult>, result: &TrackResult) -> Page {
+    let with = |status| result.legs.iter().filter(move |leg| leg.status == status);
+    let (on_track, early) = (with(TrackStatus::OnTrack).count(), with(TrackStatus::TooEarly).count());
+    let headline = if result.is_broken() {
+        let names = some_of(with(TrackStatus::Broken).map(|leg| &leg.name), 5);
+        format!("Broken: {names} fell further short of the promise than luck can explain.")
+    } else {
+        format!("No leg is broken: {} on track, and {} too early to say.", grouped(on_track), grouped(early))
+    };
+    Page {
+        title: format!("{}: tracked since {}", result.name, result.since),
+        subtitle: format!("with prices up to {}", result.last),
+        headline,
+        sequels: result
+            .orders
+            .as_deref()
+            .map(orders_sentence)
+            .into_iter()
+            .chain(result.fills.as_ref().map(fills_sentence))
+            .collect(),
+        tone: if result.is_broken() { Tone::Bad } else { Tone::Plain },
+        warnings: result.warnings.clone(),
+        notes: result.notes.clone(),
+        ..Page::of(study)
+    }
+}
+
+fn orders_sentence(orders: &[OrderRow]) -> String {
+    match orders.last() {
+        Some(last) => format!("Next: {}, for {}.", count(orders.len(), "order"), last.date),
+        None => "There is no order in the week after the last price.".into(),
+    }
+}
+
+fn fills_sentence(fills: &MatchedFills) -> String {
+    let resized = fills.rows.iter().filter(|row| outcome(row) == OTHER_SIZE).count();
+    let resized = if resized > 0 { format!(" ({} in another size)", grouped(resized)) } else { String::new() };
+    let counts = format!(
+        "Fills: {} matched{resized}, {} missed and {} unplanned.",
+        grouped(fills.matched),
+        grouped(fills.missed),
+        grouped(fills.unplanned)
+    );
+    let Some(slippage) = fills.slippage_bp else { return counts };
+    let commission =
+        fills.commission_bp.map(|paid| format!(" and commission {}", break_even(Some(paid)))).unwrap_or_default();
+    format!(
+        "{counts} Slippage was {}{commission} an order, where the book assumed costs of {}.",
+        break_even(Some(slippage)),
+        break_even(fills.assumed_bp)
+    )
+}
+
+pub fn summary(study: &Study<TrackResult>, result: &TrackResult) -> String {
+    let tables = [legs_table(result), orders_table(result), positions_table(result)];
+    terminal::summary(&head(study, result), &tables.map(|table| terminal::table(&table, &[], 30)))
+}
+
+pub fn page(study: &Study<TrackResult>, result: &TrackResult) -> Page {
+    let mut drawn: Vec<&TrackedLeg> = result.legs.iter().filter(|leg| leg.days > 0).collect();
+    drawn.sort_by_key(|leg| leg.status != TrackStatus::Broken);
+    let flat = if result.positions.as_ref().is_some_and(Vec::is_empty) { "The book holds nothing." } else { "" };
+    let sections = vec![
+        Section::new("Next orders", "", vec![], vec![orders_table(result)]),
+        Section::new("Open positions", flat, vec![], vec![positions_table(result)]),
+        Section::new("Each leg", "", vec![], vec![legs_table(result)]),
+        Section::new(
+            "Against the promise",
+            "",
+            drawn.into_iter().zip(FILES).map(|(leg, file)| chart(leg, file)).collect(),
+            vec![],
+        ),
+        Section::new("Real fills", "", vec![], result.fills.iter().map(fills_table).collect()),
+    ];
+    Page { sections, ..head(study, result) }
+}
+
+fn units(quantity: Option<Decimal>) -> Cell {
+    Cell::figure(quantity.map(|units| units.round_dp(4).normalize().to_string()).unwrap_or_default())
+}
+
+fn legs_table(result: &TrackResult) -> Table {
+    let row = |leg: &TrackedLeg| {
+        let tone = if leg.status == TrackStatus::Broken { Tone::Bad } else { Tone::Plain };
+        vec![
+            Cell::text(&leg.name),
+            Cell { tone, ..Cell::text(leg.status) }
+                .aside(leg.broken_on.map(|date| format!("on {date}")).unwrap_or_default()),
+            Cell::count(leg.trades),
+            Cell::count(leg.days),
+            Cell::value(leg.promised, bp),
+            Cell::value(leg.realised, bp),
+            Cell::value(leg.alarm, |alarm| fixed(alarm, 2)),
+            Cell::value(leg.detectable, bp),
+        ]
+    };
+    let columns = [
+        "Leg",
+        "Status|broken once the alarm has gone off, and too early under ten trades",
+        "Trades",
+        "Days|those with a call",
+        "Promised|the return of a called day, going by the days before",
+        "Realised",
+        "Alarm|the evidence that the leg is falling short; it starts at 1, and goes off at 20",
+        "Could catch|the smallest shortfall a day that would usually have set the alarm off by now; a smaller one may be going unseen",
+    ];
+    Table::new("Status", &columns, result.legs.iter().map(row))
+}
+
+fn orders_table(result: &TrackResult) -> Table {
+    let row = |order: &OrderRow| {
+        vec![
+            Cell::text(order.date)
+                .aside(order.time.map(|time| time.format("%H:%M UTC").to_string()).unwrap_or_default()),
+            Cell::text(word(order.action).unwrap_or_default()),
+            units(order.quantity.map(|quantity| quantity.abs())),
+            Cell::text(order.contract.as_ref().unwrap_or(&order.symbol)),
+            Cell::text(word(order.kind).unwrap_or_default()),
+            units(order.price),
+            Cell::money(order.value),
+            Cell::text(order.reason).aside(&order.leg),
+            Cell::text(&order.condition),
+        ]
+    };
+    let columns =
+        ["Date", "Action", "Quantity", "Market", "Type", "Price", "Value|at the last price", "Reason", "Condition"];
+    Table::new("To send", &columns, result.orders.iter().flatten().map(row))
+}
+
+fn positions_table(result: &TrackResult) -> Table {
+    let row = |held: &OpenPosition| {
+        vec![Cell::text(held.contract.as_ref().unwrap_or(&held.symbol)), units(Some(held.quantity))]
+    };
+    Table::new(
+        "What the book holds at its last prices",
+        &["Held", "Quantity|negative for a short"],
+        result.positions.iter().flatten().map(row),
+    )
+}
+
+const OTHER_SIZE: &str = "another size";
+
+fn outcome(row: &MatchedFill) -> &'static str {
+    match (row.ordered, row.filled) {
+        (Some(ordered), Some(filled)) if (ordered - filled).abs() * Decimal::from(20) > ordered.abs() => OTHER_SIZE,
+        (Some(_), Some(_)) => "matched",
+        (Some(_), None) => "missed",
+        (None, _) => "unplanned",
+    }
+}
+
+fn fills_table(fills: &MatchedFills) -> Table {
+    let row = |row: &MatchedFill| {
+        vec![
+            Cell::text(row.date),
+            Cell::text(&row.symbol),
+            units(row.ordered),
+            units(row.filled),
+            Cell::value(row.slippage_bp, break_even),
+            Cell::text(outcome(row)),
+        ]
+    };
+    let columns = [
+        "Date",
+        "Market",
+        "Ordered",
+        "Filled",
+        "Slippage|how much worse than the book's the real price was",
+        "Outcome|another size is over 5% from the order",
+    ];
+    Table::new("Each day's buying or selling, latest first", &columns, fills.rows.iter().rev().map(row)).interactive()
+}
+
+fn chart(leg: &TrackedLeg, file: &'static str) -> Chart {
+    let in_percent = |curve: &Curve| points(curve).into_iter().map(|(x, y)| (x, y * 100.0)).collect();
+    let note = "The called days' returns added up. On any one day, a leg that keeps its promise is inside the band 19 times in 20.";
+    Chart::new(
+        file,
+        format!("{}: {}", leg.name, leg.status),
+        note,
+        Axis::whole("Called days"),
+        Axis::of("Return so far (%)"),
+    )
+    .with("95% band", SKY, Shape::Dashes(in_percent(&leg.curves.high)))
+    .with("", SKY, Shape::Dashes(in_percent(&leg.curves.low)))
+    .with("Promised", GREY, Shape::Line(in_percent(&leg.curves.promised)))
+    .with("Realised", BLUE, Shape::Line(in_percent(&leg.curves.realised)))
+}
