@@ -99,6 +99,20 @@ fn a_roll_is_two_orders() {
     assert_has!(desk.ends(0, "orders b.toml --from 1999-02-01 --to 1999-04-30").1, "rolls of ZC", "1999-04-08");
 }
 
+#[test]
+fn a_contract_goes_by_any_of_its_names_and_a_file_that_is_behind_is_named() {
+    let prices = Prices::new(1);
+    let legs = [format!("{CORN};long='always';units=2;weight=1"), "prices='share.csv';long='jun';weight=1".into()];
+    let desk = book(prices.before(prices.day("1999-02-01")), "exchange='XNYS'", &legs);
+    let orders = "orders b.toml --from 1999-02-01 --to 1999-02-01 --account a.csv";
+    for name in ["ZCH99", "ZCH1999", "zch9"] {
+        let (listed, warnings) = desk.write("a.csv", format!("symbol,quantity\n{name},2\n")).ends(0, orders);
+        assert_eq!((listed.lines().count(), &*warnings), (1, ""), "{name}");
+    }
+    let shorter = desk.read("share.csv").trim_end().rsplit_once('\n').unwrap().0.to_owned();
+    assert_has!(desk.write("share.csv", shorter).ends(0, orders).1, "share on 1999-01-28");
+}
+
 const SHARE: &str = "prices='p.csv';ticker='ABC';currency='USD';lot=1;weight=1";
 
 /// The prices end on Monday 11 January 1999.

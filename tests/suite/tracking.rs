@@ -96,6 +96,11 @@ U1,XYZ,19990114,5,20,-1,EXECUTION
         assert_near!(fills["commission_bp"], 1.0);
         assert_near!(fills["assumed_bp"], 2.0);
     }
+    // The first order was filled short, and made up the next morning.
+    let made_up = matched(
+        "date,symbol,quantity,price\n1999-01-05,ABC,90,100\n1999-01-06,ABC,10,100\n1999-01-06,ABC,-100,100\n1999-01-07,ABC,10,100\n",
+    );
+    assert_eq!([&made_up["matched"], &made_up["corrections"], &made_up["unplanned"]], [2, 1, 1], "{made_up}");
     let none = matched("date,symbol,quantity,price\n");
     assert_eq!((&none["missed"], &none["slippage_bp"]), (&json!(4), &Value::Null));
 }

@@ -51,10 +51,9 @@ fn fault(order: &OrderRow) -> Option<String> {
     Some(match order.quantity {
         // The broker cancels an exit whose stop or target has been filled.
         _ if !order.condition.is_empty() && broker.bracket.is_none() => {
-            format!(
-                "hangs on a condition ({}). Bring the prices up to date, or send it by hand",
-                printable(&order.condition)
-            )
+            let remedy =
+                if order.condition.starts_with("if ") { "Bring the prices up to date, or send" } else { "Send" };
+            format!("hangs on a condition ({}). {remedy} the day's orders by hand", printable(&order.condition))
         }
         _ if broker.ticker.is_none() => "has no ticker. Give a book whose leg has a `ticker`".into(),
         None => "has no quantity. Bring its prices up to date".into(),

@@ -1,6 +1,7 @@
 //! A book's morning: its next orders, its positions, and each leg against its promise.
 
 use crate::{
+    engine::Reason,
     report::{
         page::{
             Cell, Page, Section, Table, Tone,
@@ -48,9 +49,16 @@ fn head(study: &Study<TrackResult>, result: &TrackResult) -> Page {
 }
 
 fn orders_sentence(orders: &[OrderRow]) -> String {
-    match orders.last() {
-        Some(last) => format!("Next: {}, for {}.", count(orders.len(), "order"), last.date),
-        None => "There is no order in the week after the last price.".into(),
+    let (aligning, due): (Vec<&OrderRow>, Vec<&OrderRow>) =
+        orders.iter().partition(|order| order.reason == Reason::Align);
+    let next = match due.first() {
+        Some(first) => format!("Next: {}, for {}.", count(due.len(), "order"), first.date),
+        None => "The book has no order in the week after the last price.".into(),
+    };
+    if aligning.is_empty() {
+        next
+    } else {
+        format!("Now: {} to bring the account into line. {next}", count(aligning.len(), "order"))
     }
 }
 
@@ -63,6 +71,10 @@ fn fills_sentence(fills: &MatchedFills) -> String {
         grouped(fills.missed),
         grouped(fills.unplanned)
     );
+    let counts = match fills.corrections {
+        0 => counts,
+        corrections => format!("{counts} {} more brought the account into line.", grouped(corrections)),
+    };
     let Some(slippage) = fills.slippage_bp else { return counts };
     let commission =
         fills.commission_bp.map(|paid| format!(" and commission {}", break_even(Some(paid)))).unwrap_or_default();
@@ -167,6 +179,7 @@ fn outcome(row: &MatchedFill) -> &'static str {
         (Some(ordered), Some(filled)) if (ordered - filled).abs() * Decimal::from(20) > ordered.abs() => OTHER_SIZE,
         (Some(_), Some(_)) => "matched",
         (Some(_), None) => "missed",
+        (None, _) if row.is_correction => "correction",
         (None, _) => "unplanned",
     }
 }

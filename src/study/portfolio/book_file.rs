@@ -205,7 +205,7 @@ impl BookFile {
             }
             (None, None) => {
                 return Err(bad_usage!(
-                    "{place}: the leg has no weight. Write its share of the capital, like weight = 0.5, or its volatility, like risk = \"5%\""
+                    "{place}: the leg has no weight. Write its share of the capital, like weight = 0.5, or its volatility, like risk = \"5%\". A leg with `units` needs a weight too, which counts only in the test"
                 ));
             }
         };

@@ -89,8 +89,11 @@ pub struct MatchedFills {
     pub matched: usize,
     /// Orders that were not.
     pub missed: usize,
-    /// Fills for which there was no order.
+    /// Fills for which there was no order, apart from the corrections.
     pub unplanned: usize,
+    /// Fills that brought the account into line with the book.
+    #[serde(default)]
+    pub corrections: usize,
     /// How much worse than the book's the real prices were, in basis points of the value traded.
     pub slippage_bp: Option<f64>,
     /// The real commissions, if every matched fill has one.
@@ -113,6 +116,9 @@ pub struct MatchedFill {
     pub ordered: Option<Decimal>,
     /// The real quantity. None if the order was missed.
     pub filled: Option<Decimal>,
+    /// It had no order, and brought the account into line with the book.
+    #[serde(default)]
+    pub is_correction: bool,
     /// How much worse than the book's the real price was, in basis points.
     pub slippage_bp: Option<f64>,
 }

@@ -79,7 +79,7 @@ pub fn align(
             (Some(position), None) => position.held += quantity,
             (Some(_), Some(_)) => {
                 return Err(bad_data!(
-                    "the account's `{}` could be several of the book's markets or contracts. Name it as the column `contract` or `symbol` of the orders does",
+                    "the account's `{}` could be several of the book's markets or contracts. Name a future by its contract, such as ZCZ24, and anything else as the orders' column `symbol` does",
                     excerpt(name)
                 ));
             }

@@ -89,6 +89,7 @@ fn of_book(request: &Request, period: &RangeInclusive<NaiveDate>, progress: &Pro
     let flags = settings.clone().without(&[&keys::FROM, &keys::TO]);
     let mut file = BookFile::read(&Request::new(request.command, &request.inputs, &flags)?)?;
     let mut legs = load(&file, &mut vec![], progress)?;
+    legs.iter_mut().for_each(|leg| leg.setup.drop_controls());
     project(&mut legs, period)?;
     legs.iter().try_for_each(|leg| stale::check_events(leg, period).map_err(|cause| cause.at(&leg.place)))?;
     if let Some(equity) = settings.get(&keys::EQUITY)? {
@@ -122,6 +123,7 @@ fn list(
         }
     }
     let mut warnings = Vec::from_iter(ledger.ruin.map(|date| Warning::Ruin { date }));
+    warnings.extend(listing.prices_behind());
     warnings.extend(listing.unlisted_rolls(*period.end()));
     warnings.extend(stale::check_prices(&listing, account, holdings.is_some(), period, &mut orders)?);
     if let Some(holdings) = holdings {

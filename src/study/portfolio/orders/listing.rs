@@ -13,7 +13,7 @@ use crate::{
         result::{AtBroker, OpenPosition, OrderRow, OrderType},
         settings::MONTH_LETTERS,
     },
-    warning::Warning,
+    warning::{Examples, Warning},
 };
 use chrono::{Datelike, NaiveDate};
 use rust_decimal::Decimal;
@@ -99,9 +99,13 @@ impl<'a> Listing<'a> {
         let (market, routing) = (self.rows.market(source), &self.rows.holders[source.symbol].leg.loaded.routing);
         let mut names = vec![self.rows.market_name(source)];
         names.extend(market.contracts().get(usize::from(contract)).cloned());
+        names.extend(contract_names(&market.listing().symbol, market, contract, now));
         if let Some(ticker) = name_of(&routing.ticker, &market.listing().symbol) {
-            let currency = name_of(&routing.currency, &market.listing().symbol);
-            names.extend(names_at_the_broker(&ticker, currency.as_deref(), market, contract, now));
+            names.extend(
+                name_of(&routing.currency, &market.listing().symbol).map(|currency| format!("{ticker}.{currency}")),
+            );
+            names.extend(contract_names(&ticker, market, contract, now));
+            names.push(ticker);
         }
         names.iter().map(|name| name.to_lowercase()).collect()
     }
@@ -216,6 +220,21 @@ impl<'a> Listing<'a> {
         parts.join(", ")
     }
 
+    /// A warning if a market lacks a price for a day that another has.
+    pub fn prices_behind(&self) -> Option<Warning> {
+        let instruments = || self.rows.holders.iter().map(|holder| &holder.symbol.scored.loaded.instrument);
+        let last_price = |instrument: &Instrument| instrument.listing().projected_after;
+        let latest = instruments().filter_map(last_price).max()?;
+        let is_behind = |instrument: &&Instrument| {
+            instrument.dates().iter().any(|date| instrument.listing().is_projected(*date) && *date <= latest)
+        };
+        let named =
+            |instrument: &Instrument| Some(format!("{} on {}", instrument.listing().symbol, last_price(instrument)?));
+        let behind: BTreeSet<String> =
+            instruments().filter(is_behind).filter(|own| last_price(own) < Some(latest)).filter_map(named).collect();
+        Examples::of(behind, 5).map(|markets| Warning::PricesBehind { markets, latest })
+    }
+
     /// A warning for each future that may roll by the `last` day without that being listed.
     pub fn unlisted_rolls(&self, last: NaiveDate) -> Vec<Warning> {
         let mut unlisted = BTreeMap::new();
@@ -232,23 +251,14 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// As in `SPY`, `EUR.USD` and `ZCZ4`. A year of one digit is that of a contract near the day `now`.
-fn names_at_the_broker(
-    ticker: &str,
-    currency: Option<&str>,
-    market: &Instrument,
-    contract: u16,
-    now: NaiveDate,
-) -> Vec<String> {
-    let mut names = vec![ticker.to_owned()];
-    names.extend(currency.map(|currency| format!("{ticker}.{currency}")));
-    if let Instrument::Chain(Chain { plan: Some(plan), .. }) = market {
-        let month = plan.months[usize::from(contract)];
-        let (letter, year) = (char::from(MONTH_LETTERS.as_bytes()[month.rem_euclid(12) as usize]), month / 12);
-        names.push(format!("{ticker}{letter}{:02}", year % 100));
-        if (year - now.year()).abs() < 5 {
-            names.push(format!("{ticker}{letter}{}", year % 10));
-        }
+/// As in `ZCZ2024`, `ZCZ24` and `ZCZ4`. A year of one digit is that of a contract near the day `now`.
+fn contract_names(root: &str, market: &Instrument, contract: u16, now: NaiveDate) -> Vec<String> {
+    let Instrument::Chain(Chain { plan: Some(plan), .. }) = market else { return vec![] };
+    let month = plan.months[usize::from(contract)];
+    let (letter, year) = (char::from(MONTH_LETTERS.as_bytes()[month.rem_euclid(12) as usize]), month / 12);
+    let mut names = vec![format!("{root}{letter}{year}"), format!("{root}{letter}{:02}", year % 100)];
+    if (year - now.year()).abs() < 5 {
+        names.push(format!("{root}{letter}{}", year % 10));
     }
     names
 }

@@ -3,6 +3,7 @@
 use super::listing::Listing;
 use crate::{
     Result,
+    calendar::Calendar,
     engine::{AccountTerms, Sizing},
     market::Series,
     rule::Rule,
@@ -18,19 +19,27 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 /// Refuses coming days on which an event could lie that its list does not have.
 pub fn check_events(leg: &LoadedLeg, period: &RangeInclusive<NaiveDate>) -> Result<()> {
     let (from, to) = (*period.start(), *period.end());
-    if !leg.symbols.iter().any(|symbol| symbol.loaded.instrument.listing().is_projected(to)) {
-        return Ok(());
-    }
     let rules = leg.caller.rules()?;
-    for name in rules.iter().chain(&leg.setup.given).flat_map(Rule::terms).filter_map(Rule::event) {
-        let Some(dates @ [.., last]) = leg.setup.schedule.events.get(name).map(Vec::as_slice) else { continue };
-        let shortest_gap = dates.windows(2).map(|pair| pair[1] - pair[0]).filter(|gap| !gap.is_zero()).min();
-        let sound_until =
-            shortest_gap.map_or(if *last < from { *last } else { to }, |gap| *last + gap - TimeDelta::days(1));
-        if sound_until < to {
-            return Err(bad_data!(
-                "the list of `{name}` events ends on {last}, so one may lie unlisted before {to}. Add the coming dates, or give --to {sound_until}"
-            ));
+    let names: BTreeSet<&str> =
+        rules.iter().chain(&leg.setup.given).flat_map(Rule::terms).filter_map(Rule::event).collect();
+    let instruments = leg.symbols.iter().map(|symbol| &symbol.loaded.instrument);
+    for instrument in instruments.filter(|instrument| !names.is_empty() && instrument.listing().is_projected(to)) {
+        let calendar = Calendar::of(instrument, &leg.setup.schedule);
+        for name in &names {
+            let events = calendar.event_days(name)?;
+            events.check_covers(name, from, to)?;
+            let (None, Some(extent)) = (&events.covers, events.extent()) else { continue };
+            let last = *extent.end();
+            let sound_until = match events.gaps().min() {
+                Some(shortest) => last + shortest - TimeDelta::days(1),
+                None if last < from => last,
+                None => to,
+            };
+            if sound_until < to {
+                return Err(bad_data!(
+                    "the list of `{name}` events ends on {last}, so one may lie unlisted before {to}. Add the coming dates, or give --to {sound_until}"
+                ));
+            }
         }
     }
     Ok(())

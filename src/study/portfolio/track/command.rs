@@ -40,7 +40,7 @@ pub fn track(request: &Request, progress: &Progress) -> Result<Study<TrackResult
             result.notes.push(format!("{} from before {since} went unmatched.", count(early, "fill")));
         }
         let planned = listed(request, &Settings::new(), since, since.max(result.last) + A_WEEK, progress)?;
-        result.fills = Some(matched(&planned.orders, &fills));
+        result.fills = Some(matched(&planned, &fills));
     }
     // The alarm must not fall silent for want of a schedule.
     match listed(
@@ -78,6 +78,7 @@ fn legs(file: &BookFile, since: NaiveDate, sources: &mut Vec<Fingerprint>, progr
             leg.setup.period.from = Some(since - Months::new(12 * 30));
         }
         (leg.setup.terms.fx, leg.setup.terms.carry) = (None, None);
+        leg.setup.drop_controls();
     }
     with_calls(&legs, progress, |mut called| {
         called.sort_by_key(|leg| leg.number);

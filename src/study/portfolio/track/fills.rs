@@ -4,7 +4,7 @@ use crate::{
     load::RealFill,
     market::to_f64,
     score::stats::ratio,
-    study::result::{MatchedFill, MatchedFills, OrderRow},
+    study::result::{MatchedFill, MatchedFills, OrderRow, Orders},
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
@@ -16,6 +16,9 @@ struct Dealing<'a> {
     orders: Vec<&'a OrderRow>,
     fills: Vec<&'a RealFill>,
 }
+
+/// By the date, the market and whether it was buying.
+type Dealings<'a> = BTreeMap<(NaiveDate, String, bool), Dealing<'a>>;
 
 /// As shares of the value traded, with that value in the book's money.
 struct Paid {
@@ -53,9 +56,10 @@ impl Dealing<'_> {
 }
 
 /// An order whose price has not printed cannot have been missed, and a fill for it waits to be judged.
-pub fn matched(orders: &[OrderRow], fills: &[RealFill]) -> MatchedFills {
+pub fn matched(planned: &Orders, fills: &[RealFill]) -> MatchedFills {
+    let orders = &planned.orders;
     let name = |order: &OrderRow| order.contract.clone().unwrap_or_else(|| order.symbol.clone());
-    let mut dealings: BTreeMap<(NaiveDate, String, bool), Dealing> = BTreeMap::new();
+    let mut dealings: Dealings = BTreeMap::new();
     for order in orders.iter().filter(|order| order.broker.filled_at.is_some()) {
         dealings.entry((order.date, name(order), order.action.buys())).or_default().orders.push(order);
     }
@@ -67,7 +71,11 @@ pub fn matched(orders: &[OrderRow], fills: &[RealFill]) -> MatchedFills {
         let market = match orders.iter().find(is_for) {
             Some(order) if order.broker.filled_at.is_none() => continue,
             Some(order) => name(order),
-            None => fill.symbol.clone(),
+            None => {
+                let mut named = orders.iter().filter(|order| order.broker.names.contains(&symbol));
+                let later = named.clone().find(|order| order.date >= fill.date);
+                later.or(named.next_back()).map_or_else(|| fill.symbol.clone(), name)
+            }
         };
         dealings.entry((fill.date, market, buys)).or_default().fills.push(fill);
     }
@@ -80,20 +88,46 @@ pub fn matched(orders: &[OrderRow], fills: &[RealFill]) -> MatchedFills {
     let count = |is_ordered: bool, is_filled: bool| {
         dealings.values().filter(|one| one.orders.is_empty() != is_ordered && one.fills.is_empty() != is_filled).count()
     };
-    let row = |((date, symbol, _), dealing): (&(NaiveDate, String, bool), &Dealing)| MatchedFill {
-        date: *date,
-        symbol: symbol.clone(),
-        ordered: dealing.ordered(),
-        filled: dealing.filled(),
-        slippage_bp: dealing.paid().map(|paid| paid.slippage * 1e4),
-    };
+    let mut shortfalls = opening_positions(planned, &dealings);
+    let mut rows = Vec::new();
+    for ((date, symbol, _), dealing) in &dealings {
+        let (ordered, filled) = (dealing.ordered(), dealing.filled());
+        // What the account would have to buy to hold what the book does.
+        let shortfall = shortfalls.entry(symbol.clone()).or_default();
+        let before = shortfall.abs();
+        *shortfall += ordered.unwrap_or_default() - filled.unwrap_or_default();
+        rows.push(MatchedFill {
+            date: *date,
+            symbol: symbol.clone(),
+            ordered,
+            filled,
+            is_correction: dealing.orders.is_empty() && shortfall.abs() < before,
+            slippage_bp: dealing.paid().map(|paid| paid.slippage * 1e4),
+        });
+    }
+    let corrections = rows.iter().filter(|row| row.is_correction).count();
     MatchedFills {
         matched: count(true, true),
         missed: count(true, false),
-        unplanned: count(false, true),
+        unplanned: count(false, true) - corrections,
+        corrections,
         slippage_bp: in_bp(|paid| Some(paid.slippage)),
         commission_bp: in_bp(|paid| paid.commission),
         assumed_bp: in_bp(|paid| Some(paid.assumed)),
-        rows: dealings.iter().map(row).collect(),
+        rows,
     }
+}
+
+/// What the book held before the first of these dealings.
+fn opening_positions(planned: &Orders, dealings: &Dealings) -> BTreeMap<String, Decimal> {
+    let mut held = BTreeMap::<String, Decimal>::new();
+    for position in &planned.positions {
+        *held.entry(position.contract.clone().unwrap_or_else(|| position.symbol.clone())).or_default() +=
+            position.quantity;
+    }
+    for ((_, market, _), dealing) in dealings {
+        *held.entry(market.clone()).or_default() -= dealing.ordered().unwrap_or_default();
+    }
+    held.values_mut().for_each(|units| *units = units.round_dp(4));
+    held
 }
