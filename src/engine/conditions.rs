@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     Result,
+    calendar::Period,
     market::{Clock, Moment, PastBar, Series, to_f64},
     rule::{Condition, Conditions, Figure, Matcher},
     score::stats,
@@ -20,7 +21,7 @@ impl Moves<'_> {
     }
 
     /// The figure's value for each move.
-    fn figure(&self, figure: &Figure) -> Result<Vec<Option<f64>>> {
+    pub fn figure(&self, figure: &Figure) -> Result<Vec<Option<f64>>> {
         let of_closes = |days: usize, value: &dyn Fn(&[PastBar]) -> Option<f64>| {
             let bars = self.instrument.past_bars();
             self.known_bars(&self.all).into_iter().map(|known| value(&bars[known.checked_sub(days)?..known])).collect()
@@ -49,9 +50,24 @@ impl Moves<'_> {
             Figure::Volatility(days) => of_closes(days + 1, &|bars| {
                 stats::deviation(&bars.windows(2).map(|pair| change(&pair[0], &pair[1])).collect::<Option<Vec<_>>>()?)
             }),
+            Figure::ReturnSoFar(period) => self.returns_so_far(period),
             Figure::Series(ref name) => self.series(name)?,
             Figure::Move(from, to) => self.earlier_moves(Hold { from, to, ..self.hold }, figure)?,
         })
+    }
+
+    /// There is none until a close of the period is known.
+    fn returns_so_far(&self, period: Period) -> Vec<Option<f64>> {
+        let (bars, open) = (self.instrument.past_bars(), Vec::from_iter(self.calendar.open.ones()));
+        let so_far = |(found, known): (&Move, usize)| {
+            let day_of_period = usize::from(self.calendar.days[found.day as usize].from_start(period)?);
+            let place = open.binary_search(&(found.day as usize)).ok()?;
+            let first_day = self.calendar.days[open[(place + 1).checked_sub(day_of_period)?]].date();
+            let before = self.dates.partition_point(|date| *date < first_day).checked_sub(1)?;
+            let [start, .., last] = bars.get(before..known)? else { return None };
+            stats::ratio(last.close - start.close, start.close.abs())
+        };
+        self.all.iter().zip(self.known_bars(&self.all)).map(so_far).collect()
     }
 
     fn series(&self, name: &str) -> Result<Vec<Option<f64>>> {

@@ -1,6 +1,6 @@
 //! Terms that depend on prices.
 
-use crate::{Result, market::Point};
+use crate::{Result, calendar::Period, market::Point};
 use rust_decimal::Decimal;
 use std::fmt;
 
@@ -14,10 +14,15 @@ pub enum Figure {
     Return(usize),
     Average(usize),
     Volatility(usize),
+    /// The return from the close before the called day's week, month, quarter or year.
+    ReturnSoFar(Period),
     Series(String),
     /// The return between two points, ending on the day of the entry.
     Move(Point, Point),
 }
+
+pub const PERIODS: [(&str, Period); 4] =
+    [("week", Period::Week), ("month", Period::Month), ("quarter", Period::Quarter), ("year", Period::Year)];
 
 pub const SIGNS: [&str; 4] = ["<=", ">=", "<", ">"];
 
@@ -53,6 +58,7 @@ impl fmt::Display for Figure {
             Self::Return(days) => write!(f, "return({days})"),
             Self::Average(days) => write!(f, "average({days})"),
             Self::Volatility(days) => write!(f, "volatility({days})"),
+            Self::ReturnSoFar(period) => write!(f, "return({})", PERIODS[*period as usize].0),
             Self::Series(name) => write!(f, "series:{name}"),
             Self::Move(from, to) => write!(f, "move({from}..{to})"),
         }

@@ -3,40 +3,20 @@
 use super::{
     condition::Conditions,
     notation::{Field, Rule, Spans},
+    offsets::{nearest, offset},
     parse::month_and_day,
+    truth::{Truth, either},
 };
 use crate::{
     Result,
     bits::Bits,
-    calendar::{Calendar, Status, TradingDay},
+    calendar::{Calendar, EventDays, Status, TradingDay},
     words,
 };
 use chrono::{Datelike, NaiveDate};
 use std::collections::HashMap;
 
 const MAX_REMEMBERED_TERMS: usize = 2_000;
-
-/// The dates on which a rule is known to hold and known not to. A date in neither cannot be
-/// counted, and then the rule's negation does not match it either.
-#[derive(Clone)]
-struct Truth {
-    yes: Bits,
-    no: Bits,
-}
-
-impl Truth {
-    fn from_fn(len: usize, holds: impl Fn(usize) -> Option<bool>) -> Self {
-        let values: Vec<_> = (0..len).map(holds).collect();
-        Self {
-            yes: Bits::from_fn(len, |at| values[at] == Some(true)),
-            no: Bits::from_fn(len, |at| values[at] == Some(false)),
-        }
-    }
-
-    fn certain(yes: Bits) -> Self {
-        Self { no: yes.complement(), yes }
-    }
-}
 
 /// Matches rules against one calendar, and remembers the terms that a family repeats.
 pub struct Matcher<'a> {
@@ -135,13 +115,13 @@ impl<'a> Matcher<'a> {
     }
 
     /// The count starts again at each event, and is unknown before the first.
-    fn since(&self, events: &[NaiveDate], spans: &Spans) -> Truth {
+    fn since(&self, events: &EventDays, spans: &Spans) -> Truth {
         let (mut count, mut counts) = (None, Vec::new());
         for (day, status) in self.calendar.days.iter().zip(&self.calendar.status) {
-            count = match status {
-                _ if events.binary_search(&day.date()).is_ok() => Some(0),
-                Status::Unknown => None,
-                Status::Open => count.map(|count| count + 1),
+            count = match (events.fall_on(day.date()), status) {
+                (Some(true), _) => Some(0),
+                (None, _) | (_, Status::Unknown) => None,
+                (_, Status::Open) => count.map(|count| count + 1),
                 _ => count,
             };
             counts.push(count);
@@ -183,9 +163,10 @@ impl<'a> Matcher<'a> {
                 marked(&mut calendar.named.iter().filter(|(_, known)| *known == name).map(|(index, _)| *index))
             }
             Rule::Event(name) => {
-                marked(&mut event_dates(calendar, name)?.iter().filter_map(|&date| calendar.index(date)))
+                let events = calendar.event_days(name)?;
+                Truth::from_fn(len, |at| events.fall_on(calendar.days[at].date()))
             }
-            Rule::Since(name, spans) => self.since(event_dates(calendar, name)?, spans),
+            Rule::Since(name, spans) => self.since(&calendar.event_days(name)?, spans),
             Rule::Condition(condition) => {
                 let no_prices = || {
                     bad_usage!(
@@ -198,56 +179,16 @@ impl<'a> Matcher<'a> {
                 }
                 truth
             }
-            Rule::Offset(anchor, spans) => {
-                let anchors = self.truth(anchor)?;
-                self.offset(&anchors, spans)
-            }
+            Rule::Offset(anchor, spans) => offset(calendar, &self.truth(anchor)?, spans),
+            Rule::Nearest(anchor, direction) => nearest(calendar, &self.truth(anchor)?, *direction),
             logic => self.truth(logic)?,
         })
-    }
-
-    fn offset(&self, anchors: &Truth, spans: &Spans) -> Truth {
-        let status = &self.calendar.status;
-        let open: Vec<usize> = self.open.ones().collect();
-        let is_anchor = |at: usize| if anchors.yes.get(at) { Some(true) } else { anchors.no.get(at).then_some(false) };
-        // Whether the closed dates from `at` to the next open day, in one direction, hold an anchor.
-        let in_gap = |at: usize, step: isize| {
-            let mut found = Some(false);
-            for next in std::iter::successors(Some(at), |at| at.checked_add_signed(step)).skip(1) {
-                match status.get(next) {
-                    Some(Status::Open) => return either(found, is_anchor(next)),
-                    None | Some(Status::Unknown) => break,
-                    _ => found = either(found, is_anchor(next)),
-                }
-            }
-            either(found, None)
-        };
-        // Whether each open day is the first after an anchor, and whether it is the last before one.
-        let [first_after, last_before] =
-            [-1, 1].map(|step| open.iter().map(|&at| in_gap(at, step)).collect::<Vec<_>>());
-        let mut offsets: Vec<i32> = spans.iter().flat_map(|&(first, last)| first..=last).collect();
-        offsets.sort_unstable();
-        offsets.dedup();
-        let mut values = vec![Some(false); status.len()];
-        for (place, &at) in open.iter().enumerate() {
-            let holds = |&offset: &i32| match offset {
-                0 => is_anchor(at),
-                1.. => *first_after.get(place.checked_sub(offset as usize - 1)?)?,
-                _ => *last_before.get(place + offset.unsigned_abs() as usize - 1)?,
-            };
-            values[at] = offsets.iter().map(holds).fold(Some(false), either);
-        }
-        Truth::from_fn(status.len(), |at| values[at].filter(|_| status[at] != Status::Unknown))
     }
 }
 
 /// Whether each number up to `last` lies in a span.
 fn inside(spans: &Spans, last: i32) -> Vec<bool> {
     (0..=last).map(|number| spans.iter().any(|&span| within(span, Some(number), None) == Some(true))).collect()
-}
-
-fn either(a: Option<bool>, b: Option<bool>) -> Option<bool> {
-    if a == Some(true) || b == Some(true) { Some(true) } else { a.and(b) }
 }
 
 /// A date's number in a field, counted from the start and from the end.
@@ -295,15 +236,4 @@ fn known_holiday(name: &str, known: &[&str]) -> Result<String> {
             words::some_of(known, 30)
         )),
     }
-}
-
-fn event_dates<'a>(calendar: &'a Calendar, name: &str) -> Result<&'a [NaiveDate]> {
-    let events = &calendar.schedule.events;
-    let unknown = || {
-        bad_usage!(
-            "no event is called `{name}`.{} List its dates with --events {name}=FILE",
-            words::suggestion(name, events.keys().map(String::as_str))
-        )
-    };
-    events.get(name).map(Vec::as_slice).ok_or_else(unknown)
 }

@@ -1,15 +1,19 @@
 //! The rule notation: parsing, printing, expanding families and matching dates.
 
 mod condition;
+mod control;
 mod family;
 mod matching;
 mod notation;
+mod offsets;
 mod parse;
 mod print;
 #[cfg(test)]
 mod properties;
+mod truth;
 
 pub use condition::{Condition, Conditions, Figure};
+pub use control::Control;
 pub use family::Family;
 pub use matching::Matcher;
 pub use notation::{MONTHS, Rule, WEEKDAYS, name_in_rules};

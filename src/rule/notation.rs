@@ -49,6 +49,13 @@ pub const NAMED_FIELDS: [(&str, Field, i32); 6] = [
     ("year", Field::Year, 9999),
 ];
 
+/// Which way a closed date moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Prior,
+    Next,
+}
+
 /// A set of days.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -65,6 +72,8 @@ pub enum Rule {
     Condition(Box<Condition>),
     /// So many trading days from the dates of a rule.
     Offset(Box<Rule>, Spans),
+    /// The dates of a rule, each moved to a trading day if it is not one.
+    Nearest(Box<Rule>, Direction),
     Not(Box<Rule>),
     And(Vec<Rule>),
     Or(Vec<Rule>),
@@ -74,7 +83,7 @@ impl Rule {
     /// The rule's terms, without the logic and offsets around them.
     pub fn terms(&self) -> Vec<&Self> {
         match self {
-            Self::Offset(rule, _) | Self::Not(rule) => rule.terms(),
+            Self::Offset(rule, _) | Self::Nearest(rule, _) | Self::Not(rule) => rule.terms(),
             Self::And(rules) | Self::Or(rules) => rules.iter().flat_map(Self::terms).collect(),
             term => vec![term],
         }
@@ -116,6 +125,19 @@ impl Rule {
         match self {
             Self::Event(name) | Self::Since(name, _) => Some(name),
             _ => None,
+        }
+    }
+
+    /// The names of the events whose own dates it has to match. It would miss any that the market was closed on.
+    pub fn events_on_their_day(&self) -> Vec<&str> {
+        match self {
+            Self::Event(name) => vec![name],
+            Self::Offset(rule, spans) if spans.iter().any(|(first, last)| (*first..=*last).contains(&0)) => {
+                rule.events_on_their_day()
+            }
+            Self::Not(rule) => rule.events_on_their_day(),
+            Self::And(rules) | Self::Or(rules) => rules.iter().flat_map(Self::events_on_their_day).collect(),
+            _ => vec![],
         }
     }
 

@@ -1,7 +1,7 @@
 //! Text to a rule, by recursive descent.
 
-use super::condition::{Condition, Figure, SIGNS};
-use super::notation::{Field, MONTHS, NAMED_FIELDS, Rule, Spans, WEEKDAYS, name_in_rules, place_among};
+use super::condition::{Condition, Figure, PERIODS, SIGNS};
+use super::notation::{Direction, Field, MONTHS, NAMED_FIELDS, Rule, Spans, WEEKDAYS, name_in_rules, place_among};
 use crate::{Error, Result, words};
 use chrono::NaiveDate;
 use std::str::FromStr;
@@ -30,6 +30,13 @@ impl FromStr for Rule {
             _ => Err(parser.unexpected("`and`, `or` or the end of the rule")),
         }
     }
+}
+
+/// The figure, if the text is one and nothing else.
+pub(super) fn lone_figure(text: &str) -> Option<Figure> {
+    let mut parser = Parser { text: &text.to_lowercase(), at: 0, depth: 0 };
+    let figure = parser.figure().ok()?;
+    (parser.rest().is_empty() && !matches!(figure, Figure::Number(..))).then_some(figure)
 }
 
 impl TryFrom<String> for Rule {
@@ -120,17 +127,36 @@ impl<'a> Parser<'a> {
             self.deeper()?;
             Rule::Not(Box::new(self.factor()?))
         } else {
-            let term = self.term()?;
-            match self.eat("@").then(|| self.offsets()).transpose()? {
-                Some(spans) if !term.conditions().is_empty() && spans.iter().any(|(first, _)| *first < 0) => {
-                    return Err(self.error("an offset before a condition would see prices that are not yet known. Use offsets of 0 or more.".into()));
+            let mut rule = self.term()?;
+            let mut is_shifted = false;
+            while self.eat("@") {
+                if is_shifted {
+                    self.deeper()?;
                 }
-                Some(spans) => Rule::Offset(Box::new(term), spans),
-                None => term,
+                (rule, is_shifted) = (self.shifted(rule)?, true);
             }
+            rule
         };
         self.depth = depth;
         Ok(rule)
+    }
+
+    /// The rule with what follows its `@`.
+    fn shifted(&mut self, rule: Rule) -> Result<Rule> {
+        if self.eat_word("prior") {
+            return Ok(Rule::Nearest(Box::new(rule), Direction::Prior));
+        } else if self.eat_word("next") {
+            return Ok(Rule::Nearest(Box::new(rule), Direction::Next));
+        } else if !self.peek(char::is_alphabetic).is_empty() {
+            return Err(self.unexpected("prior, next or a number of trading days"));
+        }
+        let spans = self.offsets()?;
+        if !rule.conditions().is_empty() && spans.iter().any(|(first, _)| *first < 0) {
+            let fault =
+                "an offset before a condition would see prices that are not yet known. Use offsets of 0 or more.";
+            return Err(self.error(fault.into()));
+        }
+        Ok(Rule::Offset(Box::new(rule), spans))
     }
 
     fn term(&mut self) -> Result<Rule> {
@@ -248,11 +274,17 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 self.expect("(", &format!("{word}(5)"))?;
-                let days = self.number(if word == "volatility" { 2 } else { 1 }, MAX_DAYS)? as usize;
+                let period = self.peek(char::is_alphabetic);
                 match word {
-                    "return" => Figure::Return(days),
-                    "average" => Figure::Average(days),
-                    _ => Figure::Volatility(days),
+                    "return" if let Some((_, period)) = PERIODS.into_iter().find(|(name, _)| self.eat_word(name)) => {
+                        Figure::ReturnSoFar(period)
+                    }
+                    "return" if !period.is_empty() => {
+                        return Err(self.unexpected("a number of days, or week, month, quarter or year"));
+                    }
+                    "return" => Figure::Return(self.number(1, MAX_DAYS)? as usize),
+                    "average" => Figure::Average(self.number(1, MAX_DAYS)? as usize),
+                    _ => Figure::Volatility(self.number(2, MAX_DAYS)? as usize),
                 }
             }
         };

@@ -1,6 +1,6 @@
 //! A rule as text that parses back to the same rule.
 
-use super::notation::{Field, MONTHS, NAMED_FIELDS, Rule, Spans, WEEKDAYS};
+use super::notation::{Direction, Field, MONTHS, NAMED_FIELDS, Rule, Spans, WEEKDAYS};
 use std::fmt;
 
 impl fmt::Display for Rule {
@@ -24,6 +24,10 @@ impl fmt::Display for Rule {
             Self::Offset(rule, spans) => {
                 write!(f, "{}@{}", rule.inside(self.binding() + 1), listed(spans, |n| n.to_string()))
             }
+            Self::Nearest(rule, direction) => {
+                let word = if *direction == Direction::Prior { "prior" } else { "next" };
+                write!(f, "{}@{word}", rule.inside(self.binding() + 1))
+            }
             Self::Not(rule) => write!(f, "not {}", rule.inside(self.binding())),
             Self::And(rules) => f.write_str(&joined(rules, " and ")),
             Self::Or(rules) => f.write_str(&joined(rules, " or ")),
@@ -43,7 +47,7 @@ impl Rule {
             Self::Or(_) => 0,
             Self::And(_) => 1,
             Self::Not(_) => 2,
-            Self::Offset(..) | Self::Condition(_) => 3,
+            Self::Offset(..) | Self::Nearest(..) | Self::Condition(_) => 3,
             _ => 4,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{
     Family, Matcher,
-    notation::{Field, NAMED_FIELDS, Rule, Spans},
+    notation::{Direction, Field, NAMED_FIELDS, Rule, Spans},
 };
 use crate::calendar::{Calendar, Schedule};
 use chrono::NaiveDate;
@@ -41,6 +41,8 @@ fn rule() -> impl Strategy<Value = Rule> {
         prop_oneof![
             inner.clone().prop_map(|rule| Rule::Not(Box::new(rule))),
             (inner.clone(), spans(-9..9)).prop_map(|(rule, spans)| Rule::Offset(Box::new(rule), rising(spans))),
+            (inner.clone(), prop_oneof![Just(Direction::Prior), Just(Direction::Next)])
+                .prop_map(|(rule, direction)| Rule::Nearest(Box::new(rule), direction)),
             vec(inner.clone(), 2..4).prop_map(Rule::And),
             vec(inner, 2..4).prop_map(Rule::Or),
         ]
