@@ -87,7 +87,7 @@ pub enum Warning {
     ScheduleEnds { cause: String },
     #[error("The dates of event:{name} run from {first} to {last}, so days outside that count as having none. Match them with --from and --to.")]
     EventsEnd { name: String, first: NaiveDate, last: NaiveDate },
-    #[error("event:{name} has {} on which the market was closed: {dates}. Those match only through an offset, such as @1.", .dates.count("date"))]
+    #[error("event:{name} has {} on which the market was closed: {dates}. Those match no day; event:{name}@next moves each to the next trading day.", .dates.count("date"))]
     EventOnClosedDay { name: String, dates: Examples },
 
     // The calls.
@@ -122,6 +122,8 @@ pub enum Warning {
     NoPromise { leg: String, symbols: Examples },
     #[error("Some prices end over ten days before the first order, so no quantity is worked out from them: {0}. Bring them up to date.")]
     StalePrices(Examples),
+    #[error("Other markets have a price for {latest}, and these end earlier: {markets}. Their sizes and positions are as of then; bring them up to date.")]
+    PricesBehind { markets: Examples, latest: NaiveDate },
     #[error("The account holds what the book does not know, which is left alone: {0}. If the book trades it under another name, give its leg that `ticker`.")]
     HoldingsUnknown(Examples),
 

@@ -1,14 +1,20 @@
 //! Which dates trade, and the facts about each that rules and strategies use.
 
+mod built_in_events;
 mod day;
+mod event;
+mod event_days;
 mod exchange;
 mod inferred;
 mod markets;
+mod moon;
 mod recognition;
 mod schedule;
 mod span;
 
 pub use day::{Period, Status, TradingDay};
+pub use event::{Event, Timing};
+pub use event_days::EventDays;
 pub use exchange::Exchange;
 pub use inferred::{BarLength, is_daily, stray_weekend_days, trading_week};
 pub use markets::exchange_named;

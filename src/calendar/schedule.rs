@@ -1,10 +1,14 @@
 //! What is known of a market beyond its file.
 
-use super::{exchange::Exchange, markets::exchange_named};
-use crate::{Result, market::Venue};
+use super::{event::Event, exchange::Exchange, markets::exchange_named};
+use crate::{Result, market::Listing};
 use chrono::{Datelike, NaiveDate};
+use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+
+/// Lists of events, by their names.
+pub type Events = BTreeMap<String, Vec<Event>>;
 
 /// What the user said about the market. Without any of it, the file's dates are the schedule.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -12,19 +16,36 @@ pub struct Schedule {
     pub exchange: Option<String>,
     /// In order of date, with names as rules write them.
     pub holidays: Vec<(NaiveDate, String)>,
-    /// Each list is in order of date.
-    pub events: BTreeMap<String, Vec<NaiveDate>>,
+    /// Those of every symbol.
+    pub events: Events,
+    /// Those of one symbol each, by its name in lower case, until one symbol's have joined the others.
+    #[serde(skip)]
+    pub events_by_symbol: Arc<BTreeMap<String, Events>>,
+    /// The market's time zone, if the user gave it.
+    pub zone: Option<Tz>,
     /// Days on which the market traded, although the exchange's schedule has them as closed.
     pub extra_days: Vec<NaiveDate>,
 }
 
 impl Schedule {
-    /// The schedule with what a market's own dates showed.
-    pub fn on(&self, venue: &Venue) -> Cow<'_, Self> {
-        if venue.exchange.is_none() || self.exchange.is_some() && self.exchange != venue.exchange {
-            return Cow::Borrowed(self);
+    /// The schedule with a market's own events, and with what its dates showed.
+    pub fn on(&self, listing: &Listing) -> Cow<'_, Self> {
+        let (mut schedule, venue) = (Cow::Borrowed(self), &listing.venue);
+        if !self.events_by_symbol.is_empty() {
+            schedule.to_mut().keep_events_of(&listing.symbol);
         }
-        Cow::Owned(Self { exchange: venue.exchange.clone(), extra_days: venue.extra_days.clone(), ..self.clone() })
+        if venue.exchange.is_some() && (self.exchange.is_none() || self.exchange == venue.exchange) {
+            schedule.to_mut().exchange = venue.exchange.clone();
+            schedule.to_mut().extra_days = venue.extra_days.clone();
+        }
+        schedule
+    }
+
+    pub fn keep_events_of(&mut self, symbol: &str) {
+        let by_symbol = std::mem::take(&mut self.events_by_symbol);
+        for (name, own) in by_symbol.get(&symbol.to_lowercase()).into_iter().flatten() {
+            self.events.entry(name.clone()).or_default().extend(own);
+        }
     }
 
     pub fn exchange(&self) -> Option<&'static Exchange> {

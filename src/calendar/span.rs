@@ -31,7 +31,7 @@ impl<'a> Calendar<'a> {
     /// The calendar of an instrument's market.
     pub fn of(instrument: &Instrument, schedule: &'a Schedule) -> Self {
         let days = instrument.market_days();
-        Self::on_schedule(&days, days[0], days[days.len() - 1], schedule.on(&instrument.listing().venue))
+        Self::on_schedule(&days, days[0], days[days.len() - 1], schedule.on(instrument.listing()))
     }
 
     /// The calendar around a file's dates, which are in order and not empty.

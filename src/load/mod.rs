@@ -6,6 +6,8 @@
 mod calls;
 mod cells;
 mod date_list;
+mod events;
+mod factors;
 mod fills;
 mod holdings;
 mod layout;
@@ -16,7 +18,9 @@ mod prices;
 mod table;
 
 pub use calls::{CallRow, Calls, read_calls};
-pub use date_list::read_dates;
+pub use date_list::read_holidays;
+pub use events::read_events;
+pub use factors::{Factors, read_factors};
 pub use fills::{RealFill, read_fills};
 pub use holdings::read_holdings;
 pub use options::{CloseHas, FileClock, Mark, ReadOptions, SpreadUnit, Stamps};

@@ -16,6 +16,9 @@ pub fn dates(rule: &str, settings: &Settings) -> Result<(Vec<NaiveDate>, Option<
     let schedule = settings::schedule(settings, &mut vec![])?;
     check_scheduled(&schedule, from, to)?;
     let calendar = Calendar::new(&[], from, to, &schedule);
+    for name in rule.terms().into_iter().filter_map(Rule::event) {
+        calendar.event_days(name)?.check_covers(name, from, to)?;
+    }
     let days = Matcher::new(&calendar).days(&rule)?;
     let dates: Vec<_> = days
         .ones()

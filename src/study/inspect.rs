@@ -73,7 +73,7 @@ pub fn inspect(
 fn describe(symbol: &str, loaded: &Loaded, schedule: &Schedule) -> Inspected {
     let dates = loaded.instrument.dates();
     let (days, data) = (loaded.instrument.market_days(), data(&loaded.instrument, dates));
-    let on_venue = schedule.on(&loaded.instrument.listing().venue);
+    let on_venue = schedule.on(loaded.instrument.listing());
     // Only a schedule gives the days anything to be checked against.
     let last = if on_venue.years().is_some() { days[days.len() - 1] } else { days[0] };
     let calendar = Calendar::new(&days, days[0], last, &on_venue);

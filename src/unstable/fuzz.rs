@@ -2,7 +2,7 @@
 
 use crate::{
     calendar::{Calendar, Schedule},
-    load::{Input, Mark, ReadOptions, read_dates, read_prices},
+    load::{Input, Mark, ReadOptions, read_events, read_prices},
     rule::{Family, Matcher},
 };
 use chrono::NaiveDate;
@@ -25,7 +25,7 @@ pub fn table(bytes: &[u8]) {
 pub fn date(text: &str) {
     let options = ReadOptions { tz: Some(chrono_tz::Asia::Shanghai), ..ReadOptions::default() };
     let cells: String = text.lines().map(|cell| format!("\"{cell}\",x\n")).collect();
-    let _ = read_dates(&Input::bytes("x", format!("date,name\n{cells}")), &options);
+    let _ = read_events(&Input::bytes("x", format!("date,name\n{cells}")), &options);
 }
 
 /// A number that is read prints as one that reads the same.

@@ -14,7 +14,6 @@ fn study(command: &str, name: &str) -> Value {
         (SP500, "sp500.csv"),
         ("long/djia_measuringworth_1885.csv", "djia.csv"),
         ("long/F-F_Research_Data_Factors_daily.CSV", "F-F_Research_Data_Factors_daily.CSV"),
-        ("long/fomc_dates_1936.csv", "fomc.csv"),
         ("intraday/spy_30min_closes_2006_2018.csv", "spy-30min.csv"),
         ("returns/17_Industry_Portfolios.csv", "17_Industry_Portfolios.csv"),
     ] {
@@ -48,7 +47,7 @@ fn weekdays_turns_of_the_month_and_holidays() {
 fn the_fed_the_last_half_hour_wheat_and_industries() {
     for (name, key, unit, expected) in [
         ("lucca-moench-2015", "effect", 1e4, &[78.7, 8.8, 16.2][..]),
-        ("cieslak-2019", "effect", 1e4, &[12.2, -6.5, -6.4]),
+        ("cieslak-2019", "effect", 1e4, &[12.1, -5.6, -19.4]),
         ("gao-2018", "net", 1.0, &[5_891.0, -808.4]),
         ("moore-wheat", "net", 1.0, &[8_550.0, -5_112.5]),
     ] {

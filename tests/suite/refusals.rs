@@ -24,7 +24,7 @@ fn each_refusal_has_its_status_and_message() {
         (2, "run p.csv --long 'fri and mnoday'", ["`monday`", "\n            ^^^^^^"]),
         (2, "run p.csv --long tdom=0", ["from 1 to 31", "`0`"]),
         (2, "run p.csv --long holiday:thanksgiving@1", ["holiday:thanksgiving", "--exchange"]),
-        (2, "run p.csv --long event:fomc", ["fomc", "--events"]),
+        (2, "run p.csv --long event:ecb", ["ecb", "--events"]),
         (2, &deep, ["deeper than 64", "Flatten"]),
         (2, "run p.csv --long mon --spread 2", ["--spread", "2bp"]),
         (2, "run p.csv --long mon --commission -1bp", ["--commission", "zero or more"]),

@@ -82,7 +82,7 @@ fn calls_and_events_stamped_at_midnight_keep_their_dates_as_prices_do() {
     for (time, day) in [("00:00", "1999-01-07"), ("01:00", "1999-01-06")] {
         desk.write("c.csv", format!("date,side\n1999-01-07T{time}:00.000Z,long\n"));
         for calls in ["--calls c.csv", "--long event:x --events x=c.csv"] {
-            assert_eq!(desk.long_days(&format!("{calls} --tz America/New_York")), [day], "{calls}");
+            assert_eq!(desk.long_days(&format!("{calls} --tz America/New_York --day-ends 24:00")), [day], "{calls}");
         }
     }
 }

@@ -110,10 +110,12 @@ impl<'a, T: Task> Batch<'a, T> {
                 "--pool tests across several symbols, and there is one. Give a list, or leave it out"
             ));
         }
+        let mut setup = self.by_symbol.get(symbol.to_lowercase().as_str()).unwrap_or(&self.setup).clone();
+        setup.schedule.keep_events_of(symbol);
         let job = Job {
             command: self.request.command,
             task: self.task.for_symbol(symbol)?,
-            setup: self.by_symbol.get(symbol.to_lowercase().as_str()).unwrap_or(&self.setup).clone(),
+            setup,
             wanted: Wanted {
                 in_list,
                 journal: self.journal.is_some(),
@@ -173,6 +175,7 @@ impl<'a, T: Task> Batch<'a, T> {
         let mut study = Study::new(self.request, [prices, symbols.sources, sources].concat(), results);
         study.reproduce = reproduce;
         study.bar = bar;
+        study.earlier_looks = self.journal.as_ref().and_then(Journal::earlier_looks);
         study.failed = symbols.failed;
         study.beside.tables = tables.pop().unwrap_or_default();
         study.warn(&warnings);

@@ -40,9 +40,7 @@ pub struct Job<T> {
 
 impl<T: Task> Job<T> {
     pub fn evaluate(&self, loaded: &Loaded, maker: Option<&dyn Maker>, progress: &Progress) -> Result<T::Draft> {
-        // A universe is large, and its rules matter here only if they can name another file.
-        let names_files = !self.setup.schedule.events.is_empty() || !self.setup.knowledge.series.is_empty();
-        let rules = if names_files { self.task.rules()? } else { vec![] };
+        let rules = self.task.rules()?;
         with_subject(
             loaded,
             &self.setup,

@@ -5,7 +5,7 @@ use crate::{
     Error, Result,
     calendar::{Calendar, Schedule},
     engine::Dates,
-    market::{Bars, Chain, Prices, Roll, RollPlan, Spreads, Venue},
+    market::{Bars, Chain, Listing, Prices, Roll, RollPlan, Spreads, Venue},
     rule::{Matcher, Rule},
     study::settings::RollRule,
 };
@@ -117,7 +117,7 @@ impl Rolling {
         days: &[NaiveDate],
         venue: &Venue,
     ) -> Result<Vec<Option<NaiveDate>>> {
-        let schedule = self.schedule.on(venue);
+        let schedule = self.schedule.on(&Listing::on(venue.clone()));
         let calendar = Calendar::of_file(days, &schedule);
         let matching: Vec<NaiveDate> =
             Matcher::new(&calendar).days(rule)?.ones().map(|day| calendar.days[day].date()).collect();

@@ -95,12 +95,14 @@ impl<'a> Calendars<'a> {
         let instrument = |symbol: usize| &leg.symbols[symbol].loaded.instrument;
         let venue_of = |symbol: usize| &instrument(symbol).listing().venue;
         let (mut firsts, mut of_symbols) = (Vec::<usize>::new(), Vec::new());
+        let share_events = leg.setup.schedule.events_by_symbol.is_empty();
         let mut by_extent: HashMap<_, Vec<usize>> = HashMap::new();
         for symbol in 0..leg.symbols.len() {
             let days = instrument(symbol).market_days();
             let alike = by_extent.entry((days[0], days.len())).or_default();
-            let is_alike =
-                |first: usize| instrument(first).market_days() == days && venue_of(first) == venue_of(symbol);
+            let is_alike = |first: usize| {
+                share_events && instrument(first).market_days() == days && venue_of(first) == venue_of(symbol)
+            };
             let known = alike.iter().copied().find(|&place| is_alike(firsts[place]));
             of_symbols.push(known.unwrap_or(firsts.len()));
             if known.is_none() {

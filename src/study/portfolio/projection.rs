@@ -57,7 +57,7 @@ fn project_leg(leg: &mut LoadedLeg, end: NaiveDate, period: &RangeInclusive<Naiv
     for symbol in &mut leg.symbols {
         let Some(bar) = last_bar(symbol, to) else { continue };
         let instrument = &symbol.loaded.instrument;
-        let schedule = &leg.setup.schedule.on(&instrument.listing().venue);
+        let schedule = &leg.setup.schedule.on(instrument.listing());
         let (real, last) = (&instrument.dates()[..=bar], instrument.dates()[bar]);
         let mut coming = Vec::new();
         if last <= *period.end() && (end - last).num_days() <= DELISTED_DAYS {

@@ -10,7 +10,7 @@ use crate::{
     warning::{Examples, Warning},
 };
 use chrono::{Datelike, NaiveDate};
-use std::{collections::HashSet, ops::Range};
+use std::{collections::BTreeSet, ops::Range};
 
 const LONG_GAP_DAYS: i32 = 11;
 const REPEATED_CLOSES: usize = 5;
@@ -93,18 +93,23 @@ fn against_schedule(dates: &[NaiveDate], calendar: &Calendar, priced: bool) -> V
 
 /// Warns of events that the rules use but whose list stops well short of the scored days, or has closed days in it.
 pub fn event_warnings<'a>(tape: &Tape, rules: impl Iterator<Item = &'a Rule>) -> Vec<Warning> {
-    let used: HashSet<&str> = rules.flat_map(Rule::terms).filter_map(Rule::event).collect();
+    let rules: Vec<&Rule> = rules.collect();
+    let used: BTreeSet<&str> = rules.iter().flat_map(|rule| rule.terms()).filter_map(Rule::event).collect();
+    let on_their_day: BTreeSet<&str> = rules.iter().flat_map(|rule| rule.events_on_their_day()).collect();
     let (calendar, scored) = (tape.calendar(), tape.first().date..=tape.last().date);
     let mut warnings = Vec::new();
-    for (name, dates) in calendar.schedule.events.iter().filter(|(name, _)| used.contains(name.as_str())) {
-        if let (Some(&first), Some(&last)) = (dates.first(), dates.last())
-            && (first - *scored.start()).max(*scored.end() - last).num_days() > 366
+    for name in used {
+        let Ok(events) = calendar.event_days(name) else { continue };
+        if let (None, Some(extent)) = (&events.covers, events.extent())
+            && (*extent.start() - *scored.start()).max(*scored.end() - *extent.end()).num_days() > 366
         {
-            warnings.push(Warning::EventsEnd { name: name.clone(), first, last });
+            warnings.push(Warning::EventsEnd { name: name.to_owned(), first: *extent.start(), last: *extent.end() });
         }
-        let closed = dates.iter().filter(|&&date| scored.contains(&date) && !calendar.trades_on(date));
-        warnings
-            .extend(Examples::of(closed, SHOWN).map(|dates| Warning::EventOnClosedDay { name: name.clone(), dates }));
+        let single_days = events.spans.iter().filter(|span| span.start() == span.end()).map(|span| *span.start());
+        let closed = single_days.filter(|&date| scored.contains(&date) && !calendar.trades_on(date));
+        if let (true, Some(dates)) = (on_their_day.contains(name), Examples::of(closed, SHOWN)) {
+            warnings.push(Warning::EventOnClosedDay { name: name.to_owned(), dates });
+        }
     }
     warnings
 }

@@ -25,21 +25,24 @@ pub fn called_period(moves: &Moves, given: Dates, calls: Dates) -> Result<Dates>
     }
 }
 
-/// The `asked` period, less the days further beyond a list of events than its longest gap. An event may lie unlisted there.
-/// The days after `projected_after` are only listed, and never scored, so they stay.
-pub fn covered_period(rules: &[&Rule], setup: &Setup, asked: Dates, projected_after: Option<NaiveDate>) -> Dates {
-    let (mut period, last_real_day) = (asked, projected_after.unwrap_or(NaiveDate::MAX));
+/// The `asked` period, less the days on which an event may lie unlisted: those that a built-in list does not cover, and
+/// those further beyond a file's list than its longest gap. Days past the last price are only listed, and never scored, so they stay.
+pub fn covered_period(rules: &[&Rule], moves: &Moves, asked: Dates) -> Result<Dates> {
+    let (mut period, last_real_day) = (asked, moves.instrument.listing().projected_after.unwrap_or(NaiveDate::MAX));
     let used: BTreeSet<&str> = rules.iter().flat_map(|rule| rule.terms()).filter_map(Rule::event).collect();
-    for dates in used.into_iter().filter_map(|name| setup.schedule.events.get(name)) {
-        let gaps = dates.windows(2).map(|pair| pair[1] - pair[0]);
-        let Some(longest) = gaps.max().filter(|gap| !gap.is_zero()) else { continue };
-        let (from, to) = (dates[0] - longest, dates[dates.len() - 1] + longest);
+    for name in used {
+        let events = moves.calendar.event_days(name)?;
+        let (from, to) = match (&events.covers, events.extent(), events.gaps().max()) {
+            (Some(covers), ..) => (*covers.start(), *covers.end()),
+            (None, Some(extent), Some(longest)) => (*extent.start() - longest, *extent.end() + longest),
+            _ => continue,
+        };
         period.from = period.from.max(Some(from.min(last_real_day)));
         if to < last_real_day {
             period.to = Some(period.to.unwrap_or(NaiveDate::MAX).min(to));
         }
     }
-    period
+    Ok(period)
 }
 
 /// Refuses real days that the exchange's schedule, a series that the rules read, `fx` or `carry` does not reach.

@@ -56,7 +56,7 @@ pub trait Task: Clone + Serialize + DeserializeOwned + Send + Sync {
         vec![]
     }
 
-    /// The rules that it matches on each symbol.
+    /// The rules that it matches on each symbol, as far as they may name an event or a series.
     fn rules(&self) -> Result<Vec<Rule>>;
 
     /// The dates that its file of calls covers. Both ends are open if it has none.
