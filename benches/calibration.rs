@@ -203,6 +203,32 @@ fn conditions() {
     });
 }
 
+/// Mondays and a factor's month-ends truly differ, and the scan is told of both.
+fn controls() {
+    row("scan with controls", &ALL, null_markets(), |market, seed| {
+        let (folder, days) = (tempfile::tempdir().unwrap(), || weekdays().take(DAYS / 2));
+        let with_edge = |(date, change): (NaiveDate, f64)| change + if date.day() > 27 { 0.003 } else { 0.0 };
+        let factor: Vec<f64> = days().zip(market.returns(2 * seed, DAYS / 2)).map(with_edge).collect();
+        let rows: String = days().zip(&factor).map(|(date, change)| format!("{date},{change:.8}\n")).collect();
+        let path = folder.path().join("factor.csv");
+        std::fs::write(&path, format!("date,factor\n{rows}")).unwrap();
+        let own = days().zip(market.returns(2 * seed + 1, DAYS / 2)).zip(&factor);
+        let monday = |date: NaiveDate| if date.weekday() == Weekday::Mon { -0.003 } else { 0.0 };
+        let prices = file(own.map(|((date, own), factor)| own + factor + monday(date)));
+        survives(prices, &format!("control=mon;factors={}", path.display()), seed)
+    });
+}
+
+/// Volatile Mondays truly differ in size, so they are no test of this.
+fn sizes() {
+    let kinds = [Market::Drift, Market::Garch, Market::Skewed, Market::Crude, Market::Euro];
+    row("table of sizes by month", &kinds, null_markets(), |market, seed| {
+        let prices = inputs(vec![market.prices(seed, DAYS, |_| 0.0)]);
+        let table = study::table(&prices, &settings("rows=month;outcome=size", seed)).unwrap();
+        table.results[0].cells.iter().any(|cell| cell.p_adjusted.is_some_and(|p| p <= ALPHA))
+    });
+}
+
 fn windows() {
     row("scan of windows", &[Market::Crude], null_markets(), |market, seed| {
         survives(market.prices(seed, 2_871, |_| 0.0), "universe=windows", seed)
@@ -242,7 +268,7 @@ fn power() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 12] = [
         ("scans", scans),
         ("runs", runs),
         ("sparse", sparse),
@@ -250,6 +276,8 @@ fn main() {
         ("pools", pools),
         ("slots", slots),
         ("conditions", conditions),
+        ("controls", controls),
+        ("sizes", sizes),
         ("windows", windows),
         ("alarms", alarms),
         ("power", power),

@@ -90,7 +90,7 @@ def scan() -> Iterator[Row]:
     for signal, days in zip(signals, ours("days:500", file).answer, strict=True):
         signal[days] = 1
     own, peer = in_turns(
-        lambda: ours("kernel:500", file, "no-clip=true"),
+        lambda: ours("kernel:500", file, "no-clip=true", "test=plain", "permutations=9999"),
         lambda: theirs(lambda: blocked_test(signals, returns, 9_999), 1),
         rounds=3,
     )

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use std::{
     borrow::Cow,
     ops::{Range, RangeInclusive},
+    sync::Arc,
 };
 
 /// A period, both ends included. One that is not set is open.
@@ -35,6 +36,8 @@ impl Dates {
 pub struct Tape<'a> {
     pub moves: &'a Moves<'a>,
     scored: Cow<'a, [Move]>,
+    /// What its tests allow for. Each has a value for every one of the instrument's days.
+    controls: Vec<Arc<[f64]>>,
 }
 
 impl<'a> Tape<'a> {
@@ -42,14 +45,14 @@ impl<'a> Tape<'a> {
         let start = period.from.map_or(0, |from| moves.all.partition_point(|found| found.date < from));
         let end = period.to.map_or(moves.all.len(), |to| moves.all.partition_point(|found| found.date <= to));
         match moves.all.get(start..end) {
-            Some(scored @ [_, ..]) => Ok(Self { moves, scored: scored.into() }),
+            Some(scored @ [_, ..]) => Ok(Self { moves, scored: scored.into(), controls: vec![] }),
             _ => Err(nothing_to_score(moves, period)),
         }
     }
 
     /// Some consecutive scored days, of which there must be one at least.
     pub fn slice(&self, days: Range<usize>) -> Tape<'_> {
-        Tape { moves: self.moves, scored: self.scored[days].into() }
+        Tape { moves: self.moves, scored: self.scored[days].into(), controls: self.controls.clone() }
     }
 
     /// Only the scored days that are kept, unless that is none. A position cannot stay open across one that is left out.
@@ -60,14 +63,31 @@ impl<'a> Tape<'a> {
             scored.extend(kept.then_some(Move { joins: found.joins && follows, ..*found }));
             follows = kept;
         }
-        (!scored.is_empty()).then(|| Self { moves: self.moves, scored: scored.into() })
+        (!scored.is_empty()).then(|| Self { moves: self.moves, scored: scored.into(), controls: self.controls.clone() })
     }
 
     /// The same days, with no position staying open from one stretch into the next.
     pub fn afresh<K: PartialEq>(&self, key: impl Fn(NaiveDate) -> K) -> Self {
         let mut scored = self.scored.to_vec();
         self.stretches(key).into_iter().for_each(|days| scored[days.start].joins = false);
-        Self { moves: self.moves, scored: scored.into() }
+        Self { moves: self.moves, scored: scored.into(), controls: self.controls.clone() }
+    }
+
+    pub fn with_controls(self, controls: Vec<Arc<[f64]>>) -> Self {
+        Self { controls, ..self }
+    }
+
+    /// The same days, with only so many of its controls.
+    pub fn with_first_controls(&self, count: usize) -> Tape<'_> {
+        self.slice(0..self.len()).with_controls(self.controls[..count].to_vec())
+    }
+
+    /// Each control's values on the scored days.
+    pub fn controls(&self) -> Vec<Vec<f64>> {
+        self.controls
+            .iter()
+            .map(|values| self.scored.iter().map(|found| values[found.bar as usize]).collect())
+            .collect()
     }
 
     /// The scored days that lie in a period.

@@ -1,4 +1,4 @@
-//! The test of signals on one sample: by shuffling its days or, against zero, by flipping its blocks.
+//! The test of signals on one sample: by shuffling its days, or by flipping its blocks.
 
 use super::{
     flips::flip,
@@ -25,10 +25,10 @@ pub fn resample(sample: &Sample, signals: &[Signal], shuffles: Shuffles, progres
     let contrasts: Vec<Contrast> = in_parallel(signals, |&signal| sample.contrast(signal));
     let sums =
         |sample: &Sample, signal: usize| sample.sums(signals[signal]).iter().map(|block| block.c as f32).collect();
-    let test = if sample.is_centred {
-        shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new())?
-    } else {
+    let test = if sample.is_flipped {
         flip(contrasts, |signal| (0, sums(sample, signal)), shuffles, progress)?
+    } else {
+        shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new())?
     };
     // If a rule's few days are the wildest, clipping them would hide how much they vary.
     let unclipped = sample.unclipped.as_deref().unwrap_or(sample);

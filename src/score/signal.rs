@@ -22,6 +22,12 @@ impl<'a> Signal<'a> {
         Self { long: days, short: None }
     }
 
+    /// 1, 0 or -1 for each day.
+    pub fn values(&self) -> Vec<f64> {
+        let is_short = |day| self.short.is_some_and(|short| short.get(day));
+        (0..self.long.len()).map(|day| f64::from(self.long.get(day)) - f64::from(is_short(day))).collect()
+    }
+
     /// For a sparse or a long rule, how many blocks its average trade lasts. Other rules have none.
     ///
     /// The commonest call is no trade here, so that a rule and its opposite come out alike.

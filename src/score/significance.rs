@@ -3,6 +3,7 @@
 pub use super::signal::Signal;
 use super::{
     blocks::{BLOCK, Blocks},
+    controls::Controls,
     stats::{self, ratio},
 };
 use crate::{bits::Bits, market::Side};
@@ -27,6 +28,18 @@ pub struct Significance {
     pub interval: Option<(f64, f64)>,
 }
 
+/// How an effect differs from that of the period before.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The later effect less the earlier.
+    pub effect: f64,
+    /// That, over the root of their errors' summed squares.
+    pub t: f64,
+    /// The two-sided p-value, from the normal curve.
+    pub p: f64,
+}
+
 /// The values under test.
 #[derive(Clone)]
 pub struct Sample {
@@ -38,6 +51,10 @@ pub struct Sample {
     pub is_centred: bool,
     /// What a return of 1 comes to in these values.
     pub unit: f64,
+    /// They are tested by flipping the signs of blocks, and not by shuffling the days.
+    pub is_flipped: bool,
+    /// What has been taken out of them, and is taken out of each signal.
+    pub controls: Controls,
     /// Their skew, if they are tested by flipping. A shuffle keeps the skew, and needs no allowance for it.
     pub skew: f64,
     pub blocks: Blocks,
@@ -88,23 +105,49 @@ impl Sample {
         centred.iter().zip(&blocks.of_day).for_each(|(value, &block)| block_sums[block as usize] += value);
         let is_flipped = !is_centred || blocks.first_fortnight.is_some();
         let skew = if is_flipped { stats::skew(values).unwrap_or(0.0) } else { 0.0 };
-        Self { centred, spread, is_centred, unit: 1.0, skew, blocks, unclipped: None, block_sums }
+        let controls = Controls::default();
+        Self { centred, spread, is_centred, unit: 1.0, is_flipped, controls, skew, blocks, unclipped: None, block_sums }
+    }
+
+    /// For values whose order matters, which a shuffle would lose.
+    pub fn flipped(self) -> Self {
+        Self { is_flipped: true, skew: stats::skew(&self.centred).unwrap_or(0.0), ..self }
+    }
+
+    /// What the controls leave of the values. A shuffle would part the days from their controls.
+    pub fn controlled(self, controls: Controls) -> Self {
+        if controls.is_empty() {
+            return self;
+        }
+        let left = Self::of(&controls.residuals(&self.centred), self.is_centred, self.blocks);
+        Self { unit: self.unit, controls, ..left }.flipped()
     }
 
     /// Some of the days, by themselves.
     pub fn part(&self, days: Range<usize>) -> Self {
-        Self {
-            unit: self.unit,
-            ..Self::of(&self.centred[days.clone()], self.is_centred, Blocks::even(days.len(), BLOCK))
-        }
+        let part = Self::of(&self.centred[days.clone()], self.is_centred, Blocks::even(days.len(), BLOCK));
+        Self { unit: self.unit, ..part }.controlled(self.controls.part(days))
     }
 
     /// The same values in other blocks.
     pub fn in_blocks(&self, blocks: Blocks) -> Self {
-        Self { unit: self.unit, ..Self::of(&self.centred, self.is_centred, blocks) }
+        Self { unit: self.unit, controls: self.controls.clone(), ..Self::of(&self.centred, self.is_centred, blocks) }
     }
 
     pub fn sums(&self, signal: Signal) -> Vec<BlockSum> {
+        let mut sums = self.sums_of_the_calls(signal);
+        if !self.controls.is_empty() {
+            sums.iter_mut().for_each(|block| (block.c, block.weight) = (0.0, 0.0));
+            for (day, left) in self.controls.unexplained(&signal.values()).into_iter().flatten().enumerate() {
+                let block = &mut sums[self.blocks.of_day[day] as usize];
+                block.c += left * self.centred[day];
+                block.weight += left * left;
+            }
+        }
+        sums
+    }
+
+    fn sums_of_the_calls(&self, signal: Signal) -> Vec<BlockSum> {
         #[derive(Clone, Copy, Default)]
         struct Called {
             sum: f64,
@@ -136,14 +179,15 @@ impl Sample {
 
     pub fn contrast(&self, signal: Signal) -> Contrast {
         let (long, short) = (signal.long.count() as f64, signal.short.map_or(0, Bits::count) as f64);
+        let contrast = Contrast::new(&self.sums(signal), self.spread);
         // This is the sum of the blocks' weights, without their rounding.
-        let weight = long + short
+        let exact = long + short
             - if self.is_centred { (long - short) / self.centred.len() as f64 * (long - short) } else { 0.0 };
         Contrast {
-            weight: weight * self.unit,
+            weight: if self.controls.is_empty() { exact } else { contrast.weight } * self.unit,
             skew: self.skew * signal.skew(self.is_centred),
             span: signal.span(self.is_centred),
-            ..Contrast::new(&self.sums(signal), self.spread)
+            ..contrast
         }
     }
 }
@@ -192,6 +236,13 @@ impl Contrast {
     pub fn error(&self, divisor: f64) -> Option<f64> {
         let blocks = self.blocks as f64;
         ratio(self.residual * (blocks / (blocks - 1.0)).sqrt(), divisor).filter(|error| *error > 0.0)
+    }
+
+    /// How its effect differs from that of the days `before`, which are other days.
+    pub fn change_from(&self, before: &Self) -> Option<Change> {
+        let effect = self.effect()? - before.effect()?;
+        let t = ratio(effect, self.error(self.weight)?.hypot(before.error(before.weight)?))?;
+        Some(Change { effect, t, p: 2.0 * stats::upper_tail(t.abs()) })
     }
 
     /// The test's outcome, with the effect measured per unit of `divisor`.

@@ -7,7 +7,7 @@ use crate::{
         Cell, Table, Tone,
         figures::{bp, capitalised, interval, money, p_value},
     },
-    score::{Verdict, verdict::Status},
+    score::{Change, Verdict, verdict::Status},
     study::result::{PeriodResult, YearResult},
 };
 
@@ -51,19 +51,36 @@ pub fn status(recent: Option<&PeriodResult>) -> Cell {
 pub const STATUS: &str = "Lately|whether the last ten years, or the last third, show it: it holds (by a profit and its own p there, not adjusted), has faded (to clearly less than before), or that is unclear";
 
 pub fn periods_table<'a>(caption: &str, periods: impl IntoIterator<Item = &'a PeriodResult>) -> Table {
+    let periods: Vec<&PeriodResult> = periods.into_iter().collect();
+    let width = if periods.iter().any(|period| period.change.is_some()) { 8 } else { 6 };
     let row = |period: &PeriodResult| {
         let effect = Cell::value(period.effect, bp)
             .aside(period.interval.map(|_| interval(period.interval, bp)).unwrap_or_default());
-        vec![
+        let [change, change_p] = change_cells(period.change, bp);
+        let cells = [
             Cell::text(format!("{} to {}", period.first, period.last)),
             Cell::count(period.trades),
             Cell::money(period.net),
             effect,
             Cell::t(period.t),
             Cell::p(period.p),
-        ]
+            change,
+            change_p,
+        ];
+        cells[..width].to_vec()
     };
-    Table::new(caption, &["Period", "Trades", "Net", EFFECT, "t", "p"], periods.into_iter().map(row))
+    let columns = ["Period", "Trades", "Net", EFFECT, "t", "p", CHANGE[0], CHANGE[1]];
+    Table::new(caption, &columns[..width], periods.into_iter().map(row))
+}
+
+pub const CHANGE: [&str; 2] =
+    ["Change|the effect less that of the period before", "Its p|how often luck alone makes so large a change"];
+
+pub fn change_cells(change: Option<Change>, write: impl Fn(Option<f64>) -> String) -> [Cell; 2] {
+    match change {
+        Some(change) => [Cell::value(change.effect, write), Cell::p(change.p)],
+        None => [Cell::figure(""), Cell::figure("")],
+    }
 }
 
 pub fn years_table(years: &[YearResult], bar: BarLength) -> Table {

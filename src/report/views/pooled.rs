@@ -26,6 +26,7 @@ impl<'a> Answer<'a> {
                 let best = best(scan)?;
                 Self { verdict: best.verdict, recent: best.recent.as_ref(), periods: &best.periods }
             }
+            Pooled::Table(_) => return None,
         })
     }
 
@@ -50,6 +51,7 @@ pub fn sentences<R>(study: &Study<R>) -> Option<String> {
     let found = match study.pooled.as_ref()? {
         Pooled::Run(run) => of_run(study, run),
         Pooled::Scan(scan) => of_scan(study, scan),
+        Pooled::Table(_) => return None,
     };
     Some(found + &Answer::of(study).and_then(|answer| alive(study, &answer)).unwrap_or_default())
 }

@@ -1,7 +1,7 @@
 //! One strategy on one symbol, in words and tables.
 
 use super::{
-    expectation, history, run_charts, score_page,
+    controls, expectation, history, run_charts, score_page,
     wording::{self, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -85,6 +85,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         headline: headline(study, result, &p),
         sequels: history::alive(result.verdict, result.recent.as_ref().filter(|_| returns.effect.is_some()), study.bar)
             .into_iter()
+            .chain(controls::sentence(&result.controls, returns.effect, result.without_controls, bar))
             .chain(result.without_exits.as_ref().map(|whole| {
                 format!(
                     "Without the stop or target they {}, and the p-value is of those whole moves.",
@@ -151,6 +152,7 @@ pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
             terminal::table(&accounts, &[], 3),
             wording::extras(&result.pnl),
             terminal::table(&calls, &[], 3),
+            terminal::table(&controls::table(&result.controls), &[], 20),
             terminal::table(&history::periods_table("", &result.periods), &[], 20),
             forecasts.unwrap_or_default(),
         ],
@@ -192,7 +194,7 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
             vec![accounts_table(result, 0..7), accounts_table(result, 7..15)],
         ),
         Section::new("Calls against moves", bets, vec![], call_tables),
-        Section::new("Luck and costs", "", charts(run_charts::luck_and_costs), vec![]),
+        Section::new("Luck and costs", "", charts(run_charts::luck_and_costs), vec![controls::table(&result.controls)]),
     ];
     if let Some(detail) = detail {
         let without = format!(

@@ -1,7 +1,7 @@
 //! A search of one symbol, in words and tables.
 
 use super::{
-    expectation, history, scan_charts,
+    controls, expectation, history, scan_charts,
     wording::{self, ADJUSTED, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -155,6 +155,7 @@ fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
         history::alive(best.verdict, best.recent.as_ref(), study.bar)
             .map(|sentence| sentence + " That p does not allow for the search."),
         Some(question),
+        controls::sentence(&result.controls, best.effect, best.without_controls, study.bar.word()),
         luck,
         deflated,
     ]
@@ -252,7 +253,7 @@ pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     let mut board = leaderboard(study, result);
     // On a page the copies are named under each rule, so the last column is for the terminal only.
     board.rows.iter_mut().chain([&mut board.columns]).for_each(|row| drop(row.pop()));
-    let mut sections = vec![Section::new("Leaderboard", lead, vec![], vec![board])];
+    let mut sections = vec![Section::new("Leaderboard", lead, vec![], vec![board, controls::table(&result.controls)])];
     let periods = result.best().map(|best| {
         history::periods_table("The best rule in each period, and lately", best.periods.iter().chain(&best.recent))
     });
@@ -350,6 +351,7 @@ fn rules_table<'a>(
             Cell::p(rule.p),
             Cell::p(rule.p_adjusted),
         ];
+        row.extend(rule.without_controls.map(|without| Cell::value(without.effect, bp)));
         row.extend(in_list.then(|| Cell::p(list_p(rule))));
         row.extend(rule.journal.map(|journal| Cell::p(journal.p)));
         let informedness = Cell::score(rule.informedness)
@@ -373,6 +375,7 @@ fn rules_table<'a>(
         "p|the chance of so large a t by luck, had this been the only rule",
         ADJUSTED,
     ];
+    columns.extend(controls::are_given(study).then_some("Without controls|the effect with nothing allowed for"));
     columns.extend(in_list.then_some("List p|the adjusted p, allowing for the other symbols too"));
     let has_journal = result.rules.iter().any(|rule| rule.journal.is_some());
     columns.extend(has_journal.then_some("Journal p|the adjusted p, allowing for the other looks in the journal too"));

@@ -1,5 +1,6 @@
 //! What was asked, and what the evidence comes to, in sentences.
 
+use super::controls;
 use crate::{
     market::Money,
     report::page::figures::{capitalised, money, p_value},
@@ -23,6 +24,8 @@ pub fn benchmark<R>(study: &Study<R>) -> &'static str {
         "zero"
     } else if study.chose(&keys::AGAINST, "hours") {
         "their other hours"
+    } else if controls::are_given(study) {
+        "what the controls explain"
     } else if study.setting(&keys::GIVEN).is_null() {
         "the rest"
     } else {

@@ -59,10 +59,17 @@ pub(super) fn recent_start(dates: &[NaiveDate]) -> usize {
 pub fn histories(backtests: &[Backtest], progress: &Progress) -> Result<Vec<History>> {
     let Some(first) = backtests.first() else { return Ok(vec![]) };
     let (dates, mut histories) = (first.book.dates(), vec![History::default(); backtests.len()]);
+    let mut before: Vec<ScoredPeriod> = vec![];
     for days in periods_of(&dates, &first.setup.splits).into_iter().filter(|days| !days.is_empty()) {
-        for (history, scored) in histories.iter_mut().zip(score_period(backtests, &dates[days], progress)?) {
-            history.periods.push(scored.result);
+        let period = score_period(backtests, &dates[days], progress)?;
+        for (number, (history, scored)) in histories.iter_mut().zip(&period).enumerate() {
+            let change = match (before.get(number), scored.result.effect) {
+                (Some(before), Some(_)) => scored.contrast.change_from(&before.contrast),
+                _ => None,
+            };
+            history.periods.push(PeriodResult { change, ..scored.result });
         }
+        before = period;
     }
     let (earlier_dates, recent_dates) = dates.split_at(recent_start(&dates));
     if recent_dates.len() < MIN_TRADES {

@@ -12,6 +12,7 @@ use crate::{
         Bookmaker, Significance,
         blocks::{BLOCK, Blocks},
         bookmaker::Payoffs,
+        controls::Controls,
         significance::{Sample, Signal, clipped},
         stats,
         steady::steadied,
@@ -28,16 +29,31 @@ pub fn clipped_returns(tape: &Tape, tests: &Tests) -> Vec<f64> {
 /// The scored days' returns as the test takes them.
 pub fn returns_sample(tape: &Tape, tests: &Tests) -> Sample {
     let is_centred = tests.against == Against::Days;
-    let returns = if tests.against == Against::Hours { beyond_the_rest(tape) } else { tape.returns() };
-    let (values, unit) = if tests.test == Test::Steady { steadied(&returns, is_centred) } else { (returns, 1.0) };
-    let sample_of = |values: &[f64]| Sample::of(values, is_centred, Blocks::even(values.len(), BLOCK));
-    let mut sample = sample_of(&values);
-    if tests.clip {
-        let unclipped = std::mem::replace(&mut sample, sample_of(&clipped(&values)));
-        sample.unclipped = Some(Box::new(unclipped));
+    let (mut returns, controls) = (compared_returns(tape, tests), Controls::new(&tape.controls(), is_centred));
+    // What is left of a return is what is steadied and clipped.
+    if !controls.is_empty() {
+        returns = controls.residuals(&returns);
     }
+    let (values, unit) = if tests.test == Test::Steady { steadied(&returns, is_centred) } else { (returns, 1.0) };
+    let sample_of =
+        |values: &[f64]| Sample::of(values, is_centred, Blocks::even(values.len(), BLOCK)).controlled(controls.clone());
+    let mut sample = with_clipping(&values, tests, sample_of);
     sample.unit = unit;
     sample
+}
+
+/// The sample of the values, or of the clipped values with the others beside it.
+pub fn with_clipping(values: &[f64], tests: &Tests, sample_of: impl Fn(&[f64]) -> Sample) -> Sample {
+    let mut sample = sample_of(values);
+    if tests.clip {
+        let unclipped = std::mem::replace(&mut sample, sample_of(&clipped(values)));
+        sample.unclipped = Some(Box::new(unclipped));
+    }
+    sample
+}
+
+pub fn compared_returns(tape: &Tape, tests: &Tests) -> Vec<f64> {
+    if tests.against == Against::Hours { beyond_the_rest(tape) } else { tape.returns() }
 }
 
 /// Each return, less what the rest of its day earned for the same variance. A short hold trails a rising day only for being short.

@@ -1,8 +1,9 @@
 //! The further evidence that runs and scans save.
 
+use super::table::PooledTable;
 use crate::{
     market::{Money, Side},
-    score::{Significance, Verdict, verdict::Status},
+    score::{Change, Significance, Verdict, verdict::Status},
 };
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,9 @@ pub struct PeriodResult {
     pub p: f64,
     pub effect: Option<f64>,
     pub interval: Option<(f64, f64)>,
+    /// Only for a period of `--split` after the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
     /// Only for the latest days, and for a pool's last period.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,
@@ -37,6 +41,7 @@ impl PeriodResult {
             p: p.unwrap_or(1.0),
             effect,
             interval,
+            change: None,
             status: None,
         }
     }
@@ -81,6 +86,7 @@ pub struct IfSearched {
 pub enum Pooled {
     Scan(PooledScan),
     Run(Box<PooledRun>),
+    Table(PooledTable),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -32,9 +32,9 @@ pub use scan::{
     Bucket, Explorer, Group, Luck, OutOfSample, Pick, ScanDetail, ScanResult, ScannedRule, Showing, SlotProfile, Step,
     Story,
 };
-pub use score::{Curves, Joint, RankedScores, ScoreResult};
-pub use shared::{AcrossList, Data, DoubtfulPart, Evidence, Failure, Finding, Span, findings, sentences};
+pub use score::{Comparison, Curves, Joint, RankedScores, ScoreResult};
+pub use shared::{AcrossList, Coefficient, Data, DoubtfulPart, Evidence, Failure, Finding, Span, findings, sentences};
 pub use study::{Part, Parts, SCHEMA, Study};
-pub use table::{CellResult, TableResult};
+pub use table::{CellResult, PathPoint, PooledCell, PooledTable, Specification, TableResult};
 pub use tables::{DayRow, Tables};
 pub use track::{MatchedFill, MatchedFills, TrackCurves, TrackResult, TrackStatus, TrackedLeg};

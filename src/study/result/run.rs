@@ -5,7 +5,7 @@ use super::{
     evidence::{IfSearched, Journalled, PeriodResult, YearResult},
     outlook::Outlook,
     score::ScoreResult,
-    shared::{AcrossList, Data, DoubtfulPart, Evidence, Finding, Span},
+    shared::{AcrossList, Coefficient, Data, DoubtfulPart, Evidence, Finding, Span},
 };
 use crate::{
     engine::Reason,
@@ -47,6 +47,12 @@ pub struct RunResult {
     pub bookmaker: Bookmaker,
     /// Whether luck could have done it.
     pub significance: Evidence,
+    /// The controls that the test of returns allowed for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub controls: Vec<Coefficient>,
+    /// That test without them, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_controls: Option<Significance>,
     /// For a rule whose verdict is an edge, its p-value had it been picked from the usual rules.
     pub if_searched: Option<IfSearched>,
     /// What to expect from here. It takes calls that follow from the calendar alone, and five years of daily prices.

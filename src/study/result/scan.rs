@@ -4,12 +4,12 @@ use super::{
     curve::Curve,
     evidence::{Journalled, PeriodResult},
     outlook::Outlook,
-    shared::{AcrossList, Data, Evidence, Finding, Span},
+    shared::{AcrossList, Coefficient, Data, Evidence, Finding, Span},
 };
 use crate::{
     market::{Money, Side},
     scan::SecondOpinion,
-    score::{Bookmaker, Pnl, Verdict},
+    score::{Bookmaker, Pnl, Significance, Verdict},
 };
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,9 @@ use serde::{Deserialize, Serialize};
 pub struct ScanResult {
     /// The symbol.
     pub symbol: String,
+    /// The controls that the search allowed for, as they come out beside its first rule.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub controls: Vec<Coefficient>,
     /// Doubts that bear on this result, each with a remedy.
     pub warnings: Vec<String>,
     /// The same doubts, each with its code.
@@ -85,6 +88,9 @@ pub struct ScannedRule {
     pub side: Side,
     /// The t of the test that the search ranks on.
     pub t: f64,
+    /// With controls, its t and effect without them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_controls: Option<Significance>,
     /// Its p-value, had this been the only rule.
     pub p: f64,
     /// Its p-value, allowing for the whole search of this symbol.

@@ -120,3 +120,15 @@ pub struct AcrossList {
     /// The Benjamini-Hochberg adjusted p-value.
     pub p_bh: f64,
 }
+
+/// One control in a least-squares fit of the returns on the calls and all the controls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Coefficient {
+    /// The rule, the figure or the factor.
+    pub name: String,
+    /// What 1 of it adds to the return. None if the controls before it explain it.
+    pub coefficient: Option<f64>,
+    /// Its standard error, from blocks of ten days.
+    pub error: Option<f64>,
+}

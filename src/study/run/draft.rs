@@ -10,16 +10,17 @@ use super::{
 use crate::{
     Result,
     engine::{Calls, Keep},
-    score::{Bookmaker, CallCounts, Pnl, Verdict, verdict::Grounds},
+    score::{Bookmaker, CallCounts, Pnl, Significance, Verdict, verdict::Grounds},
     study::{
         evidence::{
-            Assessment, Backtest, Called, History, Informedness, Member, Standing, Traded, check_splits, histories,
-            if_searched, judge, outlook_of, own_p, returns_sample, tables, years,
+            Assessment, Backtest, Called, History, Informedness, Member, Standing, Traded, check_splits,
+            coefficients_of_returns, histories, if_searched, judge, outlook_of, own_p, returns_sample, tables,
+            without_controls, years,
         },
         journal::Strength,
         result::{
-            DoubtfulPart, Evidence, IfSearched, Outlook, RunDetail, RunResult, ScoreResult, Tables, YearResult,
-            findings, sentences,
+            Coefficient, DoubtfulPart, Evidence, IfSearched, Outlook, RunDetail, RunResult, ScoreResult, Tables,
+            YearResult, findings, sentences,
         },
         subject::{Draft, Head, Maker, Subject},
     },
@@ -32,6 +33,8 @@ pub struct RunDraft {
     strategy: String,
     grounds: Grounds,
     strength: Strength,
+    controls: Vec<Coefficient>,
+    without_controls: Option<Significance>,
     if_searched: Option<IfSearched>,
     outlook: Option<Outlook>,
     calls: CallCounts,
@@ -69,6 +72,8 @@ impl RunDraft {
         head.notes.extend(caveats::size_note(calling.plan.as_ref(), &record));
 
         let (sample, called) = (returns_sample(tape, &setup.tests), Called::new(&record.sides));
+        let without_controls = without_controls(tape, setup, called.signal(), scores.test.significance, progress)?;
+        let controls = coefficients_of_returns(tape, setup, called.signal());
         let mut members = Vec::new();
         if wanted.in_list {
             head.own_p = Some(own_p(&scores.test.resampled, &sample, &called, &setup.tests, progress)?);
@@ -90,6 +95,8 @@ impl RunDraft {
             strategy: calling.name.clone(),
             grounds: scores.grounds,
             strength: scores.strength(),
+            controls,
+            without_controls,
             if_searched,
             outlook: outlook.map(|(outlook, _)| outlook),
             calls,
@@ -146,6 +153,8 @@ impl Draft for RunDraft {
             strategy: self.strategy,
             verdict,
             if_searched: if verdict == Verdict::Edge { self.if_searched } else { None },
+            controls: self.controls,
+            without_controls: self.without_controls,
             outlook: self.outlook,
             warnings: sentences(&self.head.warnings),
             findings: findings(&self.head.warnings),

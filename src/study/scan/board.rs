@@ -35,6 +35,8 @@ pub struct Arena<'a> {
     pub contest: Contest,
     /// The returns, as tested.
     pub returns: Sample,
+    /// The same without the controls, if there are any.
+    uncontrolled: Option<Sample>,
     payoffs: Payoffs,
 }
 
@@ -48,7 +50,8 @@ impl<'a> Arena<'a> {
         }
         let (contest, payoffs) =
             (Contest::new(subject, &matched, 0..days, by), Payoffs::new(&tape.winners(), tests.odds));
-        Self { subject, tape, matched, contest, returns, payoffs }
+        let uncontrolled = subject.setup.has_controls().then(|| returns_sample(&tape.with_first_controls(0), tests));
+        Self { subject, tape, matched, contest, returns, uncontrolled, payoffs }
     }
 
     pub fn rule(&self, entry: &Entry) -> &Rule {
@@ -110,7 +113,7 @@ impl Board {
         }
         if places.is_empty() {
             return Err(bad_data!(
-                "no rule has ten trades in these {days} days, so the universe is empty. Search a longer history, or rules that fire more often"
+                "no rule has ten trades in these {days} days, or none that the controls leave unexplained, so the universe is empty. Search a longer history, or rules that fire more often"
             ));
         }
         let ranked = test(arenas, |arena| &arena.contest.sample, tests.shuffles)?;
@@ -145,6 +148,8 @@ impl Board {
                 p_adjusted: ranked.p_adjusted[test],
                 effect: contrast
                     .significance(None, if is_returns { contrast.weight } else { arena.payoffs.moves as f64 }),
+                without_controls: (arena.uncontrolled.as_ref())
+                    .map(|sample| sample.contrast(Signal::long(days)).on(side).of_returns(None)),
                 bookmaker: arena.payoffs.settle(days.ones().map(|day| (day, side))),
                 break_even_bp: ledger.break_even_bp(),
                 grounds: Grounds { trades: ledger.totals.trades, t, net: ledger.net },

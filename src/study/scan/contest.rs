@@ -64,6 +64,8 @@ impl Contest {
         let strengths: Vec<f64> = candidates.tests.iter().map(|&first| entries[first].contrast.score()).collect();
         let strength = |entry: &Entry| strengths[candidates.list[entry.candidate].test];
         let days_held = |entry: &Entry| candidates.list[entry.candidate].days.count();
+        // A rule that the controls explain entirely has nothing left to test.
+        entries.retain(|entry| entry.contrast.effect().is_some());
         entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)).then_with(|| days_held(a).cmp(&days_held(b))));
         Self { candidates, sample, entries }
     }

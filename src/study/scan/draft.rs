@@ -15,9 +15,10 @@ use crate::{
     engine::Keep,
     market::Side,
     scan::{Candidates, SecondOpinion, second_opinion},
+    score::significance::Signal,
     study::{
-        evidence::{Called, Member, Standing, Traded, check_splits, span},
-        result::{Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
+        evidence::{Called, Member, Standing, Traded, check_splits, coefficients_of_returns, span},
+        result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
         subject::{Draft, Head, Subject},
     },
 };
@@ -29,6 +30,7 @@ const MOST_SURVIVORS: usize = 2_000;
 #[derive(Serialize, Deserialize)]
 pub struct ScanDraft {
     head: Head,
+    controls: Vec<Coefficient>,
     rules_tried: usize,
     tests: usize,
     duplicates: usize,
@@ -96,7 +98,9 @@ impl ScanDraft {
         add_doubtful(&mut head, &arenas, &board)?;
         head.best = board.best.take();
         head.warnings.extend(first.matched.warnings.clone());
-        let total = |count: fn(&Candidates) -> usize| arenas.iter().map(|arena| count(&arena.contest.candidates)).sum();
+        let total = |count: fn(&Candidates) -> usize| {
+            arenas.iter().map(|arena| count(&arena.contest.candidates)).sum::<usize>()
+        };
         let selection = if first.subject.is_slot { Default::default() } else { selection(first) };
         let rules: Vec<_> = first.contest.candidates.signals().iter().map(|signal| signal.long).collect();
         let seasons = (search.universe.windows && !first.subject.is_slot).then(|| Seasons::new(first));
@@ -105,11 +109,14 @@ impl ScanDraft {
             detail.explorer = seasons.as_ref().map(|seasons| seasons.explorer(first, &board));
         }
         let opinion = || second_opinion(&first.returns, &rules, tests.shuffles, subject.progress);
+        let (best, best_arena) = (&board.places[0].entry, &arenas[board.places[0].arena]);
+        let explained = total(|candidates| candidates.list.len()) - board.rows.len();
         Ok(Self {
             head,
+            controls: coefficients_of_returns(&best_arena.tape, subject.setup, Signal::long(best_arena.days(best))),
             rules_tried: board.rows.len(),
             tests: total(|candidates| candidates.tests.len()),
-            duplicates: total(|candidates| candidates.duplicates),
+            duplicates: total(|candidates| candidates.duplicates) + explained,
             too_few_trades: total(|candidates| candidates.too_rare),
             significant_alone: board.rows.iter().filter(|row| row.p <= tests.alpha).count(),
             survivors: board.rows.iter().filter(|row| row.p_adjusted <= tests.alpha).count(),
@@ -185,6 +192,7 @@ impl Draft for ScanDraft {
             (judged(self.listed), self.leaders.into_iter().map(|leader| leader.judged(standing)).collect());
         let mut result = ScanResult {
             journal: None,
+            controls: self.controls,
             second_opinion: self.second_opinion,
             symbol: standing.symbol.clone(),
             warnings: sentences(&self.head.warnings),

@@ -59,6 +59,15 @@ impl Search {
                 "--{trial} picks by the test, so it cannot be used with --by outlook. A book's `pick` leg walks forward by the outlook"
             ));
         }
+        if let Some(control) = settings.first_given(&[&keys::CONTROL, &keys::FACTORS]) {
+            if settings.get(&keys::BY)? == By::Informedness {
+                return Err(bad_usage!(
+                    "--{control} bears on returns, so it cannot be used with --by informedness. Keep one"
+                ));
+            } else if settings.has(&keys::SECOND_OPINION) {
+                return Err(bad_usage!("the tests of --second-opinion take no --{control}. Keep one"));
+            }
+        }
         let universe = Universe::new(settings.get(&keys::UNIVERSE)?.as_deref(), &settings.get(&keys::RULE)?, sources)?;
         universe.rules()?;
         let training = Training { years: settings.get(&keys::TRAIN_YEARS)?, rolling: settings.has(&keys::ROLLING) };

@@ -22,7 +22,8 @@ impl Task for Search {
     }
 
     fn rules(&self) -> Result<Vec<Rule>> {
-        self.universe.rules()
+        // The built-in universes are large, and name no event or series.
+        if self.universe.custom { self.universe.rules() } else { Ok(vec![]) }
     }
 
     fn evaluate(&self, subject: &Subject, _maker: Option<&dyn Maker>) -> Result<ScanDraft> {

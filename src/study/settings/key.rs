@@ -18,6 +18,7 @@ pub enum Command {
     Dates,
     Inspect,
     Report,
+    Verify,
 }
 
 impl std::fmt::Display for Command {

@@ -3,7 +3,7 @@
 use super::{
     key::{
         About,
-        Command::{self, Dates, Inspect, Orders, Outlook, Portfolio, Report, Run, Scan, Score, Table, Track},
+        Command::{self, Dates, Inspect, Orders, Outlook, Portfolio, Report, Run, Scan, Score, Table, Track, Verify},
         Defaulted, FileIn, Key, Repeated, Switch, switch, takes,
     },
     readers::*,
@@ -12,7 +12,7 @@ use crate::{
     engine::{Charge, Hold},
     load::{CloseHas, FileClock, Mark, SpreadUnit, Stamps},
     market::Money,
-    rule::Rule,
+    rule::{Control, Rule},
     score::{Confusion, bookmaker::Odds},
 };
 use chrono::{NaiveDate, NaiveTime};
@@ -77,6 +77,7 @@ settings! {
     "Table" {
         ROWS: Key<String> = takes("rows", "weekday|month|dom|tdom|FAMILY", &[Table], text, "What each row holds");
         COLUMNS: Key<String> = takes("columns", "weekday|month|dom|tdom|FAMILY", &[Table], text, "What each column holds, for a two-way table");
+        OUTCOME: Key<Outcome, Defaulted> = takes("outcome", "return|size|range|volume", &[Table], |word| choice(word, "return or size or range or volume"), "What to tabulate: the return, its size, the day's range or its volume").or("return");
     }
     "Models" {
         ACTUAL: Key<String> = takes("actual", "COLUMN", &[Score], text, "The column of what really happened");
@@ -152,8 +153,11 @@ settings! {
         TEST: Key<Test, Defaulted> = takes("test", "plain|steady", JUDGED, |word| choice(word, "plain or steady"), "steady weighs calm days more, and plain weighs all alike; choose before you look").or("steady");
         AGAINST: Key<Against, Defaulted> = takes("against", "days|zero|hours", TESTED, |word| choice(word, "days or zero or hours"), "Compare the called days with the other days, with nothing, or with their own other hours").or("days");
         GIVEN: Key<Rule> = takes("given", "RULE", TESTED, parsed, "Score only the days that this rule matches");
+        CONTROL: Key<Control, Repeated> = takes("control", "RULE", TESTED, parsed, "Test only what this rule, or a figure such as return(1), leaves unexplained; may be repeated").repeated();
+        FACTORS: Key<String> = takes("factors", "FILE", TESTED, text, "Test only what these factors' returns leave unexplained").names_file(WHOLE);
+        FACTOR_COLUMNS: Key<String> = takes("factor-columns", "A,B", TESTED, text, "The columns of --factors to use, if not all but RF");
         SPLIT: Key<NaiveDate, Repeated> = takes("split", "DATE", JUDGED, date, "Also score the days before DATE and from it apart; may be repeated").repeated();
-        POOL: Switch = switch("pool", BACKTESTS, "Insist on a list, whose symbols are always tested together too");
+        POOL: Switch = switch("pool", TESTED, "Give each cell of a table across the whole list; a run or a scan always does");
         JOURNAL: Key<String> = takes("journal", "FILE", &[Run, Scan, Portfolio], text, "Record this study, and judge it allowing for the others recorded there").names_file(WHOLE);
         SECOND_OPINION: Switch = switch("second-opinion", &[Scan], "Add White's Reality Check and Hansen's SPA");
     }
@@ -173,7 +177,7 @@ settings! {
         HOLIDAYS: Key<String> = takes("holidays", "FILE", &[Run, Scan, Outlook, Table, Orders, Dates, Inspect], text, "A file of holidays: a date to a line, and perhaps a name").names_file(WHOLE);
         SERIES: Key<NamedFile, Repeated> = takes("series", "NAME=FILE", TESTED, named_file, "A file of dated values for series:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
         SERIES_EXCHANGE: Key<(String, String), Repeated> = takes("series-exchange", "NAME=MIC", TESTED, named_exchange, "The exchange at whose close a series is known; may be repeated").repeated();
-        EVENTS: Key<NamedFile, Repeated> = takes("events", "NAME=FILE", &[Run, Scan, Table, Orders, Dates], named_file, "A file of dates for event:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
+        EVENTS: Key<NamedFile, Repeated> = takes("events", "NAME=FILE", &[Run, Scan, Table, Orders, Dates], named_file, "A file of dates for event:NAME, perhaps with symbols, ranges and times; may be repeated").names_file(AFTER_EQUALS).repeated();
     }
     "Input" {
         COLUMN: Key<String> = takes("column", "COLUMN", PRICED, text, "The price column, by name or number");
@@ -184,7 +188,7 @@ settings! {
         DECIMAL: Key<Mark> = takes("decimal", ".|,", FILES, decimal_mark, "The decimal mark");
         ENCODING: Key<&'static Encoding> = takes("encoding", "NAME", &[Run, Scan, Outlook, Table, Inspect, Score, Dates], encoding, "The text encoding, if not UTF-8, such as windows-1252 or gbk");
         SHEET: Key<String> = takes("sheet", "NAME", FILES, text, "The sheet of a workbook, or a table of a file with several, by name or number");
-        TZ: Key<Tz> = takes("tz", "ZONE", PRICED, |zone| expect(zone.trim().parse().ok(), "a zone such as America/New_York"), "The market's time zone, such as America/New_York");
+        TZ: Key<Tz> = takes("tz", "ZONE", &[Run, Scan, Table, Outlook, Inspect, Dates], |zone| expect(zone.trim().parse().ok(), "a zone such as America/New_York"), "The market's time zone, such as America/New_York");
         FILE_TZ: Key<FileClock> = takes("file-tz", "ZONE|metatrader", PRICED, file_clock, "The clock of timestamps without an offset, if not the market's");
         DAY_ENDS: Key<NaiveTime> = takes("day-ends", "HH:MM", PRICED, time, "When the trading day ends, for intraday prices");
         RETURNS: Key<Decimal> = takes("returns", "percent|fraction", PRICED, return_unit, "The column holds returns, not prices");
@@ -200,9 +204,9 @@ settings! {
         EXPORT: Key<String> = takes("export", "FILE", &[Inspect], text, "Write the cleaned bars to this CSV file").names_file(WHOLE);
         JSON: Switch = switch("json", &[Run, Scan, Outlook, Table, Portfolio, Track, Inspect, Score], "Print the result as one JSON object");
         RESUME: Switch = switch("resume", COSTED, "Reuse the symbols that an unfinished list has done");
-        THREADS: Key<usize> = takes("threads", "N", &[Run, Scan, Outlook, Table, Portfolio, Track, Orders, Score, Inspect, Report], |threads| within(threads, 0..=1024, "at most 1024"), "Threads to use, if not all").whole();
+        THREADS: Key<usize> = takes("threads", "N", &[Run, Scan, Outlook, Table, Portfolio, Track, Orders, Score, Inspect, Report, Verify], |threads| within(threads, 0..=1024, "at most 1024"), "Threads to use, if not all").whole();
         SCHEDULER: Key<String> = takes("scheduler", "ADDRESS", COSTED, text, "Spread the symbols over a Dask cluster (Python package only)");
-        QUIET: Switch = switch("quiet", &[Run, Scan, Outlook, Table, Portfolio, Track, Orders, Score, Inspect, Report, Dates], "Show no progress or warnings");
+        QUIET: Switch = switch("quiet", &[Run, Scan, Outlook, Table, Portfolio, Track, Orders, Score, Inspect, Report, Verify, Dates], "Show no progress or warnings");
     }
 }
 

@@ -27,6 +27,16 @@ pub enum By {
     Outlook,
 }
 
+/// What a table is of.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Return,
+    Size,
+    Range,
+    Volume,
+}
+
 /// How the returns are weighted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,6 +1,11 @@
 //! A command with its inputs and settings, the study file's among them.
 
-use super::{key::Command, keys, study_file::StudyFile, values::Settings};
+use super::{
+    key::{About, Command, Kind},
+    keys,
+    study_file::StudyFile,
+    values::Settings,
+};
 use crate::{
     Result,
     load::{Findings, Fingerprint, Input, files, read_text},
@@ -47,6 +52,24 @@ impl Request {
                 .map_err(|cause| cause.at(&path))?;
         }
         Ok(request)
+    }
+
+    /// The inputs and flags of a command that `reproduce` holds.
+    pub fn parts_of(reproduce: &str) -> Result<(Vec<Input>, Settings)> {
+        let spoilt = || bad_data!("its command is not one that fairodds wrote. Run the study again");
+        let mut words = shlex::split(reproduce).ok_or_else(spoilt)?.into_iter().skip(2);
+        let (mut inputs, mut flags) = (Vec::new(), Settings::new());
+        while let Some(word) = words.next() {
+            let Some(name) = word.strip_prefix("--") else {
+                inputs.push(Input::path(word));
+                continue;
+            };
+            let bears = |(heading, setting): &(&str, &About)| setting.name == name && *heading != keys::OUTPUT;
+            let (_, setting) = keys::all().find(bears).ok_or_else(spoilt)?;
+            let value = if setting.kind == Kind::Switch { "true".into() } else { words.next().ok_or_else(spoilt)? };
+            flags = flags.with(name, value)?;
+        }
+        Ok((inputs, flags))
     }
 
     fn add(&mut self, file: StudyFile, flags: &Settings) -> Result<()> {

@@ -2,16 +2,16 @@
 
 use super::{
     keys,
-    readers::{Against, Rates, RollRule, Test},
+    readers::{Against, Outcome, Rates, RollRule, Test},
     values::Settings,
 };
 use crate::{
     Result,
     calendar::{ExchangeChoice, Schedule, exchange_named},
     engine::{AccountTerms, ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
-    load::{Fingerprint, ReadOptions, read_dates, read_rates, read_series},
+    load::{Factors, Fingerprint, ReadOptions, read_events, read_factors, read_holidays, read_rates, read_series},
     market::{Clock, Money, Series, Session, to_f64},
-    rule::{Rule, name_in_rules},
+    rule::{Control, Rule, name_in_rules},
     scan::Shuffles,
     score::bookmaker::Odds,
     words::grouped,
@@ -39,6 +39,9 @@ pub struct Setup {
     pub hold: Hold,
     /// Only the days that it matches are scored.
     pub given: Option<Rule>,
+    /// What the test of returns allows for. The factors come after the others.
+    pub controls: Vec<Control>,
+    pub factors: Option<Arc<Factors>>,
     pub knowledge: Knowledge,
     /// A return no larger than this is flat.
     pub flat_band: f64,
@@ -70,6 +73,8 @@ impl Setup {
             period: period(settings)?,
             hold: hold(settings)?,
             given: settings.get(&keys::GIVEN)?,
+            controls: controls(settings)?,
+            factors: factors(settings, sources)?,
             knowledge: knowledge(settings, sources)?,
             flat_band: to_f64(settings.get(&keys::FLAT_BAND)?),
             drops_doubtful: settings.has(&keys::DROP_DOUBTFUL),
@@ -83,6 +88,39 @@ impl Setup {
             schedule: schedule(settings, sources)?,
         })
     }
+
+    pub fn has_controls(&self) -> bool {
+        !self.controls.is_empty() || self.factors.is_some()
+    }
+
+    pub fn control_names(&self) -> Vec<String> {
+        let factors = self.factors.iter().flat_map(|factors| &factors.returns).map(|factor| factor.name.clone());
+        self.controls.iter().map(Control::to_string).chain(factors).collect()
+    }
+
+    /// For work that tests nothing, and so must not lose a day or be refused for the controls' sake.
+    pub fn drop_controls(&mut self) {
+        (self.controls, self.factors) = (vec![], None);
+    }
+}
+
+fn controls(settings: &Settings) -> Result<Vec<Control>> {
+    let controls = settings.get(&keys::CONTROL)?;
+    if controls.len() > 20 {
+        return Err(bad_usage!("that is more than the limit of 20 controls. Give fewer, or join some with `or`"));
+    }
+    Ok(controls)
+}
+
+fn factors(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Option<Arc<Factors>>> {
+    settings.needs(&keys::FACTOR_COLUMNS, &[&keys::FACTORS])?;
+    let Some(path) = settings.get(&keys::FACTORS)? else { return Ok(None) };
+    let named = settings.get(&keys::FACTOR_COLUMNS)?;
+    let columns: Vec<String> =
+        named.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect();
+    let (factors, source) = beside_prices(settings, |options| read_factors(&settings.file(&path), &columns, options))?;
+    sources.push(source);
+    Ok(Some(Arc::new(factors)))
 }
 
 pub fn hold(settings: &Settings) -> Result<Hold> {
@@ -200,20 +238,24 @@ pub fn exchange_choice(settings: &Settings) -> Result<ExchangeChoice> {
 
 pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Schedule> {
     let exchange = exchange_choice(settings)?.given();
-    let mut schedule =
-        Schedule { exchange: exchange.map(|exchange| exchange.codes[0].to_owned()), ..Schedule::default() };
-    let mut read = |path: &str| -> Result<Vec<(NaiveDate, String)>> {
-        let (dates, source) = beside_prices(settings, |options| read_dates(&settings.file(path), options))?;
-        sources.push(source);
-        Ok(dates)
-    };
+    let exchange = exchange.map(|exchange| exchange.codes[0].to_owned());
+    let mut schedule = Schedule { exchange, zone: settings.get(&keys::TZ)?, ..Schedule::default() };
     if let Some(path) = settings.get(&keys::HOLIDAYS)? {
-        schedule.holidays = read(&path)?.into_iter().map(|(date, name)| (date, name_in_rules(&name))).collect();
+        let (holidays, source) = beside_prices(settings, |options| read_holidays(&settings.file(&path), options))?;
+        sources.push(source);
+        schedule.holidays = holidays.into_iter().map(|(date, name)| (date, name_in_rules(&name))).collect();
     }
-    for event in settings.get(&keys::EVENTS)? {
-        let dates = schedule.events.entry(event.name).or_default();
-        dates.extend(read(&event.path)?.into_iter().map(|(date, _)| date));
-        dates.sort_unstable();
+    for file in settings.get(&keys::EVENTS)? {
+        let (events, source) = beside_prices(settings, |options| read_events(&settings.file(&file.path), options))?;
+        sources.push(source);
+        schedule.events.entry(file.name.clone()).or_default();
+        for listed in events {
+            let lists = match listed.symbol {
+                Some(symbol) => Arc::make_mut(&mut schedule.events_by_symbol).entry(symbol).or_default(),
+                None => &mut schedule.events,
+            };
+            lists.entry(file.name.clone()).or_default().push(listed.event);
+        }
     }
     Ok(schedule)
 }
@@ -229,10 +271,12 @@ pub fn beside_prices<T>(settings: &Settings, read: impl Fn(&ReadOptions) -> Resu
 pub fn read_options(settings: &Settings) -> Result<ReadOptions> {
     settings.needs(&keys::SPREAD_UNIT, &[&keys::SPREAD_COLUMN])?;
     settings.needs(&keys::SESSION, &[&keys::STAMPS])?;
+    let may_roll_by_volume =
+        settings.has(&keys::FUTURES) && !matches!(settings.get(&keys::ROLL)?, Some(RollRule::On(_)));
     Ok(ReadOptions {
         stamps: settings.get(&keys::STAMPS)?,
         session: settings.get(&keys::SESSION)?,
-        reads_volume: settings.has(&keys::FUTURES) && !matches!(settings.get(&keys::ROLL)?, Some(RollRule::On(_))),
+        reads_volume: may_roll_by_volume || settings.get(&keys::OUTCOME)? == Outcome::Volume,
         crosses_zero: settings.has(&keys::BACK_ADJUSTED),
         column: settings.get(&keys::COLUMN)?,
         date_column: settings.get(&keys::DATE_COLUMN)?,

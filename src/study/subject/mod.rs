@@ -1,6 +1,7 @@
 //! One symbol made ready for a command, with the doubts about it; and what a command must do with it.
 
 mod checks;
+mod controls;
 mod notes;
 mod period;
 mod prepare;

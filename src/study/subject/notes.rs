@@ -5,7 +5,7 @@ use crate::{
     calendar::BarLength,
     engine::Sight,
     market::{Clock, Instrument, Point},
-    rule::Rule,
+    rule::{Control, Rule},
     words::{count, sentence, some_of},
 };
 use chrono::Datelike;
@@ -13,8 +13,14 @@ use chrono::Datelike;
 impl Scored<'_> {
     /// The notes that any command's result has.
     pub fn notes(&self) -> Vec<String> {
-        let notes =
-            [self.dropped_note(), self.events_note(), self.instrument_note(), self.roll_note(), self.exits_note()];
+        let notes = [
+            self.dropped_note(),
+            self.events_note(),
+            self.instrument_note(),
+            self.roll_note(),
+            self.exits_note(),
+            self.controls_note(),
+        ];
         let decisions = self.loaded.gate.decisions.iter().map(|decision| sentence(decision));
         notes.into_iter().flatten().chain(decisions).collect()
     }
@@ -23,8 +29,24 @@ impl Scored<'_> {
         let (from, to) = (self.period.from?, self.period.to?);
         let is_left_out = |date| self.asked.contains(date) && !self.period.contains(date);
         self.tape.moves.all.iter().any(|found| is_left_out(found.date)).then(|| {
-            format!("Days before {from} or after {to} went unscored, since they lie further beyond the list of events than its longest gap.")
+            format!("Days before {from} or after {to} went unscored, since the list of events does not reach them.")
         })
+    }
+
+    fn controls_note(&self) -> Option<String> {
+        let mut note =
+            String::from("The controls bear on the test of returns, and not on the dollars or informedness.");
+        if self.setup.controls.iter().any(|control| matches!(control, Control::Figure(_))) {
+            note += " Days on which a control has no value yet went unscored.";
+        }
+        if let Some(factors) = &self.setup.factors {
+            note += if factors.is_percent {
+                " The factors were read as percentages."
+            } else {
+                " The factors were read as fractions."
+            };
+        }
+        self.setup.has_controls().then_some(note)
     }
 
     fn dropped_note(&self) -> Option<String> {
@@ -36,7 +58,8 @@ impl Scored<'_> {
     /// Which day the conditions of these rules see, if they have any.
     pub fn sight_note<'r>(&self, mut rules: impl Iterator<Item = &'r Rule>) -> Option<String> {
         let has_conditions = |rule: &Rule| !rule.conditions().is_empty();
-        if !rules.any(has_conditions) && !self.setup.given.as_ref().is_some_and(has_conditions) {
+        let mut others = self.setup.controls.iter().map(Control::as_rule).chain(self.setup.given.clone());
+        if !rules.any(has_conditions) && !others.any(|rule| has_conditions(&rule)) {
             return None;
         }
         let (hold, bar) = (self.setup.hold, BarLength::of(self.tape.moves.dates).word());

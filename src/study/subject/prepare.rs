@@ -1,7 +1,7 @@
 //! One symbol, ready for a command.
 
 use super::{
-    scored::{Scored, given, without},
+    scored::{Scored, narrowed},
     slots::slots,
 };
 use crate::{
@@ -116,7 +116,8 @@ impl Subject<'_> {
             self.setup.given,
             self.setup.knowledge.sight,
             drops_doubtful,
-            schedule.events
+            schedule.events,
+            self.setup.control_names()
         ]);
         Head {
             warnings: self.warnings.clone(),
@@ -150,7 +151,7 @@ impl Subject<'_> {
             .collect();
         let mut tapes = Vec::new();
         for tape in moves.iter().filter_map(|moves| Tape::new(moves, self.scored.period).ok()) {
-            tapes.push(given(without(tape, if setup.drops_doubtful { &self.scored.doubtful } else { &[] })?, setup)?);
+            tapes.push(narrowed(tape, setup, &self.scored.doubtful)?);
         }
         if tapes.is_empty() {
             return Err(bad_data!("no slot has a day to score. Check --session and the period"));

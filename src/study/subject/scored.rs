@@ -2,6 +2,7 @@
 
 use super::{
     checks::{doubtful_warnings, scored_warnings},
+    controls::controlled,
     period::{called_period, check_covered, covered_period},
     voids::{check_gate, void_warning},
 };
@@ -10,7 +11,7 @@ use crate::{
     engine::{Dates, Ledger, Moves, Tape},
     load::{Doubtful, Loaded},
     market::{Instrument, Money},
-    rule::Rule,
+    rule::{Control, Rule},
     study::{
         result::DoubtfulPart,
         settings::{Setup, keys},
@@ -44,10 +45,11 @@ impl<'a> Scored<'a> {
     ) -> Result<Self> {
         check_gate(loaded, moves, setup)?;
         check_terms(&loaded.instrument, setup)?;
-        let rules: Vec<&Rule> = rules.iter().copied().chain(&setup.given).collect();
+        let controls: Vec<Rule> = setup.controls.iter().map(Control::as_rule).collect();
+        let rules: Vec<&Rule> = rules.iter().copied().chain(&setup.given).chain(&controls).collect();
         Tape::new(moves, setup.period)?;
         let asked = called_period(moves, setup.period, calls)?;
-        let period = covered_period(&rules, setup, asked, loaded.instrument.listing().projected_after);
+        let period = covered_period(&rules, moves, asked)?;
         let tape = Tape::new(moves, period).map_err(|_| {
             bad_data!("the events lie far from every day that would be scored. List those of the prices' own years")
         })?;
@@ -58,7 +60,7 @@ impl<'a> Scored<'a> {
         let mut doubtful: Vec<NaiveDate> =
             loaded.doubtful.iter().map(|day| day.date).filter(|date| dates.contains(date)).collect();
         doubtful.dedup();
-        let tape = given(without(tape, if setup.drops_doubtful { &doubtful } else { &[] })?, setup)?;
+        let tape = narrowed(tape, setup, &doubtful)?;
         Ok(Self { loaded, setup, asked, period, tape, doubtful })
     }
 
@@ -106,7 +108,13 @@ fn check_terms(instrument: &Instrument, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-pub fn given<'a>(tape: Tape<'a>, setup: &Setup) -> Result<Tape<'a>> {
+/// The tape as `--drop-doubtful`, `--given` and the controls leave it.
+pub fn narrowed<'a>(tape: Tape<'a>, setup: &Setup, doubtful: &[NaiveDate]) -> Result<Tape<'a>> {
+    let tape = without(tape, if setup.drops_doubtful { doubtful } else { &[] })?;
+    controlled(given(tape, setup)?, setup)
+}
+
+fn given<'a>(tape: Tape<'a>, setup: &Setup) -> Result<Tape<'a>> {
     let Some(rule) = &setup.given else { return Ok(tape) };
     let days = tape.select(&tape.moves.matcher().days(rule)?);
     // Whether a day to come matches may hang on a price, so `orders` asks that itself.

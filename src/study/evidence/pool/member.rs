@@ -4,7 +4,7 @@ use crate::{
     Result,
     engine::Tape,
     market::Money,
-    score::{blocks::Blocks, significance::Sample},
+    score::{blocks::Blocks, controls::Controls, significance::Sample},
     study::{
         evidence::{
             periods::{periods_of, recent_start},
@@ -35,6 +35,7 @@ pub struct Stretch {
     values: Vec<f64>,
     is_centred: bool,
     unit: f64,
+    controls: Controls,
 }
 
 /// What calls came to in one stretch.
@@ -64,6 +65,11 @@ pub struct Member {
 
 impl Member {
     pub fn new(tape: &Tape, setup: &Setup) -> Self {
+        Self::of(tape, setup, |tape| returns_sample(tape, &setup.tests))
+    }
+
+    /// `sample` gives the values that are tested on some of the days.
+    pub fn of(tape: &Tape, setup: &Setup, sample: impl Fn(&Tape) -> Sample) -> Self {
         let dates = tape.dates();
         let mut parts = vec![
             (Part::Whole, 0..dates.len()),
@@ -71,8 +77,8 @@ impl Member {
         ];
         parts.extend((0..).map(Part::Period).zip(periods_of(&dates, &setup.splits)));
         let stretch = |(part, days): (Part, Range<usize>)| {
-            let Sample { centred, is_centred, unit, .. } = returns_sample(&tape.slice(days.clone()), &setup.tests);
-            Stretch { part, days, values: centred, is_centred, unit }
+            let Sample { centred, is_centred, unit, controls, .. } = sample(&tape.slice(days.clone()));
+            Stretch { part, days, values: centred, is_centred, unit, controls }
         };
         let stretches = parts.into_iter().filter(|(_, days)| !days.is_empty()).map(stretch).collect();
         Self { hold: tape.moves.hold.to_string(), dates, stretches, records: vec![] }
@@ -89,6 +95,7 @@ impl Member {
         let blocks = Blocks::fortnights(&self.dates[stretch.days.clone()]);
         let mut sample = Sample::of(&stretch.values, stretch.is_centred, blocks);
         sample.unit = stretch.unit;
+        sample.controls = stretch.controls.clone();
         sample
     }
 }

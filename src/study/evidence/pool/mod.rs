@@ -6,4 +6,4 @@ mod verdicts;
 
 pub use member::{Member, Traded};
 pub use totals::Pool;
-pub use verdicts::Judging;
+pub use verdicts::{Judging, PooledTest};

@@ -10,7 +10,7 @@ use crate::{
     progress::Progress,
     scan::{Resampled, flip_fortnights},
     score::{
-        significance::MIN_TRADES,
+        significance::{Contrast, MIN_TRADES},
         verdict::{Grounds, Status},
     },
     study::{
@@ -20,7 +20,11 @@ use crate::{
         settings::Setup,
     },
 };
-use std::collections::{HashMap, HashSet};
+use chrono::NaiveDate;
+use std::{
+    collections::{HashMap, HashSet},
+    ops::RangeInclusive,
+};
 
 /// What a list's own test needs, besides its symbols.
 #[derive(Clone, Copy)]
@@ -38,7 +42,43 @@ struct Tester<'a> {
     judging: Judging<'a>,
 }
 
+/// One record of a pool in one period.
+pub struct PooledTest {
+    pub name: String,
+    /// The period's number, and its first and last days.
+    pub period: usize,
+    pub dates: RangeInclusive<NaiveDate>,
+    pub contrast: Contrast,
+    pub p: f64,
+    /// It allows for the period's other records.
+    pub p_adjusted: f64,
+    pub agreeing: usize,
+}
+
 impl Pool {
+    /// Every record in each period, or on all the days if there are no periods.
+    pub fn of_cells(mut self, judging: Judging) -> Result<Vec<PooledTest>> {
+        let names = std::mem::take(&mut self.names);
+        let (tester, mut tests) = (Tester::new(self, judging)?, Vec::new());
+        let periods = if tester.periods.is_empty() { std::slice::from_ref(&tester.whole) } else { &tester.periods };
+        for (period, totals) in periods.iter().enumerate() {
+            let Some((&first, &last)) = totals.dates.first().zip(totals.dates.last()) else { continue };
+            let cells: Vec<(&Name, &Total)> =
+                names.iter().filter_map(|name| Some((name, totals.by_rule.get(name)?))).collect();
+            let test = tester.test(&cells)?;
+            tests.extend(cells.iter().enumerate().map(|(at, (name, total))| PooledTest {
+                name: name.rule.clone(),
+                period,
+                dates: first..=last,
+                contrast: test.contrasts[at],
+                p: test.p[at],
+                p_adjusted: test.p_adjusted[at],
+                agreeing: if test.contrasts[at].t < 0.0 { total.falling } else { total.rising },
+            }));
+        }
+        Ok(tests)
+    }
+
     /// The test of a run's one record. None if no symbol gave one.
     pub fn of_run(mut self, judging: Judging) -> Result<Option<Pooled>> {
         let [name] = &std::mem::take(&mut self.names)[..] else { return Ok(None) };
@@ -146,11 +186,15 @@ impl<'a> Tester<'a> {
     fn histories(&self, rules: &[(&Name, Side)]) -> Result<Vec<History>> {
         let mut histories = vec![History::default(); rules.len()];
         for (number, totals) in self.periods.iter().enumerate() {
-            for (history, period) in histories.iter_mut().zip(self.score(totals, rules)?) {
-                let is_last = number + 1 == self.periods.len();
-                history.periods.extend(
-                    period.map(|period| if is_last { period } else { PeriodResult { status: None, ..period } }),
-                );
+            let (is_last, before) = (number + 1 == self.periods.len(), self.periods[..number].last());
+            for ((history, period), &(name, side)) in histories.iter_mut().zip(self.score(totals, rules)?).zip(rules) {
+                let Some(mut period) = period else { continue };
+                let contrast = |totals: &Totals| Some(totals.by_rule.get(name)?.sums.contrast(0.0).on(side));
+                period.change = before.and_then(|before| contrast(totals)?.change_from(&contrast(before)?));
+                if !is_last {
+                    period.status = None;
+                }
+                history.periods.push(period);
             }
         }
         for (history, recent) in histories.iter_mut().zip(self.score(&self.recent, rules)?) {
