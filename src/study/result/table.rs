@@ -1,6 +1,7 @@
 //! What `table` saves.
 
-use super::shared::{Data, Finding, Span};
+use super::shared::{Coefficient, Data, Finding, Span};
+use crate::score::Change;
 use serde::{Deserialize, Serialize};
 
 /// One symbol's returns by weekday, month or any family of rules.
@@ -34,7 +35,7 @@ pub struct CellResult {
     pub period: Option<String>,
     /// How many days there are.
     pub days: usize,
-    /// Their mean return, unclipped, as the next three are.
+    /// Their mean return or other outcome, unclipped, as the next three are.
     pub mean: Option<f64>,
     /// Their median return.
     pub median: Option<f64>,
@@ -42,7 +43,7 @@ pub struct CellResult {
     pub deviation: Option<f64>,
     /// The share of them that rose.
     pub share_up: Option<f64>,
-    /// The effect that a run would find, long on these days.
+    /// The effect that a run would find, long on these days. For another outcome it is a difference of logarithms.
     pub effect: Option<f64>,
     /// That run's t.
     pub t: Option<f64>,
@@ -52,7 +53,61 @@ pub struct CellResult {
     pub p_adjusted: Option<f64>,
     /// The half-width of the mean's 95% interval.
     pub margin: Option<f64>,
-    /// Where the rows are offsets: this one's, the sum of the means up to it, and that sum's margin.
+    /// How the effect differs from that of the period before.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) path: Option<(i32, f64, f64)>,
+    pub change: Option<Change>,
+    /// With controls: the test with none, with each in turn added, and with the factors. The last is the cell's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub specifications: Vec<Specification>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) path: Option<PathPoint>,
+}
+
+/// Where the rows are offsets: one offset, the sum of the means up to it, and the half-width of that sum's 95% band.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PathPoint(pub i32, pub f64, pub f64);
+
+/// A cell's test with some of the controls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Specification {
+    /// The effect. None if the controls explain the cell entirely.
+    pub effect: Option<f64>,
+    /// Its standard error.
+    pub error: Option<f64>,
+    /// Its t.
+    pub t: Option<f64>,
+    /// Its p-value, for this cell alone.
+    pub p: Option<f64>,
+    /// The controls.
+    pub controls: Vec<Coefficient>,
+}
+
+/// Each cell across a list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PooledTable {
+    pub cells: Vec<PooledCell>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PooledCell {
+    pub row: String,
+    pub column: Option<String>,
+    pub period: Option<String>,
+    /// Those that have a day in it.
+    pub symbols: usize,
+    /// All their days together, and the mean of those.
+    pub days: usize,
+    pub mean: Option<f64>,
+    pub effect: Option<f64>,
+    pub interval: Option<(f64, f64)>,
+    pub t: Option<f64>,
+    pub p: Option<f64>,
+    pub p_adjusted: Option<f64>,
+    /// How many symbols' own t is on the same side of zero.
+    pub agreeing: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<PathPoint>,
 }
