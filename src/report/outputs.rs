@@ -32,7 +32,7 @@ macro_rules! outputs {
             }
 
             /// One of the report's tables, by the `name` of its CSV file: `symbols`, `trades`, `calls`, `years`,
-            /// `rules`, `cells`, `scores`, `equity`, `fills`, `payments`, `coming`, `days`, `effects`, `legs`, `orders` or `matches`. Money is a decimal column. In a
+            /// `rules`, `cells`, `pooled`, `specifications`, `scores`, `equity`, `fills`, `payments`, `coming`, `days`, `effects`, `legs`, `orders` or `matches`. Money is a decimal column. In a
             /// list, `trades`, `calls`, `years` and `rules` are those of one `symbol`.
             pub fn frame(&self, name: &str, symbol: Option<&str>) -> Result<DataFrame> {
                 sheet(self, name, symbol)?.frame()
@@ -96,7 +96,7 @@ pub(super) fn sheet<R: Reported>(study: &Study<R>, name: &str, symbol: Option<&s
     sheets.into_iter().find(|sheet| sheet.name == name).ok_or_else(|| {
         bad_usage!(
             "this study has no table `{}`. A run has symbols, trades, calls and years; a scan symbols and rules; a book equity, \
-             fills, payments and years; a table cells; an outlook symbols, coming, days and effects; a track legs, orders and matches; a score scores. \
+             fills, payments and years; a table cells, and perhaps pooled and specifications; an outlook symbols, coming, days and effects; a track legs, orders and matches; a score scores. \
              With `no-report`, a run or a scan keeps only symbols",
             excerpt(name)
         )

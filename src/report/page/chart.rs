@@ -31,6 +31,8 @@ pub enum Shape {
     /// Filled between the points and zero.
     Area(Vec<Point>),
     Dots(Vec<Point>),
+    /// Rings that mark some of the other shapes.
+    Rings(Vec<Point>),
     /// Each is an x and a height; all have this width.
     Bars(Vec<Point>, f64),
     /// Each is an x, an estimate, and the ends of its interval.
@@ -160,7 +162,7 @@ impl Shape {
     /// The points that the axes must take in. NaN stands for any value.
     pub fn extent(&self) -> Vec<Point> {
         match self {
-            Self::Line(points) | Self::Dashes(points) | Self::Dots(points) => points.clone(),
+            Self::Line(points) | Self::Dashes(points) | Self::Dots(points) | Self::Rings(points) => points.clone(),
             Self::Area(points) => points.iter().flat_map(|&(x, y)| [(x, y), (x, 0.0)]).collect(),
             Self::Bars(bars, width) => {
                 bars.iter().flat_map(|&(x, y)| [(x - width * 0.7, y), (x + width * 0.7, 0.0)]).collect()

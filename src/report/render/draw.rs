@@ -186,8 +186,12 @@ fn legend<B: DrawingBackend>(
         let patches: &[[i32; 4]] = match layer.shape {
             Shape::Line(_) => &[[0, 10, 28, 14]],
             Shape::Dashes(_) | Shape::Level(_) | Shape::Marker(_) => &[[0, 10, 10, 13], [18, 10, 28, 13]],
+            Shape::Rings(_) => &[],
             _ => &[[8, 3, 26, 21]],
         };
+        if let Shape::Rings(_) = layer.shape {
+            area.draw(&Circle::new((x + 16, y + 12), 10, layer.colour.stroke_width(3)))?;
+        }
         for [left, top, right, bottom] in patches {
             area.draw(&Rectangle::new([(x + left, y + top), (x + right, y + bottom)], layer.colour.filled()))?;
         }
@@ -213,6 +217,9 @@ fn draw_layer<B: DrawingBackend>(plot: &mut Plot<B>, layer: &Layer, bitmap: bool
         ),
         Shape::Dots(points) => plot
             .draw_series(points.iter().map(|&point| Circle::new(point, if points.len() > 100 { 3 } else { 7 }, fill))),
+        Shape::Rings(points) => {
+            plot.draw_series(points.iter().map(|&point| Circle::new(point, 13, stroke.stroke_width(3))))
+        }
         Shape::Bars(bars, width) => plot.draw_series(
             bars.iter().map(|&(x, y)| Rectangle::new([(x - width / 2.0, 0.0), (x + width / 2.0, y)], fill)),
         ),

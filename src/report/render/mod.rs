@@ -9,5 +9,6 @@ pub mod plain;
 mod scale;
 pub mod sheet;
 pub mod sheets;
+pub mod table_sheets;
 pub mod terminal;
 pub mod track_sheets;

@@ -82,7 +82,7 @@ pub struct Sheet {
     /// That of its file, without the extension.
     pub name: &'static str,
     rows: usize,
-    columns: Vec<(&'static str, Values)>,
+    columns: Vec<(String, Values)>,
 }
 
 /// A sheet that is being made from some rows.
@@ -92,8 +92,8 @@ pub struct Of<'a, R> {
 }
 
 impl<'a, R> Of<'a, R> {
-    pub fn with<C: Cell>(mut self, name: &'static str, cell: impl Fn(&'a R) -> C) -> Self {
-        self.sheet.columns.push((name, C::column(self.rows.iter().map(|row| Some(cell(row))).collect())));
+    pub fn with<C: Cell>(mut self, name: &str, cell: impl Fn(&'a R) -> C) -> Self {
+        self.sheet.columns.push((name.to_owned(), C::column(self.rows.iter().map(|row| Some(cell(row))).collect())));
         self
     }
 

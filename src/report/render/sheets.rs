@@ -3,7 +3,7 @@
 use super::sheet::{Of, Sheet, word};
 use crate::{
     market::Side,
-    study::result::{Listed, OutOfSample, RunResult, ScanResult, ScoreResult, Study, TableResult, Tables},
+    study::result::{Listed, OutOfSample, RunResult, ScanResult, ScoreResult, Study, Tables},
 };
 use serde_json::{Value, json};
 
@@ -146,6 +146,7 @@ fn rules(tables: &Tables) -> Sheet {
         .with("hold", |rule| rule.hold.clone())
         .with("outlook_effect", |rule| rule.outlook.map(|outlook| outlook.effect))
         .with("outlook_yearly_net", |rule| rule.outlook.and_then(|outlook| outlook.yearly_net))
+        .with("effect_without_controls", |rule| rule.without_controls.and_then(|without| without.effect))
         .done()
 }
 
@@ -232,25 +233,5 @@ pub fn of_scores(study: &Study<ScoreResult>) -> Sheet {
         .with("class", |figure| figure.class)
         .with("measure", |figure| figure.measure.as_str())
         .with("value", |figure| figure.value.clone())
-        .done()
-}
-
-pub fn of_cells(study: &Study<TableResult>) -> Sheet {
-    let cells: Vec<_> =
-        study.results.iter().flat_map(|result| result.cells.iter().map(move |cell| (&result.symbol, cell))).collect();
-    Sheet::of("cells", &cells)
-        .with("symbol", |(symbol, _)| symbol.as_str())
-        .with("row", |(_, cell)| cell.row.clone())
-        .with("column", |(_, cell)| cell.column.clone())
-        .with("period", |(_, cell)| cell.period.clone())
-        .with("days", |(_, cell)| cell.days)
-        .with("mean", |(_, cell)| cell.mean)
-        .with("median", |(_, cell)| cell.median)
-        .with("deviation", |(_, cell)| cell.deviation)
-        .with("share_up", |(_, cell)| cell.share_up)
-        .with("effect", |(_, cell)| cell.effect)
-        .with("t", |(_, cell)| cell.t)
-        .with("p", |(_, cell)| cell.p)
-        .with("p_adjusted", |(_, cell)| cell.p_adjusted)
         .done()
 }

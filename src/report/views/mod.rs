@@ -1,6 +1,8 @@
 //! What each kind of result says, as a page and in the terminal.
 
 mod book_page;
+mod cell_tables;
+mod controls;
 mod expectation;
 mod history;
 mod inspect_text;
@@ -8,6 +10,7 @@ mod list_page;
 mod outlook_page;
 mod pooled;
 mod reported;
+mod rivals;
 mod run_charts;
 mod run_page;
 mod scan_charts;
@@ -16,6 +19,7 @@ mod score_charts;
 mod score_headline;
 mod score_page;
 mod screener_page;
+mod table_charts;
 mod table_page;
 mod track_page;
 mod wording;

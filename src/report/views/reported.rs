@@ -1,13 +1,14 @@
 //! Which page and tables each kind of result has.
 
 use super::{
-    book_page, list_page, outlook_page, run_page, scan_page, score_page, screener_page, table_page, track_page,
+    book_page, controls, list_page, outlook_page, run_page, scan_page, score_page, screener_page, table_page,
+    track_page,
 };
 use crate::words::some_of;
 use crate::{
     report::{
         page::Page,
-        render::{outlook_sheets, sheet::Sheet, sheets, track_sheets},
+        render::{outlook_sheets, sheet::Sheet, sheets, table_sheets, track_sheets},
     },
     study::result::{
         Finding, Listed, OutlookResult, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult,
@@ -131,8 +132,13 @@ impl Reported for TableResult {
         &self.symbol
     }
 
-    fn files(_: &Study<Self>) -> &'static [&'static str] {
-        &["cells.csv"]
+    fn files(study: &Study<Self>) -> &'static [&'static str] {
+        match (study.pooled.is_some(), controls::are_given(study)) {
+            (false, false) => &["cells.csv"],
+            (true, false) => &["cells.csv", "pooled.csv"],
+            (false, true) => &["cells.csv", "specifications.csv"],
+            (true, true) => &["cells.csv", "pooled.csv", "specifications.csv"],
+        }
     }
 
     fn page(study: &Study<Self>) -> Page {
@@ -144,7 +150,7 @@ impl Reported for TableResult {
     }
 
     fn overviews(study: &Study<Self>) -> Vec<Sheet> {
-        vec![sheets::of_cells(study)]
+        table_sheets::all(study)
     }
 
     fn warnings(study: &Study<Self>) -> Vec<String> {

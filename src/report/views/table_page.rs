@@ -1,259 +1,147 @@
 //! A table of returns by rule.
 
-use super::wording;
+use super::{
+    cell_tables::{self, STARS, Units, cells, pooled_cells},
+    controls, table_charts, wording,
+};
 use crate::{
     Result,
     report::{
         page::{
-            Cell, Page, Section, Table,
-            chart::{Axis, BLUE, Chart, GREY, INK, SKY, Shape},
-            figures::{self, bp, fixed, p_value, percent},
+            Page, Section, Table,
+            figures::{self, p_value},
         },
-        render::{plain, sheets, terminal},
+        render::{plain, table_sheets, terminal},
     },
     study::{
-        result::{CellResult, Study, TableResult},
-        settings::Format,
+        result::{Study, TableResult},
+        settings::{Format, keys},
     },
     words::{count, grouped},
 };
 
-/// Each chart's file has a name of its own, and more would not be looked at.
-const FILES: [[&str; 2]; 6] = [
-    ["means", "path"],
-    ["means-2", "path-2"],
-    ["means-3", "path-3"],
-    ["means-4", "path-4"],
-    ["means-5", "path-5"],
-    ["means-6", "path-6"],
-];
-const MOST_DRAWN: usize = 70;
-
-fn cells(study: &Study<TableResult>) -> impl Iterator<Item = (&TableResult, &CellResult)> + Clone {
-    study.results.iter().flat_map(|result| result.cells.iter().map(move |cell| (result, cell)))
+/// What the headline needs of a cell.
+struct Finding<'a> {
+    names: [Option<&'a String>; 4],
+    effect: Option<f64>,
+    t: Option<f64>,
+    p_adjusted: Option<f64>,
 }
 
-fn table(study: &Study<TableResult>) -> Table {
-    let has = [
-        study.results.len() > 1,
-        cells(study).any(|(_, cell)| cell.period.is_some()),
-        true,
-        cells(study).any(|(_, cell)| cell.column.is_some()),
-    ];
-    let row = |(result, cell): (&TableResult, &CellResult)| {
-        let names = [Some(&result.symbol), cell.period.as_ref(), Some(&cell.row), cell.column.as_ref()];
-        let names = names
-            .into_iter()
-            .zip(has)
-            .filter(|(_, has)| *has)
-            .map(|(name, _)| Cell::text(name.map_or("", String::as_str)));
-        let returns = [cell.mean, cell.median, cell.deviation].map(|figure| Cell::value(figure, bp));
-        names
-            .chain([Cell::count(cell.days)])
-            .chain(returns)
-            .chain([
-                Cell::value(cell.share_up, percent),
-                Cell::value(cell.effect, bp),
-                Cell::t(cell.t),
-                Cell::p(cell.p),
-                Cell::p(cell.p_adjusted),
-            ])
-            .collect()
-    };
-    let names =
-        ["Symbol", "Period", "Row", "Column"].into_iter().zip(has).filter(|(_, has)| *has).map(|(name, _)| name);
-    let figures = [
-        &(figures::capitalised(study.bar.word()) + "s"),
-        "Mean",
-        "Median",
-        "Deviation",
-        "Up|the share that rose",
-        "Effect|how much more it earned than what it is compared with, as the test weighs and clips returns",
-        "t|the effect over its standard error",
-        "p|for this cell alone",
-        "Adjusted p|allowing for the other cells of its symbol and period",
-    ];
-    Table::new("Each cell", &names.chain(figures).collect::<Vec<_>>(), cells(study).map(row)).interactive()
-}
-
-fn head(study: &Study<TableResult>) -> Page {
-    let (page, standing_out) =
-        (Page::of(study), cells(study).filter(|(_, cell)| cell.p_adjusted.is_some_and(|p| p <= study.alpha())).count());
-    let strongest = cells(study)
-        .filter_map(|(result, cell)| Some((result, cell, cell.t?.abs())))
-        .max_by(|a, b| a.2.total_cmp(&b.2))
-        .map(|(result, cell, _)| {
+fn findings(study: &Study<TableResult>) -> Vec<Finding<'_>> {
+    let mut findings = Vec::new();
+    for cell in pooled_cells(study) {
+        let names = [None, Some(&cell.row), cell.column.as_ref(), cell.period.as_ref()];
+        findings.push(Finding { names, effect: cell.effect, t: cell.t, p_adjusted: cell.p_adjusted });
+    }
+    if findings.is_empty() {
+        for (result, cell) in cells(study) {
             let names = [
-                Some(&result.symbol).filter(|_| study.results.len() > 1),
+                (study.results.len() > 1).then_some(&result.symbol),
                 Some(&cell.row),
                 cell.column.as_ref(),
                 cell.period.as_ref(),
             ];
-            format!(
-                " The strongest is {}: an effect of {} a {} (adjusted p = {}).",
-                names.into_iter().flatten().cloned().collect::<Vec<_>>().join(", "),
-                bp(cell.effect),
-                study.bar.word(),
-                p_value(cell.p_adjusted)
-            )
-        });
-    let (first, others) =
-        (&study.results[0], study.results.len() > 1 || cells(study).any(|(_, cell)| cell.period.is_some()));
-    let failed = study.failed.iter().map(|failure| format!("No result for {failure}"));
-    Page {
-        title: format!(
-            "{}: returns by rule",
-            if study.results.len() > 1 { count(study.results.len(), "symbol") } else { first.symbol.clone() }
-        ),
-        subtitle: if study.results.len() > 1 {
-            String::new()
-        } else {
-            format!("{} scored, {}", count(first.scored.days, study.bar.word()), figures::span(first.scored))
-        },
-        headline: format!(
-            "Cells that differ from {}, once {} allowed for: {} of {}.{}",
-            wording::benchmark(study),
-            if others { "the cells of their own symbol and period are" } else { "the table is" },
-            grouped(standing_out),
-            grouped(cells(study).count()),
-            strongest.unwrap_or_default()
-        ),
-        warnings: page
-            .warnings
-            .iter()
-            .cloned()
-            .chain(failed)
-            .chain(
-                study
-                    .results
-                    .iter()
-                    .flat_map(|result| result.warnings.iter().map(|warning| format!("{}: {warning}", result.symbol))),
-            )
-            .collect(),
-        notes: others
-            .then(|| "Each symbol and period is adjusted by itself; looking at several is a search too.".to_owned())
-            .into_iter()
-            .chain(first.notes.clone())
-            .collect(),
-        ..page
+            findings.push(Finding { names, effect: cell.effect, t: cell.t, p_adjusted: cell.p_adjusted });
+        }
+    }
+    findings
+}
+
+fn headline(study: &Study<TableResult>) -> String {
+    let findings = findings(study);
+    let standing_out = findings.iter().filter(|cell| cell.p_adjusted.is_some_and(|p| p <= study.alpha())).count();
+    let mut text = format!(
+        "{} of {} {} out from {}{}, allowing for how many were tried.",
+        if standing_out == 0 { "None".into() } else { grouped(standing_out) },
+        count(findings.len(), "cell"),
+        if standing_out > 1 { "stand" } else { "stands" },
+        wording::benchmark(study),
+        if pooled_cells(study).is_empty() { "" } else { " across the list" },
+    );
+    let strength = |cell: &&Finding| cell.t.map_or(-1.0, f64::abs);
+    if let Some(strongest @ Finding { t: Some(_), .. }) =
+        findings.iter().max_by(|a, b| strength(a).total_cmp(&strength(b)))
+    {
+        text += &format!(
+            " The strongest is {}: an effect of {} a {} (adjusted p = {}).",
+            strongest.names.into_iter().flatten().cloned().collect::<Vec<_>>().join(", "),
+            (Units::of(study).effect)(strongest.effect),
+            study.bar.word(),
+            p_value(strongest.p_adjusted)
+        );
+    }
+    text
+}
+
+fn head(study: &Study<TableResult>) -> Page {
+    let (mut page, first, is_list) = (Page::of(study), &study.results[0], study.results.len() > 1);
+    let name = if is_list { count(study.results.len(), "symbol") } else { first.symbol.clone() };
+    let units = Units::of(study);
+    page.title = format!("{name}: {} by rule", if units.are_returns() { "returns" } else { units.name });
+    if !is_list {
+        page.subtitle =
+            format!("{} scored, {}", count(first.scored.days, study.bar.word()), figures::span(first.scored));
+    }
+    page.headline = headline(study);
+    page.warnings.extend(study.failed.iter().map(|failure| format!("No result for {failure}")));
+    for result in &study.results {
+        page.warnings.extend(result.warnings.iter().map(|warning| format!("{}: {warning}", result.symbol)));
+    }
+    if is_list || cells(study).any(|(_, cell)| cell.period.is_some()) {
+        page.notes.push("Each symbol and period is adjusted by itself; looking at several is a search too.".into());
+    }
+    if controls::are_given(study) {
+        page.notes.push(STARS.into());
+    }
+    page.notes.extend(first.notes.clone());
+    page
+}
+
+fn is_asked_to_pool(study: &Study<TableResult>) -> bool {
+    study.setting(&keys::POOL) == true
+}
+
+/// The one table that answers what was asked.
+fn main_table(study: &Study<TableResult>) -> Table {
+    if is_asked_to_pool(study) {
+        cell_tables::of_the_list(study)
+    } else if controls::are_given(study) {
+        cell_tables::by_specification(study)
+    } else {
+        cell_tables::of_each_symbol(study)
     }
 }
 
 pub fn summary(study: &Study<TableResult>) -> String {
-    terminal::summary(&head(study), &[terminal::table(&table(study), &[], usize::MAX)])
+    let table = if pooled_cells(study).is_empty() { main_table(study) } else { cell_tables::of_the_list(study) };
+    terminal::summary(&head(study), &[terminal::table(&table, &[], usize::MAX)])
 }
 
 pub fn printed(study: &Study<TableResult>, format: Format) -> Result<String> {
     Ok(match format {
         Format::Text => summary(study),
-        Format::Csv | Format::Ibkr => String::from_utf8_lossy(&sheets::of_cells(study).csv()?).into_owned(),
-        Format::Markdown => plain::markdown(&table(study)),
-        Format::Latex => plain::latex(&table(study)),
+        Format::Markdown => plain::markdown(&main_table(study)),
+        Format::Latex => plain::latex(&main_table(study)),
+        Format::Csv | Format::Ibkr => {
+            let sheet = if is_asked_to_pool(study) {
+                table_sheets::pooled(pooled_cells(study))
+            } else if controls::are_given(study) {
+                table_sheets::specifications(study)
+            } else {
+                table_sheets::cells(study)
+            };
+            String::from_utf8_lossy(&sheet.csv()?).into_owned()
+        }
     })
 }
 
 pub fn page(study: &Study<TableResult>) -> Page {
-    let parts: Vec<_> = study
-        .results
-        .iter()
-        .flat_map(|result| result.cells.chunk_by(|a, b| a.period == b.period).map(move |cells| (result, cells)))
-        .collect();
-    let drawn = parts.iter().zip(FILES).flat_map(|((result, cells), [means_file, path_file])| {
-        let title = [Some(&result.symbol), cells[0].period.as_ref()]
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect::<Vec<_>>()
-            .join(", ");
-        [means(means_file, &title, cells), path(path_file, &title, cells)].into_iter().flatten()
-    });
-    let lead = if parts.len() > FILES.len() {
-        format!("The first {} of {} symbols and periods are drawn, each on its own scale.", FILES.len(), parts.len())
-    } else {
-        String::new()
-    };
+    let (charts, lead) = table_charts::charts(study);
+    let tables =
+        vec![cell_tables::of_the_list(study), cell_tables::by_specification(study), cell_tables::of_each_symbol(study)];
     Page {
-        sections: vec![
-            Section::new("Charts", lead, drawn.collect(), vec![]),
-            Section::new("Table", "", vec![], vec![table(study)]),
-        ],
+        sections: vec![Section::new("Charts", lead, charts, vec![]), Section::new("Tables", "", vec![], tables)],
         ..head(study)
     }
-}
-
-fn means(file: &'static str, title: &str, cells: &[CellResult]) -> Option<Chart> {
-    let distinct = |name: fn(&CellResult) -> Option<&String>| {
-        cells.iter().filter_map(name).fold(Vec::new(), |mut names: Vec<String>, name| {
-            names.extend((!names.contains(name) && names.len() <= MOST_DRAWN).then(|| name.clone()));
-            names
-        })
-    };
-    let (rows, columns) = (distinct(|cell| Some(&cell.row)), distinct(|cell| cell.column.as_ref()));
-    let place = |names: &[String], name: &String| Some(names.iter().position(|known| known == name)? as f64 + 1.0);
-    let (title, large) = (format!("Mean return: {title}"), rows.len().max(columns.len()) > 20);
-    let chart = if rows.len().max(columns.len()) > MOST_DRAWN {
-        return None;
-    } else if columns.is_empty() || rows.len() == 1 {
-        let bars = cells.iter().zip(1..).filter_map(|(cell, x)| Some((f64::from(x), cell.mean? * 1e4))).collect();
-        let intervals = cells
-            .iter()
-            .zip(1..)
-            .filter_map(|(cell, x)| {
-                Some([
-                    f64::from(x),
-                    cell.mean? * 1e4,
-                    (cell.mean? - cell.margin?) * 1e4,
-                    (cell.mean? + cell.margin?) * 1e4,
-                ])
-            })
-            .collect();
-        let x = Axis::named("", if columns.is_empty() { rows } else { columns });
-        Chart::new(
-            file,
-            title,
-            "Bars are means, and lines their 95% intervals, each for that bar alone.",
-            x,
-            Axis::of("Return (bp)"),
-        )
-        .with_signed_bars(bars)
-        .with("", INK, Shape::Intervals(intervals))
-    } else {
-        let heat: Vec<_> = cells
-            .iter()
-            .filter_map(|cell| {
-                Some(((place(&columns, cell.column.as_ref()?)?, place(&rows, &cell.row)?), cell.mean? * 1e4))
-            })
-            .collect();
-        let limit = heat.iter().map(|cell| cell.1.abs()).fold(0.1, f64::max);
-        Chart::new(
-            file,
-            title,
-            "Blue cells rose on average and orange ones fell.",
-            Axis::named("", columns),
-            Axis::named("", rows).downwards(),
-        )
-        .with_heat(heat.into_iter(), limit, |mean| format!("{}bp", fixed(mean, 1)))
-    };
-    Some(Chart { large, ..chart })
-}
-
-fn path(file: &'static str, title: &str, cells: &[CellResult]) -> Option<Chart> {
-    let path: Vec<_> = cells.iter().map(|cell| cell.path).collect::<Option<_>>()?;
-    let line = |margins: f64| {
-        path.iter().map(|&(offset, sum, margin)| (f64::from(offset), (sum + margins * margin) * 1e4)).collect()
-    };
-    let chart = Chart::new(
-        file,
-        format!("Cumulative path: {title}"),
-        "The means added up from the first offset, with a 95% band that takes the days to be independent.",
-        Axis::whole("Trading days from the event"),
-        Axis::of("Return so far (bp)"),
-    );
-    Some(
-        chart
-            .with("", GREY, Shape::Level(0.0))
-            .with("95% band", SKY, Shape::Dashes(line(1.0)))
-            .with("", SKY, Shape::Dashes(line(-1.0)))
-            .with("Mean", BLUE, Shape::Line(line(0.0))),
-    )
 }

@@ -1,0 +1,190 @@
+//! A table's means as bars or a map, and its path around an event.
+
+use super::{
+    cell_tables::{Units, pooled_cells},
+    controls,
+};
+use crate::{
+    report::page::{
+        chart::{Axis, BLUE, Chart, GREY, INK, Point, SKY, Shape},
+        figures::{capitalised, fixed, significant},
+    },
+    study::result::{CellResult, PathPoint, PooledCell, Study, TableResult},
+};
+
+/// Each chart's file has a name of its own, and more would not be looked at.
+const FILES: [[&str; 2]; 6] = [
+    ["means", "path"],
+    ["means-2", "path-2"],
+    ["means-3", "path-3"],
+    ["means-4", "path-4"],
+    ["means-5", "path-5"],
+    ["means-6", "path-6"],
+];
+const MOST_NAMES: usize = 70;
+const MARKED: &str = "Stands out (adjusted p)";
+
+/// One symbol's cells in one period, or the whole list's.
+struct Panel<'a> {
+    title: String,
+    /// Its figures are effects, and not means.
+    is_pooled: bool,
+    cells: Vec<Drawn<'a>>,
+}
+
+struct Drawn<'a> {
+    row: &'a String,
+    column: Option<&'a String>,
+    figure: Option<f64>,
+    interval: Option<(f64, f64)>,
+    p_adjusted: Option<f64>,
+    path: Option<PathPoint>,
+}
+
+fn panels(study: &Study<TableResult>) -> Vec<Panel<'_>> {
+    let titled = |name: &str, period: &Option<String>| {
+        period.as_ref().map_or(name.to_owned(), |period| format!("{name}, {period}"))
+    };
+    fn of_the_list(cell: &PooledCell) -> Drawn<'_> {
+        let PooledCell { row, column, effect, interval, p_adjusted, path, .. } = cell;
+        Drawn {
+            row,
+            column: column.as_ref(),
+            figure: *effect,
+            interval: *interval,
+            p_adjusted: *p_adjusted,
+            path: *path,
+        }
+    }
+    fn of_a_symbol(cell: &CellResult) -> Drawn<'_> {
+        let interval = cell.mean.zip(cell.margin).map(|(mean, margin)| (mean - margin, mean + margin));
+        Drawn {
+            row: &cell.row,
+            column: cell.column.as_ref(),
+            figure: cell.mean,
+            interval,
+            p_adjusted: cell.p_adjusted,
+            path: cell.path,
+        }
+    }
+    let mut panels = Vec::new();
+    for cells in pooled_cells(study).chunk_by(|a, b| a.period == b.period) {
+        let title = titled("all symbols", &cells[0].period);
+        panels.push(Panel { title, is_pooled: true, cells: cells.iter().map(of_the_list).collect() });
+    }
+    // The whole list's charts stand in for its symbols'.
+    let results = if panels.is_empty() { &study.results[..] } else { &[] };
+    for result in results {
+        for cells in result.cells.chunk_by(|a, b| a.period == b.period) {
+            let title = titled(&result.symbol, &cells[0].period);
+            panels.push(Panel { title, is_pooled: false, cells: cells.iter().map(of_a_symbol).collect() });
+        }
+    }
+    panels
+}
+
+/// The charts, and a sentence if some were left out.
+pub fn charts(study: &Study<TableResult>) -> (Vec<Chart>, String) {
+    let (panels, mut charts) = (panels(study), Vec::new());
+    for (panel, [means_file, path_file]) in panels.iter().zip(FILES) {
+        charts.extend(means(means_file, panel, study));
+        charts.extend(path(path_file, panel, controls::are_given(study)));
+    }
+    let lead =
+        format!("The first {} of {} symbols and periods are drawn, each on its own scale.", FILES.len(), panels.len());
+    (charts, if panels.len() > FILES.len() { lead } else { String::new() })
+}
+
+/// The distinct names in order, or none if there are too many to draw.
+fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Option<Vec<String>> {
+    let mut distinct = Vec::new();
+    for name in names {
+        if !distinct.contains(name) {
+            distinct.push(name.clone());
+        }
+        if distinct.len() > MOST_NAMES {
+            return None;
+        }
+    }
+    Some(distinct)
+}
+
+fn means(file: &'static str, panel: &Panel, study: &Study<TableResult>) -> Option<Chart> {
+    let (cells, units) = (&panel.cells, Units::of(study));
+    let (rows, columns) =
+        (distinct(cells.iter().map(|cell| cell.row))?, distinct(cells.iter().filter_map(|cell| cell.column))?);
+    let (scale, unit) = match (units.are_returns(), panel.is_pooled, units.name) {
+        (false, true, _) => (100.0, " (%)"),
+        (_, _, "volume") => (1.0, ""),
+        _ => (1e4, " (bp)"),
+    };
+    let what = if panel.is_pooled { format!("effect on {}", units.name) } else { format!("mean {}", units.name) };
+    let (title, large) = (format!("{}: {}", capitalised(&what), panel.title), rows.len().max(columns.len()) > 20);
+    let stands_out = |cell: &Drawn| cell.p_adjusted.is_some_and(|p| p <= study.alpha());
+    let mut marks: Vec<Point> = Vec::new();
+
+    let chart = if columns.is_empty() || rows.len() == 1 {
+        let (mut bars, mut intervals) = (Vec::new(), Vec::new());
+        for (cell, x) in cells.iter().zip((1..).map(f64::from)) {
+            let Some(height) = cell.figure.map(|figure| figure * scale) else { continue };
+            bars.push((x, height));
+            intervals.extend(cell.interval.map(|(low, high)| [x, height, low * scale, high * scale]));
+            marks.extend(stands_out(cell).then_some((x, height)));
+        }
+        let x = Axis::named("", if columns.is_empty() { rows } else { columns });
+        let note = "Each line is a 95% interval, for that bar alone.";
+        Chart::new(file, title, note, x, Axis::of(capitalised(what) + unit)).with_signed_bars(bars).with(
+            "",
+            INK,
+            Shape::Intervals(intervals),
+        )
+    } else {
+        let place =
+            |names: &[String], name: &String| names.iter().position(|known| known == name).unwrap_or(0) as f64 + 1.0;
+        let mut heat = Vec::new();
+        for cell in cells {
+            let (Some(column), Some(figure)) = (cell.column, cell.figure) else { continue };
+            let at = (place(&columns, column), place(&rows, cell.row));
+            heat.push((at, figure * scale));
+            marks.extend(stands_out(cell).then_some(at));
+        }
+        let limit = heat.iter().map(|(_, figure)| figure.abs()).fold(0.1, f64::max);
+        let write: fn(f64) -> String = match unit {
+            " (bp)" => |figure| format!("{}bp", fixed(figure, 1)),
+            " (%)" => |figure| format!("{}%", fixed(figure, 1)),
+            _ => significant,
+        };
+        let note = "Blue cells are above zero, and orange ones below.";
+        Chart::new(file, title, note, Axis::named("", columns), Axis::named("", rows).downwards()).with_heat(
+            heat.into_iter(),
+            limit,
+            write,
+        )
+    };
+    let chart = if marks.is_empty() { chart } else { chart.with(MARKED, INK, Shape::Rings(marks)) };
+    Some(Chart { large, ..chart })
+}
+
+fn path(file: &'static str, panel: &Panel, has_controls: bool) -> Option<Chart> {
+    let path: Vec<PathPoint> = panel.cells.iter().map(|cell| cell.path).collect::<Option<_>>()?;
+    let line = |margins: f64| {
+        path.iter().map(|&PathPoint(offset, sum, margin)| (f64::from(offset), (sum + margins * margin) * 1e4)).collect()
+    };
+    let net = if has_controls { ", net of the controls and the usual drift," } else { "" };
+    let chart = Chart::new(
+        file,
+        format!("Cumulative path: {}", panel.title),
+        format!(
+            "The mean returns{net} added up from the first offset. In the 95% band, events on the same dates count as one."
+        ),
+        Axis::whole("Trading days from the event"),
+        Axis::of("Return so far (bp)"),
+    );
+    Some(
+        chart
+            .with("", GREY, Shape::Level(0.0))
+            .with("95% band", SKY, Shape::Dashes(line(1.0)))
+            .with("", SKY, Shape::Dashes(line(-1.0)))
+            .with("Mean", BLUE, Shape::Line(line(0.0))),
+    )
+}
