@@ -52,6 +52,17 @@ pub struct TableScores {
     pub pesaran_timmermann: Option<Statistic>,
 }
 
+/// The weighted mean of recall less fallout, for classes called rightly so often, called so often and occurring so often.
+pub(super) fn informed_share(hits: &[f64], called: &[f64], occurred: &[f64], weights: &[f64]) -> Option<f64> {
+    let total: f64 = occurred.iter().sum();
+    let class = |class: usize| {
+        // A class that never occurs has no recall, but bets on it still lose.
+        let recall = ratio(hits[class], occurred[class]).unwrap_or(0.0);
+        Some(weights[class] / total * (recall - ratio(called[class] - hits[class], total - occurred[class])?))
+    };
+    (0..hits.len()).map(class).sum()
+}
+
 impl Confusion {
     /// The most classes that a table may have.
     pub const MAX_CLASSES: usize = 1_000;
@@ -110,15 +121,9 @@ impl Confusion {
             .then(|| ClassScores::new(hits, self.calls[class], self.outcomes[class], self.total, weight))
     }
 
-    /// The weighted mean of recall less fallout, for classes called so often and occurring so often.
     fn bookmaker(&self, called: &[f64], occurred: &[f64], weights: &[f64]) -> Option<f64> {
-        let class = |class: usize| {
-            let hits = self.counts[class][class] as f64;
-            // A class that never occurs has no recall, but bets on it still lose.
-            let recall = ratio(hits, occurred[class]).unwrap_or(0.0);
-            Some(weights[class] / self.total * (recall - ratio(called[class] - hits, self.total - occurred[class])?))
-        };
-        (0..self.counts.len()).map(class).sum()
+        let hits: Vec<f64> = self.counts.iter().enumerate().map(|(class, row)| row[class] as f64).collect();
+        informed_share(&hits, called, occurred, weights)
     }
 
     /// Every measure of the whole table.

@@ -1,6 +1,6 @@
 //! Models' scorecards, in words and tables.
 
-use super::{score_charts, score_headline};
+use super::{rivals, score_charts, score_headline};
 use crate::report::{
     page::{
         Cell, Page, Section, Table,
@@ -215,6 +215,7 @@ fn head(study: &Study<ScoreResult>) -> Page {
         title,
         subtitle: format!("{}, {}", count(study.results.len(), "model"), count(cases, "case")),
         headline,
+        sequels: rivals::sentence(&study.comparisons).into_iter().collect(),
         tone,
         notes,
         ..Page::of(study)
@@ -232,6 +233,7 @@ pub fn summary(study: &Study<ScoreResult>) -> String {
             .for_each(|cell| cell.text = format!("{} ({})", cell.text, cell.aside));
         tables.push(terminal::table(&classes, &["Class", "Recall", "Precision", "F"], 6));
     }
+    tables.push(terminal::table(&rivals::table(&study.comparisons), &[], 15));
     tables.push(crate::words::printable(&best_point(study)));
     terminal::summary(&head(study), &tables)
 }
@@ -243,7 +245,11 @@ pub fn page(study: &Study<ScoreResult>) -> Page {
             "Scorecard",
             "",
             vec![],
-            vec![measures(results), table_of("More measures", &MEASURES[MAIN_MEASURES..], results)],
+            vec![
+                measures(results),
+                table_of("More measures", &MEASURES[MAIN_MEASURES..], results),
+                rivals::table(&study.comparisons),
+            ],
         ),
         Section::new(
             "Ranking and calibration",

@@ -106,3 +106,31 @@ pub struct Joint {
     pub hull: Hull,
     pub best: Mix,
 }
+
+/// One model against another, on the same cases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// One model.
+    pub first: String,
+    /// The other.
+    pub second: String,
+    /// The measure's key. Less is better for `brier`, `log_loss`, `mse` and `mae`.
+    pub measure: String,
+    /// The first's figure less the second's.
+    pub difference: f64,
+    /// Its 95% interval.
+    pub interval: Option<(f64, f64)>,
+    /// The two-sided p-value.
+    pub p: Option<f64>,
+    /// The same, by Holm's method across the pairs.
+    pub p_adjusted: Option<f64>,
+}
+
+impl Comparison {
+    /// The better model, and then the worse.
+    pub(crate) fn ranked(&self) -> [&str; 2] {
+        let is_a_loss = ["brier", "log_loss", "mse", "mae"].contains(&self.measure.as_str());
+        if (self.difference < 0.0) == is_a_loss { [&self.first, &self.second] } else { [&self.second, &self.first] }
+    }
+}

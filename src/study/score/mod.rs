@@ -2,6 +2,7 @@
 
 mod labels;
 mod models;
+mod rivals;
 mod scorecard;
 
 pub use models::study;

@@ -1,12 +1,16 @@
 //! Which models were asked for, and their columns.
 
-use super::{labels::Classes, scorecard::Scoring};
+use super::{
+    labels::Classes,
+    rivals::{self, Model},
+    scorecard::Scoring,
+};
 use crate::{
     Result,
     load::Predictions,
     score::{Confusion, Hull, Ranking, multiple},
     study::{
-        result::{Joint, ScoreResult, Study},
+        result::{Comparison, Joint, ScoreResult, Study},
         settings::{Request, Settings, keys, read_options},
     },
     words::{excerpt, some_of},
@@ -63,12 +67,18 @@ fn from_file(file: &Predictions, actual: &str, request: &Request, scoring: &Scor
     if settings.has(&keys::PREDICTED) || settings.has(&keys::PROBABILITY) {
         scored = classifiers(file, actual, settings, scoring)?;
     }
-    for name in settings.get(&keys::FORECAST)? {
-        let mut result = ScoreResult::named(&name);
-        result.add_forecasts(&file.numbers(actual, "--actual")?, &file.numbers(&name, "--forecast")?, scoring)?;
-        scored.results.push(result);
+    if settings.has(&keys::FORECAST) {
+        let (actual, mut models) = (file.numbers(actual, "--actual")?, Vec::new());
+        for name in settings.get(&keys::FORECAST)? {
+            let (mut result, answers) = (ScoreResult::named(&name), file.numbers(&name, "--forecast")?);
+            result.add_forecasts(&actual, &answers, scoring)?;
+            scored.results.push(result);
+            models.push(Model { name, answers });
+        }
+        scored.comparisons.extend(rivals::of_forecasts(&actual, &models));
     }
     let mut study = Study::new(request, vec![file.source.clone()], scored.results);
+    study.comparisons = scored.comparisons;
     if let ([first, _, ..], Some(hull)) = (&scored.rankings[..], Hull::new(&scored.rankings)) {
         let best = scoring.best(&hull, first.positives / (first.positives + first.negatives));
         study.joint = Some(Joint { models: settings.get(&keys::PROBABILITY)?, hull, best });
@@ -81,6 +91,7 @@ struct Scored {
     results: Vec<ScoreResult>,
     /// One for each model that gives probabilities.
     rankings: Vec<Ranking>,
+    comparisons: Vec<Comparison>,
 }
 
 fn classifiers(file: &Predictions, actual: &str, settings: &Settings, scoring: &Scoring) -> Result<Scored> {
@@ -95,29 +106,44 @@ fn classifiers(file: &Predictions, actual: &str, settings: &Settings, scoring: &
     let given_positive = settings.get(&keys::POSITIVE)?;
     let positive = classes.positive(given_positive.as_deref())?;
     let (labels, places) = classes.ordered(positive, given_labels)?;
-    for (name, calls) in predicted.iter().zip(calls) {
+    let (actual, mut callers): (Vec<usize>, _) =
+        (outcomes.iter().map(|&outcome| places[outcome]).collect(), Vec::new());
+    for (name, calls) in predicted.into_iter().zip(calls) {
+        let answers: Vec<usize> = calls.iter().map(|&call| places[call]).collect();
         let mut counts = vec![vec![0; labels.len()]; labels.len()];
-        calls.iter().zip(&outcomes).for_each(|(&call, &outcome)| counts[places[call]][places[outcome]] += 1);
-        let mut result = ScoreResult::named(name);
+        answers.iter().zip(&actual).for_each(|(&call, &outcome)| counts[call][outcome] += 1);
+        let mut result = ScoreResult::named(&name);
         result.add_table(Confusion::new(counts)?, labels.clone(), scoring)?;
         scored.results.push(result);
+        callers.push(Model { name, answers });
     }
-    for name in settings.get(&keys::PROBABILITY)? {
+    if settings.has(&keys::PROBABILITY) {
         let label = positive.ok_or_else(|| {
             bad_usage!("say which class the probabilities are of, with --positive: {}", some_of(&labels, 10))
         })?;
         let others: Vec<_> = labels.iter().filter(|other| *other != label).collect();
         let rest = if let [other] = others[..] { other.clone() } else { format!("not {label}") };
         let is_positive: Vec<bool> = outcomes.iter().map(|&outcome| classes.labels[outcome] == label).collect();
-        let (mut result, probabilities) = (ScoreResult::named(&name), probabilities(file, &name)?);
-        scored.rankings.push(result.add_probabilities(
-            &is_positive,
-            &probabilities,
-            [label.to_owned(), rest],
-            scoring,
-        )?);
-        scored.results.push(result);
+        let mut models = Vec::new();
+        for name in settings.get(&keys::PROBABILITY)? {
+            let (mut result, answers) = (ScoreResult::named(&name), probabilities(file, &name)?);
+            scored.rankings.push(result.add_probabilities(
+                &is_positive,
+                &answers,
+                [label.to_owned(), rest.clone()],
+                scoring,
+            )?);
+            scored.results.push(result);
+            // With two classes, its calls at the threshold are like any other model's.
+            if let (2, Some(place)) = (labels.len(), labels.iter().position(|known| known == label)) {
+                let call = |probability: &f64| if *probability >= scoring.threshold { place } else { 1 - place };
+                callers.push(Model { name: name.clone(), answers: answers.iter().map(call).collect() });
+            }
+            models.push(Model { name, answers });
+        }
+        scored.comparisons = rivals::of_probabilities(&is_positive, &models);
     }
+    scored.comparisons.extend(rivals::of_calls(&actual, labels.len(), &callers));
     Ok(scored)
 }
 
