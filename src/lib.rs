@@ -44,6 +44,8 @@ mod report;
 
 mod app;
 
+mod verify;
+
 mod cli;
 
 #[doc(hidden)]

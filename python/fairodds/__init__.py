@@ -3,7 +3,7 @@
 from ._errors import DataError, DataWarning, Error, UsageError
 from ._native import VERSION, Bar, Call, History, Outcome, TradingDay
 from ._result import Result
-from ._studies import Strategy, dates, inspect, orders, outlook, portfolio, run, scan, score, table, track
+from ._studies import Strategy, dates, inspect, orders, outlook, portfolio, run, scan, score, table, track, verify
 
 __version__ = VERSION
 
@@ -29,4 +29,5 @@ __all__ = [
     "score",
     "table",
     "track",
+    "verify",
 ]

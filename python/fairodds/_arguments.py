@@ -52,7 +52,7 @@ def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dic
         )
         return f"<{name}>"
 
-    may_be_frames = ("calls", "holidays", "versus", "level", "carry", "fills", "account")
+    may_be_frames = ("calls", "holidays", "versus", "level", "carry", "factors", "fills", "account")
     given |= {name: file(name, given[name]) for name in may_be_frames if name in given}
     for setting, kind in (("events", "event"), ("series", "series")):
         if isinstance(given.get(setting), Mapping):

@@ -20,6 +20,8 @@ TableName = Literal[
     "rules",
     "scores",
     "cells",
+    "pooled",
+    "specifications",
     "equity",
     "fills",
     "payments",

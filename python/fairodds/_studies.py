@@ -68,8 +68,11 @@ def score(predictions: Any = None, **settings: Any) -> Result:
 
 
 def table(prices: Any = None, **settings: Any) -> Any:
-    """The cells of `fairodds table`, by `rows` and perhaps `columns`, as a frame with a row for each."""
-    return _perform("table", prices, settings, None, None).table("cells")
+    """The cells of `fairodds table`, by `rows` and perhaps `columns`, as a frame with a row for each.
+
+    With `pool=True` they are the cells of the whole list.
+    """
+    return _perform("table", prices, settings, None, None).table("pooled" if settings.get("pool") else "cells")
 
 
 def portfolio(book: str | os.PathLike[str], **settings: Any) -> Result:
@@ -97,9 +100,14 @@ def inspect(prices: Any = None, **settings: Any) -> dict[str, Any]:
     return dict(json.loads(_listing("inspect", "", prices, settings)))
 
 
-def _listing(command: str, rule: str, data: Any, settings: dict[str, Any]) -> bytes:
+def verify(result: str | os.PathLike[str], **settings: Any) -> str:
+    """Runs a saved study again, as `fairodds verify` does. It says what agreed, or raises `DataError`."""
+    return _listing("verify", os.fspath(result), None, settings).decode()
+
+
+def _listing(command: str, operand: str, data: Any, settings: dict[str, Any]) -> bytes:
     sources = [_arguments.source(name, member, dated=True) for name, member in _arguments.members(data)]
-    listed, doubts = _native.listing(command, rule, sources, *_arguments.flags(settings))
+    listed, doubts = _native.listing(command, operand, sources, *_arguments.flags(settings))
     for doubt in [] if settings.get("quiet") else doubts:
         warnings.warn(doubt, DataWarning, stacklevel=3)
     return listed

@@ -43,7 +43,7 @@ const USUAL: [&str; 29] = [
     "ics",
 ];
 
-pub const COMMANDS: [(Command, &str); 11] = [
+pub const COMMANDS: [(Command, &str); 12] = [
     (Command::Run, "Backtest a rule, a strategy or a model's calls"),
     (Command::Scan, "Try many calendar rules, and say which survive the search"),
     (Command::Table, "Tabulate returns by weekday, month or any family of rules"),
@@ -55,6 +55,7 @@ pub const COMMANDS: [(Command, &str); 11] = [
     (Command::Dates, "List the days that a rule matches, future ones too"),
     (Command::Inspect, "Show how price files are read, and what looks wrong"),
     (Command::Report, "Draw a saved result again, without the prices"),
+    (Command::Verify, "Run a saved study again, and check that every input and figure agrees"),
 ];
 
 pub fn command() -> clap::Command {
@@ -91,6 +92,7 @@ fn subcommand(command: Command, about: &'static str) -> clap::Command {
             .value_name("RESULT")
             .required(true)
             .help("A result.json. One inside a report is redrawn in place, unless --out is given"),
+        Command::Verify => path().value_name("RESULT").required(true).help("A result.json, or the folder of a report"),
         _ => path()
             .value_name("PRICES")
             .action(ArgAction::Append)

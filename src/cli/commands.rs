@@ -15,6 +15,7 @@ use crate::{
         dates::dates,
         settings::{Command, Format, Request, Settings, keys},
     },
+    verify::verify,
     words::count,
 };
 use anyhow::Result;
@@ -44,6 +45,11 @@ pub fn dispatch(matches: &ArgMatches, progress: &Progress, cluster: Option<Clust
         Command::Inspect => inspect(&request, progress),
         Command::Orders => orders(&request, progress),
         Command::Report => redraw(paths[0], &request, progress),
+        Command::Verify => {
+            let (threads, quiet) = (settings.get(&keys::THREADS)?, settings.has(&keys::QUIET));
+            let agreed = console::with_progress(progress, quiet, || verify(paths[0], threads, progress))?;
+            console::print(format!("{agreed}\n").as_bytes()).map(|()| DONE)
+        }
         _ => study(&request, progress, cluster),
     }
 }

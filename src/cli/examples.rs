@@ -20,9 +20,10 @@ A rule names the day whose move is earned: --short mon sells at the close before
   dom=13  tdom=-1..3  fri#3        day of month, trading day (also tdow, tdoq, tdoy), third Friday
   12-24..01-05  year%4=3           a yearly window, a cycle of years
   holiday@-1  event:fomc@-1..0     trading days around a holiday or an event
+  dom=15@prior  dom=25@next        the last trading day on or before a date, the first on or after it
   since:fomc=9..13                 trading days since the latest event
   between:11-14..12-13             from one date's close to another's
-  return(5) < -2%                  a condition; also close, average, volatility, series: and move
+  return(5) < -2%                  a condition; also return(month), close, average, volatility, series: and move
   not, and, or, ( ), always        logic";
 
 pub fn of(command: Command) -> String {
@@ -55,6 +56,7 @@ pub fn of(command: Command) -> String {
         ],
         Command::Dates => &["dates 'holiday:thanksgiving@1' --exchange XNYS --from 2025-01-01 --to 2030-12-31"],
         Command::Inspect => &["inspect data/wti.csv --exchange XNYS", "inspect data/euro --export euro.csv"],
+        Command::Verify => &["run data/wti.csv --short mon --out reports/monday", "verify reports/monday"],
         Command::Report => &[
             "run data/wti.csv --short mon --out reports/monday",
             "report reports/monday/result.json --out reports/again",

@@ -15,7 +15,7 @@ pub(crate) mod dates;
 pub(crate) mod evidence;
 pub(crate) mod inspect;
 mod instruments;
-mod journal;
+pub(crate) mod journal;
 mod list;
 pub(crate) mod outlook;
 pub(crate) mod portfolio;
@@ -33,11 +33,11 @@ pub use crate::{
     load::Input,
 };
 pub use result::{
-    AcrossList, BookTest, CalendarEffect, CellResult, ComingDay, ComingTrade, Data, EquityRow, Evidence, Failure,
-    FillRow, IfSearched, LegResult, MatchedFill, MatchedFills, OpenPosition, OrderRow, OrderType, Orders, OutOfSample,
-    Outlook, OutlookResult, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult, ScanResult, ScannedRule,
-    ScoreResult, Showing, Span, Step, Study, TableResult, TrackRecord, TrackResult, TrackStatus, TrackedLeg, TradeRow,
-    YearlyPick,
+    AcrossList, BookTest, CalendarEffect, CellResult, Coefficient, ComingDay, ComingTrade, Comparison, Data, EquityRow,
+    Evidence, Failure, FillRow, IfSearched, LegResult, MatchedFill, MatchedFills, OpenPosition, OrderRow, OrderType,
+    Orders, OutOfSample, Outlook, OutlookResult, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult,
+    ScanResult, ScannedRule, ScoreResult, Showing, Span, Specification, Step, Study, TableResult, TrackRecord,
+    TrackResult, TrackStatus, TrackedLeg, TradeRow, YearlyPick,
 };
 pub use settings::Settings;
 

@@ -23,6 +23,7 @@ use crate::{
         dates::dates,
         settings::{Command, Kind, Request, Settings, keys},
     },
+    verify::verify,
 };
 use std::path::Path;
 
@@ -30,10 +31,11 @@ fn named(command: &str) -> Command {
     serde_json::from_value(command.into()).unwrap_or(Command::Run)
 }
 
-/// What `dates` or `inspect --json` prints, or the orders as Arrow, with any doubts. `rule` is for `dates`.
+/// What `dates`, `verify` or `inspect --json` prints, or the orders as Arrow, with any doubts.
+/// `operand` is the rule of `dates`, or the result to verify.
 pub fn listing(
     command: &str,
-    rule: &str,
+    operand: &str,
     inputs: &[Input],
     settings: &Settings,
     progress: &Progress,
@@ -41,7 +43,8 @@ pub fn listing(
     let request = Request::new(named(command), inputs, settings)?;
     match request.command {
         Command::Orders => app::orders(&request, progress).and_then(|(sheet, warnings)| Ok((sheet.arrow()?, warnings))),
-        Command::Dates => dates(rule, settings).map(|(dates, warning)| {
+        Command::Verify => Ok((verify(Path::new(operand), settings.get(&keys::THREADS)?, progress)?.into(), vec![])),
+        Command::Dates => dates(operand, settings).map(|(dates, warning)| {
             let lines: String = dates.iter().map(|date| format!("{date}\n")).collect();
             (lines.into(), warning.iter().map(ToString::to_string).collect())
         }),

@@ -66,6 +66,7 @@ fn every_help_has_examples_that_run() {
         "dates",
         "inspect",
         "report",
+        "verify",
         "completions",
     ] {
         let (help, _) = desk.ends(0, &format!("{command} --help"));

@@ -7,6 +7,7 @@ use std::{
     fs::File,
     io::{Read, Write},
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 const FORMAT: u32 = 2;
@@ -14,24 +15,43 @@ const FORMAT: u32 = 2;
 const LONGEST_COMMAND: usize = 300;
 const LINE_START: &str = "{\"format\"";
 
-pub struct Journal(PathBuf);
+pub struct Journal {
+    path: PathBuf,
+    /// How many looks it had when this study's were added.
+    earlier_looks: OnceLock<usize>,
+}
 
 impl Journal {
     /// Finds out now, and not after the work, if the file is damaged or cannot be written.
     pub fn open(path: &Path) -> Result<Self> {
-        let journal = Self(path.to_owned());
+        let journal = Self { path: path.to_owned(), earlier_looks: OnceLock::new() };
         journal.record(&[], "").map(|_| journal)
+    }
+
+    pub fn earlier_looks(&self) -> Option<usize> {
+        self.earlier_looks.get().copied()
+    }
+
+    /// The text of the journal at `path` as it stood with so many looks. The file is only read.
+    pub fn as_it_stood(path: &Path, looks: usize) -> Result<String> {
+        let bytes = std::fs::read(path).map_err(|cause| Error::io("read", path, cause))?;
+        let journal = Self { path: path.to_owned(), earlier_looks: OnceLock::new() };
+        let entries = journal.parse(&String::from_utf8_lossy(&bytes))?;
+        Ok(entries.iter().take(looks).map(|entry| format!("{}\n", serde_json::json!(entry))).collect())
     }
 
     /// Adds one study's looks, and gives all that the journal then has, in order.
     pub fn record(&self, looks: &[Look], command: &str) -> Result<Vec<Entry>> {
-        let failed = |cause| Error::io("write", &self.0, cause);
-        let mut file = File::options().create(true).read(true).append(true).open(&self.0).map_err(failed)?;
+        let failed = |cause| Error::io("write", &self.path, cause);
+        let mut file = File::options().create(true).read(true).append(true).open(&self.path).map_err(failed)?;
         let mut bytes = Vec::new();
         file.lock().and_then(|()| file.read_to_end(&mut bytes)).map_err(failed)?;
         let text = String::from_utf8_lossy(&bytes);
         let mut entries = self.parse(&text)?;
 
+        if !looks.is_empty() {
+            self.earlier_looks.get_or_init(|| entries.len());
+        }
         let is_unfinished = !text.is_empty() && !text.ends_with('\n');
         let mut added = String::from(if is_unfinished && !looks.is_empty() { "\n" } else { "" });
         let (time, command) = (Utc::now(), shortened(command, LONGEST_COMMAND));
@@ -49,7 +69,7 @@ impl Journal {
     }
 
     fn parse(&self, text: &str) -> Result<Vec<Entry>> {
-        let place = |number: usize| format!("{}, line {number}", self.0.display());
+        let place = |number: usize| format!("{}, line {number}", self.path.display());
         let damaged = |number: usize| {
             bad_data!(
                 "{}: not a line of a fairodds journal. Mend or delete it, or give --journal another file",

@@ -54,6 +54,7 @@ pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioRe
     let mut study = Study::new(request, sources, vec![result]);
     let symbols = legs.iter().flat_map(|leg| &leg.symbols);
     study.bar = BarLength::of_all(symbols.map(|symbol| BarLength::of(symbol.loaded.instrument.dates())));
+    study.earlier_looks = journal.as_ref().and_then(Journal::earlier_looks);
     study.beside.tables = tables;
     study.beside.files_read.extend(file.files);
     Ok(study)

@@ -4,7 +4,7 @@ use super::{
     evidence::Pooled,
     list::ListSummary,
     migration,
-    score::Joint,
+    score::{Comparison, Joint},
     shared::{Failure, Finding, findings, sentences},
     tables::Tables,
 };
@@ -55,6 +55,12 @@ pub struct Study<R> {
     pub(crate) pooled: Option<Pooled>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) joint: Option<Joint>,
+    /// For `score`, each pair of models on each measure that both have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comparisons: Vec<Comparison>,
+    /// How many looks its journal had before it. `verify` leaves out those that came later.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) earlier_looks: Option<usize>,
     /// One for each symbol or model, in the order given.
     #[serde(deserialize_with = "migration::results", bound(deserialize = "R: DeserializeOwned"))]
     pub results: Vec<R>,
@@ -109,6 +115,8 @@ impl<R> Study<R> {
             list: None,
             pooled: None,
             joint: None,
+            comparisons: vec![],
+            earlier_looks: None,
             results,
             beside: Beside { files_read: request.files(), ..Beside::nothing() },
         }
@@ -140,6 +148,8 @@ impl<R> Study<R> {
             list: None,
             pooled: None,
             joint: None,
+            comparisons: vec![],
+            earlier_looks: None,
             results: vec![part.result],
             beside: Beside { tables: part.tables, ..Beside::nothing() },
             ..*self
