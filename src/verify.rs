@@ -1,7 +1,7 @@
 //! `verify`: a saved study run again, and compared with what was saved.
 
 use crate::{
-    Error, Result, app,
+    Error, ErrorKind, Result, app,
     load::{Fingerprint, read_text},
     progress::Progress,
     report::{AnyStudy, RESULT},
@@ -95,7 +95,15 @@ fn run_again(made: &Provenance, threads: Option<usize>, progress: &Progress) -> 
         std::fs::write(copy.path(), looks).map_err(failed)?;
         flags = flags.with(keys::JOURNAL.name, copy.path().display())?;
     }
-    let study = app::perform(&Request::new(made.command, &inputs, &flags)?, Context::new(progress))?.study;
+    let study = Request::new(made.command, &inputs, &flags)
+        .and_then(|request| app::perform(&request, Context::new(progress)))
+        .map_err(|cause| match cause.kind() {
+            ErrorKind::Io => {
+                Error::new(ErrorKind::Io, format!("{cause}, or verify it from the folder in which it was run"))
+            }
+            _ => cause,
+        })?
+        .study;
     match study.failed().first() {
         Some(failure) if !study.has_results() => Err(failure.to_error()),
         _ => study.to_json(),

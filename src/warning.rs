@@ -87,7 +87,7 @@ pub enum Warning {
     ScheduleEnds { cause: String },
     #[error("The dates of event:{name} run from {first} to {last}, so days outside that count as having none. Match them with --from and --to.")]
     EventsEnd { name: String, first: NaiveDate, last: NaiveDate },
-    #[error("event:{name} has {} on which the market was closed: {dates}. Those match no day; event:{name}@next moves each to the next trading day.", .dates.count("date"))]
+    #[error("event:{name} has {} on which the market was closed: {dates}. Offsets count from those, but they match no day themselves; event:{name}@next moves each to the next trading day.", .dates.count("date"))]
     EventOnClosedDay { name: String, dates: Examples },
 
     // The calls.

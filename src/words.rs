@@ -80,3 +80,16 @@ pub fn quoted(word: &str) -> String {
     let safe = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./,=:@%+".contains(c));
     if safe { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
+
+/// Each distinct text in order, with the symbols that it is of, so that a list says a thing once.
+pub fn said_once<'a>(said: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<(&'a str, Vec<&'a str>)> {
+    let (mut texts, mut places) = (Vec::<(&str, Vec<&str>)>::new(), std::collections::HashMap::new());
+    for (symbol, text) in said {
+        let place = *places.entry(text).or_insert(texts.len());
+        if place == texts.len() {
+            texts.push((text, vec![]));
+        }
+        texts[place].1.push(symbol);
+    }
+    texts
+}

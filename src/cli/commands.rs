@@ -16,7 +16,7 @@ use crate::{
         settings::{Command, Format, Request, Settings, keys},
     },
     verify::verify,
-    words::count,
+    words::{count, said_once, some_of},
 };
 use anyhow::Result;
 use clap::ArgMatches;
@@ -141,6 +141,12 @@ fn redraw(path: &Path, request: &Request, progress: &Progress) -> Result<u8> {
 }
 
 fn status(failed: &[Failure]) -> u8 {
-    failed.iter().for_each(|failure| console::complain("error", &failure.to_string()));
+    for (error, symbols) in said_once(failed.iter().map(|failure| (&*failure.symbol, &*failure.error))) {
+        let message = match failed.iter().find(|failure| failure.error == error) {
+            Some(failure) if symbols.len() == 1 => failure.to_string(),
+            _ => format!("{}: {error}", some_of(symbols, 20)),
+        };
+        console::complain("error", &message);
+    }
     if failed.is_empty() { DONE } else { FAILED }
 }

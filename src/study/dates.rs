@@ -1,6 +1,6 @@
 //! `dates`: the days on which a rule fires, past or future.
 
-use super::settings::{self, Settings};
+use super::settings::{self, Settings, keys};
 use crate::{
     Result,
     calendar::{Calendar, Schedule},
@@ -13,7 +13,14 @@ use chrono::{Datelike, Days, NaiveDate, Utc};
 pub fn dates(rule: &str, settings: &Settings) -> Result<(Vec<NaiveDate>, Option<Warning>)> {
     let rule: Rule = rule.parse()?;
     let (from, to) = coming_period(settings, Days::new(365))?;
-    let schedule = settings::schedule(settings, &mut vec![])?;
+    let mut schedule = settings::schedule(settings, &mut vec![])?;
+    match settings.get(&keys::SYMBOLS)? {
+        Some(list) if list.contains([',', '@']) => {
+            return Err(bad_usage!("dates lists the events of one symbol. Give --symbols one name"));
+        }
+        Some(symbol) => schedule.keep_events_of(symbol.trim()),
+        None => {}
+    }
     check_scheduled(&schedule, from, to)?;
     let calendar = Calendar::new(&[], from, to, &schedule);
     for name in rule.terms().into_iter().filter_map(Rule::event) {

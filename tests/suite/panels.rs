@@ -100,3 +100,39 @@ fn sizes_ranges_and_volumes() {
     assert_has!(tuesdays.ends(1, "table p.csv --rows tue --outcome volume").1, "has a volume");
     assert_has!(tuesdays.ends(1, "table p.csv --rows tue --outcome range").1, "a high and a low");
 }
+
+#[test]
+fn a_headline_allows_for_every_symbol_and_period() {
+    let desk = three_symbols();
+    let command = "table l/a.csv l/b.csv --rows tue --split 2002-01-01 --permutations 199";
+    let study = desk.json(command);
+    let cells: Vec<_> = items(&study["results"]).iter().flat_map(|result| items(&result["cells"])).collect();
+    let strongest = cells.iter().max_by(|a, b| number(&a["t"]).abs().total_cmp(&number(&b["t"]).abs())).unwrap();
+    let printed = desk.ends(0, &format!("{command} --no-report")).0;
+    let (_, rest) = printed.split_once("(adjusted p = ").unwrap();
+    let shown: f64 = rest.split(')').next().unwrap().parse().unwrap();
+    assert_near!(shown, (4.0 * number(&strongest["p"])).min(1.0), 0.006);
+    assert_has!(printed, "The clearest change from the period before is in");
+}
+
+#[test]
+fn a_pooled_cell_has_its_effect_without_the_controls() {
+    let desk = three_symbols();
+    let cell = |flags| {
+        desk.json(&format!("table l --pool --rows tue --permutations 199 {flags}"))["pooled"]["cells"][0].take()
+    };
+    let (bare, controlled) = (cell(""), cell("--control mon"));
+    assert_ne!(controlled["effect"], bare["effect"]);
+    assert_eq!(controlled["without_controls"]["effect"], bare["effect"]);
+    assert_eq!(controlled["without_controls"]["p"], bare["p"]);
+}
+
+#[test]
+fn a_symbols_own_events_are_listed_and_a_misspelt_symbol_is_named() {
+    let desk = three_symbols();
+    desk.write("e.csv", "symbol,date,time\na,2000-03-03,AMC\nb,2000-03-08,BMO\nbb,2000-06-08,BMO\n");
+    let listed = "dates event:e --events e=e.csv --symbols A --exchange XNYS --from 2000-01-01 --to 2000-12-31";
+    assert_eq!(desk.ends(0, listed).0, "2000-03-06\n");
+    let warned = desk.ends(0, "table l --symbols a,b --rows event:e --events e=e.csv --no-report").1;
+    assert_has!(warned, "The events file names 1 symbol with no result: bb.");
+}

@@ -57,6 +57,10 @@ pub fn pooled(cells: &[PooledCell]) -> Sheet {
         .with("change_p", |cell| cell.change.map(|change| change.p))
         .with("path", |cell| cell.path.map(|point| point.1))
         .with("path_margin", |cell| cell.path.map(|point| point.2))
+        .with("effect_low", |cell| cell.interval.map(|(low, _)| low))
+        .with("effect_high", |cell| cell.interval.map(|(_, high)| high))
+        .with("effect_without_controls", |cell| cell.without_controls.and_then(|test| test.effect))
+        .with("p_without_controls", |cell| cell.without_controls.and_then(|test| test.p))
         .done()
 }
 

@@ -126,6 +126,7 @@ pub fn of_each_symbol(study: &Study<TableResult>) -> Table {
 pub fn of_the_list(study: &Study<TableResult>) -> Table {
     let (names, units) = (Names { has_symbols: false, ..Names::of(study) }, Units::of(study));
     let has_path = pooled_cells(study).iter().any(|cell| cell.path.is_some());
+    let has_controls = pooled_cells(study).iter().any(|cell| cell.without_controls.is_some());
     let row = |cell: &PooledCell| {
         let mut row = names.cells("", &cell.period, &cell.row, &cell.column);
         row.extend([
@@ -138,6 +139,13 @@ pub fn of_the_list(study: &Study<TableResult>) -> Table {
             adjusted_p(cell.p_adjusted, study.alpha()),
             Cell::count(cell.agreeing),
         ]);
+        if has_controls {
+            let without = cell.without_controls;
+            row.extend([
+                Cell::value(without.and_then(|test| test.effect), units.effect),
+                Cell::p(without.and_then(|test| test.p)),
+            ]);
+        }
         if names.has_periods {
             row.extend(change_cells(cell.change, units.effect));
         }
@@ -149,16 +157,20 @@ pub fn of_the_list(study: &Study<TableResult>) -> Table {
         row
     };
     let (bars, mut columns) = (figures::capitalised(study.bar.word()) + "s", names.headings().to_vec());
+    let effect = format!("{}. Calm symbols count for more, so its sign may not be the mean's", units.effect_column());
     columns.extend([
         "Symbols",
         &bars,
         "Mean|of all the symbols' days together",
-        units.effect_column(),
+        &effect,
         "t|of all the symbols together; those that move together count as one",
         "p|for this cell alone",
         "Adjusted p|allowing for the other cells of its period",
         "Agreeing|the symbols whose own effect is on this side",
     ]);
+    if has_controls {
+        columns.extend(["Without controls|the effect before they are allowed for", "p without"]);
+    }
     if names.has_periods {
         columns.extend(CHANGE);
     }
@@ -171,7 +183,7 @@ pub fn of_the_list(study: &Study<TableResult>) -> Table {
     Table::new("Each cell across the list", &columns, pooled_cells(study).iter().map(row)).interactive()
 }
 
-pub const STARS: &str = "Standard errors are in brackets. One, two and three stars mark a p-value, for that figure alone, of 0.1, 0.05 and 0.01.";
+pub const STARS: &str = "Standard errors are in brackets. One, two and three stars mark a p-value, for that figure alone, of 0.1, 0.05 and 0.01. t is corrected for skew, so it is not quite the effect over its error.";
 
 fn stars(p: Option<f64>) -> String {
     "*".repeat([0.1, 0.05, 0.01].into_iter().filter(|level| p.is_some_and(|p| p <= *level)).count())
@@ -180,6 +192,7 @@ fn stars(p: Option<f64>) -> String {
 /// As papers print regressions: the effect and then each control, with a column for each specification.
 pub fn by_specification(study: &Study<TableResult>) -> Table {
     let (names, units, mut rows) = (Names::of(study), Units::of(study), Vec::new());
+    let bars = figures::capitalised(study.bar.word()) + "s";
     let effect = |own: &Specification| match own.effect {
         Some(_) => {
             Cell::figure(format!("{}{} ({})", (units.effect)(own.effect), stars(own.p), (units.effect)(own.error)))
@@ -202,6 +215,7 @@ pub fn by_specification(study: &Study<TableResult>) -> Table {
             rows.push(row.into_iter().chain(cell.specifications.iter().map(figure)).collect());
         };
         add("Effect", &effect);
+        add(&bars, &|_| Cell::count(cell.days));
         add("t", &|own| Cell::figure(fixed(own.t, 2)));
         add("p", &|own| Cell::p(own.p));
         for (place, Coefficient { name, .. }) in fullest.controls.iter().enumerate() {

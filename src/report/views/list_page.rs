@@ -199,7 +199,7 @@ pub fn runs(study: &Study<RunResult>) -> Page {
             meaning: "The same test on the symbols' mean return each day. It is a question of its own, and no part of their verdicts.",
         }
     }));
-    page.notes = study.results.first().map_or_else(Vec::new, |result| result.notes.clone());
+    page.notes = wording::list_notes(study.results.iter().map(|result| (&result.symbol, &result.notes)));
     let columns = [
         "Trades",
         "Net|profit after costs",

@@ -159,6 +159,10 @@ impl Reported for TableResult {
         };
         study.results.iter().flat_map(named).collect()
     }
+
+    fn brief_warnings(study: &Study<Self>) -> Vec<String> {
+        table_page::warnings(study)
+    }
 }
 
 impl Reported for OutlookResult {

@@ -170,12 +170,17 @@ fn path(file: &'static str, panel: &Panel, has_controls: bool) -> Option<Chart> 
     let line = |margins: f64| {
         path.iter().map(|&PathPoint(offset, sum, margin)| (f64::from(offset), (sum + margins * margin) * 1e4)).collect()
     };
-    let net = if has_controls { ", net of the controls and the usual drift," } else { "" };
+    let event = panel.cells.first()?.row.rsplit_once('@').map_or("the event", |(event, _)| event);
+    let (net, drift) = if has_controls {
+        (", net of controls", "The controls and the usual drift are taken out.")
+    } else {
+        ("", "They include the usual drift, so a band clear of zero is no finding by itself.")
+    };
     let chart = Chart::new(
         file,
-        format!("Cumulative path: {}", panel.title),
+        format!("Around {event}{net}: {}", panel.title),
         format!(
-            "The mean returns{net} added up from the first offset. In the 95% band, events on the same dates count as one."
+            "The mean returns added up from the first offset. {drift} In the 95% band, events on the same dates count as one."
         ),
         Axis::whole("Trading days from the event"),
         Axis::of("Return so far (bp)"),
@@ -183,6 +188,7 @@ fn path(file: &'static str, panel: &Panel, has_controls: bool) -> Option<Chart> 
     Some(
         chart
             .with("", GREY, Shape::Level(0.0))
+            .with("", GREY, Shape::Marker(0.0))
             .with("95% band", SKY, Shape::Dashes(line(1.0)))
             .with("", SKY, Shape::Dashes(line(-1.0)))
             .with("Mean", BLUE, Shape::Line(line(0.0))),

@@ -13,12 +13,14 @@ use crate::{
         },
         render::{plain, table_sheets, terminal},
     },
+    score::Change,
     study::{
         result::{Study, TableResult},
         settings::{Format, keys},
     },
-    words::{count, grouped},
+    words::{count, grouped, said_once, some_of},
 };
+use std::collections::HashSet;
 
 /// What the headline needs of a cell.
 struct Finding<'a> {
@@ -26,13 +28,26 @@ struct Finding<'a> {
     effect: Option<f64>,
     t: Option<f64>,
     p_adjusted: Option<f64>,
+    change: Option<Change>,
+}
+
+impl Finding<'_> {
+    fn name(&self) -> String {
+        self.names.into_iter().flatten().cloned().collect::<Vec<_>>().join(", ")
+    }
 }
 
 fn findings(study: &Study<TableResult>) -> Vec<Finding<'_>> {
     let mut findings = Vec::new();
     for cell in pooled_cells(study) {
         let names = [None, Some(&cell.row), cell.column.as_ref(), cell.period.as_ref()];
-        findings.push(Finding { names, effect: cell.effect, t: cell.t, p_adjusted: cell.p_adjusted });
+        findings.push(Finding {
+            names,
+            effect: cell.effect,
+            t: cell.t,
+            p_adjusted: cell.p_adjusted,
+            change: cell.change,
+        });
     }
     if findings.is_empty() {
         for (result, cell) in cells(study) {
@@ -42,22 +57,52 @@ fn findings(study: &Study<TableResult>) -> Vec<Finding<'_>> {
                 cell.column.as_ref(),
                 cell.period.as_ref(),
             ];
-            findings.push(Finding { names, effect: cell.effect, t: cell.t, p_adjusted: cell.p_adjusted });
+            findings.push(Finding {
+                names,
+                effect: cell.effect,
+                t: cell.t,
+                p_adjusted: cell.p_adjusted,
+                change: cell.change,
+            });
         }
     }
+    // A cell's p allows for those of its own symbol and period. The headline has looked at all of them.
+    let families = findings.iter().map(|cell| (cell.names[0], cell.names[3])).collect::<HashSet<_>>().len();
+    for cell in &mut findings {
+        cell.p_adjusted = cell.p_adjusted.map(|p| (p * families as f64).min(1.0));
+    }
     findings
+}
+
+/// The change from one period to the next that luck explains least.
+fn clearest_change(study: &Study<TableResult>) -> Option<String> {
+    let findings = findings(study);
+    let changes: Vec<_> = findings.iter().filter_map(|cell| Some((cell, cell.change?))).collect();
+    let (cell, change) = changes.iter().min_by(|a, b| a.1.p.total_cmp(&b.1.p))?;
+    let (effect, p) = ((Units::of(study).effect)(Some(change.effect)), (change.p * changes.len() as f64).min(1.0));
+    Some(format!(
+        "The clearest change from the period before is in {}: {effect} a {} (adjusted p = {}).",
+        cell.name(),
+        study.bar.word(),
+        p_value(p)
+    ))
 }
 
 fn headline(study: &Study<TableResult>) -> String {
     let findings = findings(study);
     let standing_out = findings.iter().filter(|cell| cell.p_adjusted.is_some_and(|p| p <= study.alpha())).count();
+    let cells = match (standing_out, findings.len()) {
+        (0, 1) => "The one cell does not stand".into(),
+        (_, 1) => "The one cell stands".into(),
+        (0, all) => format!("None of {} stands", count(all, "cell")),
+        (1, all) => format!("1 of {} stands", count(all, "cell")),
+        (some, all) => format!("{} of {} stand", grouped(some), count(all, "cell")),
+    };
     let mut text = format!(
-        "{} of {} {} out from {}{}, allowing for how many were tried.",
-        if standing_out == 0 { "None".into() } else { grouped(standing_out) },
-        count(findings.len(), "cell"),
-        if standing_out > 1 { "stand" } else { "stands" },
+        "{cells} out from {}{}{}.",
         wording::benchmark(study),
         if pooled_cells(study).is_empty() { "" } else { " across the list" },
+        if findings.len() > 1 { ", allowing for how many were tried" } else { "" },
     );
     let strength = |cell: &&Finding| cell.t.map_or(-1.0, f64::abs);
     if let Some(strongest @ Finding { t: Some(_), .. }) =
@@ -65,7 +110,7 @@ fn headline(study: &Study<TableResult>) -> String {
     {
         text += &format!(
             " The strongest is {}: an effect of {} a {} (adjusted p = {}).",
-            strongest.names.into_iter().flatten().cloned().collect::<Vec<_>>().join(", "),
+            strongest.name(),
             (Units::of(study).effect)(strongest.effect),
             study.bar.word(),
             p_value(strongest.p_adjusted)
@@ -84,18 +129,27 @@ fn head(study: &Study<TableResult>) -> Page {
             format!("{} scored, {}", count(first.scored.days, study.bar.word()), figures::span(first.scored));
     }
     page.headline = headline(study);
-    page.warnings.extend(study.failed.iter().map(|failure| format!("No result for {failure}")));
-    for result in &study.results {
-        page.warnings.extend(result.warnings.iter().map(|warning| format!("{}: {warning}", result.symbol)));
+    page.sequels.extend(clearest_change(study));
+    for (error, symbols) in said_once(study.failed.iter().map(|failure| (&*failure.symbol, &*failure.error))) {
+        page.warnings.push(format!("No result for {}: {error}", some_of(symbols, 20)));
     }
+    page.warnings.extend(warnings(study));
     if is_list || cells(study).any(|(_, cell)| cell.period.is_some()) {
-        page.notes.push("Each symbol and period is adjusted by itself; looking at several is a search too.".into());
+        page.notes.push(
+            "In the tables each symbol and period is adjusted by itself. The headline allows for them all.".into(),
+        );
     }
-    if controls::are_given(study) {
+    if controls::are_given(study) && pooled_cells(study).is_empty() {
         page.notes.push(STARS.into());
     }
-    page.notes.extend(first.notes.clone());
+    page.notes.extend(wording::list_notes(study.results.iter().map(|result| (&result.symbol, &result.notes))));
     page
+}
+
+/// The symbols' warnings, each once.
+pub fn warnings(study: &Study<TableResult>) -> Vec<String> {
+    let all = study.results.iter().flat_map(|result| result.warnings.iter().map(|text| (&*result.symbol, &**text)));
+    said_once(all).into_iter().map(|(warning, symbols)| format!("{}: {warning}", some_of(symbols, 20))).collect()
 }
 
 fn is_asked_to_pool(study: &Study<TableResult>) -> bool {

@@ -9,7 +9,7 @@ use crate::{
         result::{Finding, IfSearched, Journalled, Study},
         settings::{About, keys},
     },
-    words::{count, grouped},
+    words::{count, grouped, said_once, some_of},
 };
 
 pub const EFFECT: &str = "Effect|how much more a call earned than what it is compared with, after any clipping of extreme returns, with its 95% interval";
@@ -175,4 +175,21 @@ pub fn extras(pnl: &Pnl) -> String {
         lines.push(format!("  A stop or target ended {}.", count(pnl.stopped, "trade")));
     }
     lines.join("\n")
+}
+
+/// A list's notes: those that every symbol has, and then the commonest of the others, with whose they are.
+pub fn list_notes<'a>(notes: impl ExactSizeIterator<Item = (&'a String, &'a Vec<String>)>) -> Vec<String> {
+    const MOST_OTHERS: usize = 5;
+    let symbols = notes.len();
+    let mut said = said_once(notes.flat_map(|(symbol, own)| own.iter().map(move |note| (&**symbol, &**note))));
+    said.sort_by_key(|(_, whose)| std::cmp::Reverse(whose.len().min(symbols)));
+    let shared = said.iter().filter(|(_, whose)| whose.len() >= symbols).count();
+    let mut notes = Vec::new();
+    for (note, whose) in said.iter().take(shared + MOST_OTHERS) {
+        notes.push(if whose.len() >= symbols { (*note).into() } else { format!("{}: {note}", some_of(whose, 3)) });
+    }
+    if said.len() > notes.len() {
+        notes.push(format!("result.json has {} on single symbols.", count(said.len() - notes.len(), "more note")));
+    }
+    notes
 }

@@ -204,11 +204,14 @@ impl<'a, T: Task> Batch<'a, T> {
 
     /// Warns of symbols that the study file or the task names, but that were not studied.
     fn unused(&self, done: &[Done]) -> Vec<Warning> {
-        let studied: Vec<String> = done.iter().map(|one| one.symbol.to_lowercase()).collect();
-        let studied = (!self.request.settings.has(&keys::SYMBOLS)).then_some(&studied[..]);
+        let names: Vec<String> = done.iter().map(|one| one.symbol.to_lowercase()).collect();
+        let studied = (!self.request.settings.has(&keys::SYMBOLS)).then_some(&names[..]);
         let unused =
             self.request.by_symbol.keys().filter(|name| studied.is_some_and(|studied| !studied.contains(name)));
         let unused = Examples::of(unused, 5).map(|symbols| Warning::SymbolsUnused { file: "study".into(), symbols });
-        unused.into_iter().chain(self.task.warnings(studied)).collect()
+        // A misspelt symbol would lose its events.
+        let listed = self.setup.schedule.events_by_symbol.keys().filter(|name| !names.contains(name));
+        let listed = Examples::of(listed, 5).map(|symbols| Warning::SymbolsUnused { file: "events".into(), symbols });
+        unused.into_iter().chain(listed).chain(self.task.warnings(studied)).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What `table` saves.
 
 use super::shared::{Coefficient, Data, Finding, Span};
-use crate::score::Change;
+use crate::score::{Change, Significance};
 use serde::{Deserialize, Serialize};
 
 /// One symbol's returns by weekday, month or any family of rules.
@@ -106,6 +106,8 @@ pub struct PooledCell {
     pub p_adjusted: Option<f64>,
     /// How many symbols' own t is on the same side of zero.
     pub agreeing: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_controls: Option<Significance>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -99,7 +99,7 @@ settings! {
         PREDICTORS: Key<usize, Defaulted> = takes("predictors", "N", &[Score], whole, "The number of predictors, for adjusted R-squared").whole().or("1");
     }
     "Symbols" {
-        SYMBOLS: Key<String> = takes("symbols", "A,B|@FILE", PRICED, text, "Use only these symbols").names_file(AFTER_AT);
+        SYMBOLS: Key<String> = takes("symbols", "A,B|@FILE", &[Run, Scan, Table, Outlook, Inspect, Dates], text, "Use only these symbols").names_file(AFTER_AT);
         CONFIG: Key<String> = takes("config", "FILE", FILES, text, "A .toml study file of settings; flags override it").names_file(WHOLE);
     }
     "Period" {

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     Result,
+    engine::Tape,
     study::{
         evidence::{Called, Member, Standing, Traded, check_splits, periods_of},
         result::{CellResult, TableResult, Tables, findings, sentences},
@@ -62,7 +63,12 @@ impl TableDraft {
             return Err(bad_data!("no row matches a day that is scored. Check the family with `fairodds dates`"));
         }
         if is_pooled {
-            share.members = holds.iter().map(|hold| member(table, hold, setup)).collect::<Result<_>>()?;
+            for hold in &holds {
+                share.members.push(member(table, hold, &hold.tape, setup)?);
+                if setup.has_controls() {
+                    share.uncontrolled.push(member(table, hold, &hold.tape.with_first_controls(0), setup)?);
+                }
+            }
         }
 
         let mut head = subject.head(());
@@ -79,9 +85,9 @@ impl TableDraft {
     }
 }
 
-fn member(table: &Tabulation, hold: &Measured, setup: &Setup) -> Result<Member> {
-    let mut member = Member::of(&hold.tape, setup, |tape| hold.sample(tape));
-    for cell in table.cell_days(&hold.tape)? {
+fn member(table: &Tabulation, hold: &Measured, tape: &Tape, setup: &Setup) -> Result<Member> {
+    let mut member = Member::of(tape, setup, |tape| hold.sample(tape));
+    for cell in table.cell_days(tape)? {
         member.add(cell.name.key(), Called::long(cell.days), |_| Ok(Traded::default()))?;
     }
     Ok(member)

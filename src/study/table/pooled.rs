@@ -57,6 +57,8 @@ impl PeriodTotals {
 pub struct Share {
     /// One for each hold.
     pub members: Vec<Member>,
+    /// The same without the controls, if there are any.
+    pub uncontrolled: Vec<Member>,
     /// By the period's number.
     pub periods: BTreeMap<usize, PeriodTotals>,
 }
@@ -64,6 +66,7 @@ pub struct Share {
 #[derive(Default)]
 pub struct Panel {
     pool: Pool,
+    uncontrolled: Pool,
     periods: BTreeMap<usize, PeriodTotals>,
 }
 
@@ -71,6 +74,9 @@ impl Panel {
     pub fn join(&mut self, share: Share) -> Result<()> {
         for (number, totals) in share.periods {
             self.periods.entry(number).or_default().add(totals);
+        }
+        if !share.uncontrolled.is_empty() {
+            self.uncontrolled.join(share.uncontrolled)?;
         }
         self.pool.join(share.members)
     }
@@ -82,6 +88,12 @@ impl Panel {
         }
         let paths: BTreeMap<_, _> =
             self.periods.iter().map(|(number, totals)| (*number, totals.path.points())).collect();
+        let mut without = HashMap::new();
+        if judging.setup.has_controls() {
+            for test in self.uncontrolled.of_cells(judging)? {
+                without.insert((test.name, test.period), test.contrast.of_returns(Some(test.p)));
+            }
+        }
         let (mut cells, mut earlier) = (Vec::new(), HashMap::<String, Contrast>::new());
         for PooledTest { name, period, dates, contrast, p, p_adjusted, agreeing } in self.pool.of_cells(judging)? {
             let Some(total) = self.periods.get(&period).and_then(|totals| totals.cells.get(&name)) else { continue };
@@ -100,6 +112,7 @@ impl Panel {
                 p,
                 p_adjusted,
                 agreeing,
+                without_controls: without.remove(&(name.clone(), period)),
                 change: earlier.insert(name, contrast).and_then(|before| contrast.change_from(&before)),
                 path: total.offset.and_then(|offset| paths[&period].get(&offset).copied()),
             });
