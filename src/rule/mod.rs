@@ -3,6 +3,7 @@
 mod condition;
 mod control;
 mod family;
+mod in_words;
 mod matching;
 mod notation;
 mod offsets;

@@ -2,6 +2,7 @@
 
 mod call;
 mod combine;
+mod description;
 mod external;
 mod file;
 mod learn;
@@ -11,6 +12,7 @@ mod react;
 mod rules;
 
 pub use call::{Call, History, Outcome, Strategy};
+pub use description::{Description, notation};
 pub use file::{BUILT_IN, resolve};
 pub use plan::Plan;
 pub use rules::called_days;

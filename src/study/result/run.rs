@@ -11,6 +11,7 @@ use crate::{
     engine::Reason,
     market::{Money, Side},
     score::{Bookmaker, CallCounts, Pnl, Significance, Verdict},
+    strategy::Description,
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
@@ -24,6 +25,7 @@ pub struct RunResult {
     pub symbol: String,
     /// The strategy's name, or its rules.
     pub strategy: String,
+    pub(crate) description: Option<Description>,
     /// What the evidence comes to. In a list it allows for the other symbols.
     pub verdict: Verdict,
     /// Doubts that bear on this result, each with a remedy.
@@ -41,7 +43,7 @@ pub struct RunResult {
     pub calls: CallCounts,
     /// The dollars.
     pub pnl: Pnl,
-    /// The dollars from holding throughout, on the same terms. Its rates are compound ones.
+    /// The dollars from holding throughout, on the same terms. Its rates are compound ones. A pair has none.
     pub buy_and_hold: Option<Pnl>,
     /// The winnings at fair odds.
     pub bookmaker: Bookmaker,

@@ -2,13 +2,13 @@
 
 use crate::{
     Result,
-    engine::{Record, Tape, Terms, replay},
+    engine::{Hold, Record, Tape, Terms, replay},
     load::Fingerprint,
     progress::Progress,
     rule::Rule,
-    strategy::{self, Plan, called_days},
+    strategy::{self, Description, Plan, called_days},
     study::{
-        settings::{Settings, hold, keys},
+        settings::{Settings, Setup, hold, keys},
         subject::Maker,
     },
 };
@@ -36,7 +36,7 @@ impl Calling {
         } else if let Some(path) = settings.get(&keys::CALLS)? {
             (format!("calls from {path}"), None)
         } else if given.is_some() {
-            (name_of_rules(long.as_ref(), short.as_ref()), Some(Plan::Rules { long, short }))
+            (strategy::notation(&long, &short), Some(Plan::Rules { long, short }))
         } else {
             return Err(bad_usage!("say what to trade: --long RULE, --short RULE, --strategy NAME or --calls FILE"));
         };
@@ -52,6 +52,11 @@ impl Calling {
 
     pub fn rules(&self) -> Vec<&Rule> {
         self.plan.iter().flat_map(Plan::rules).collect()
+    }
+
+    /// None for a strategy in the user's own code.
+    pub fn description(&self, setup: &Setup) -> Option<Description> {
+        self.plan.as_ref().map(|plan| plan.description(setup.hold == Hold::CLOSE))
     }
 
     /// Whether the calls follow from the calendar alone.
@@ -72,9 +77,4 @@ impl Calling {
         };
         replay(tape, &mut *strategy, terms, progress)
     }
-}
-
-fn name_of_rules(long: Option<&Rule>, short: Option<&Rule>) -> String {
-    let sides = [long.map(|rule| format!("long {rule}")), short.map(|rule| format!("short {rule}"))];
-    sides.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

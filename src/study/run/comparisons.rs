@@ -3,7 +3,7 @@
 use crate::{
     Result,
     engine::{AccountTerms, Book, Calls, Dates, Exits, Hold, Keep, Moves, Record, Tape, Terms},
-    market::Side,
+    market::{Instrument, Side},
     score::{Pnl, pnl::Earnings},
     study::{
         evidence::{curves::over_time, earnings},
@@ -17,9 +17,12 @@ pub struct Held {
     pub net: Curve,
 }
 
-/// None if that cannot be done, as when its money would overflow.
+/// None for a pair, whose hedge would drift apart, and if its money would overflow.
 pub fn buy_and_hold(subject: &Subject) -> Option<Held> {
     let (own, setup) = (subject.tape.moves, subject.setup);
+    if matches!(own.instrument, Instrument::Pair(_)) {
+        return None;
+    }
     let moves = Moves::new(own.instrument, own.calendar, Hold::CLOSE, 0.0, own.knowledge);
     let tape = Tape::new(&moves, Dates { from: Some(subject.tape.first().date), ..subject.scored.period }).ok()?;
     let tape = without(tape, if setup.drops_doubtful { &subject.scored.doubtful } else { &[] }).ok()?;

@@ -11,6 +11,7 @@ use crate::{
     Result,
     engine::{Calls, Keep},
     score::{Bookmaker, CallCounts, Pnl, Significance, Verdict, verdict::Grounds},
+    strategy::Description,
     study::{
         evidence::{
             Assessment, Backtest, Called, History, Informedness, Member, Standing, Traded, check_splits,
@@ -31,6 +32,7 @@ use serde::{Deserialize, Serialize};
 pub struct RunDraft {
     head: Head,
     strategy: String,
+    description: Option<Description>,
     grounds: Grounds,
     strength: Strength,
     controls: Vec<Coefficient>,
@@ -93,6 +95,7 @@ impl RunDraft {
         Ok(Self {
             head,
             strategy: calling.name.clone(),
+            description: calling.description(setup),
             grounds: scores.grounds,
             strength: scores.strength(),
             controls,
@@ -151,6 +154,7 @@ impl Draft for RunDraft {
         let result = RunResult {
             symbol: standing.symbol.clone(),
             strategy: self.strategy,
+            description: self.description,
             verdict,
             if_searched: if verdict == Verdict::Edge { self.if_searched } else { None },
             controls: self.controls,
