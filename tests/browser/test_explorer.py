@@ -1,9 +1,12 @@
 """Drives the seasonal explorer, and compares it with result.json and with the command that it shows."""
 
+import collections
 import csv
 import json
+import re
 import shlex
 import subprocess
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -22,6 +25,7 @@ def report(tmp_path_factory):
 @pytest.fixture
 def explorer(report, page):
     page.goto((report / "index.html").as_uri())
+    page.locator("#command:not(:empty)").wait_for()
     return page
 
 
@@ -33,7 +37,10 @@ def assert_agrees(page, report):
     side, rule = shown(page)
     with open(report / "rules.csv") as file:
         row = next(row for row in csv.DictReader(file) if row["rule"] == rule)
-    assert row["side"] == side
+    # The table has each window on its better side.
+    if row["side"] != side:
+        assert "favours the other side" in page.locator("#t").inner_text()
+        page.locator("#side").select_option(row["side"])
     assert float(page.locator("#p").inner_text()[4:]) == pytest.approx(float(row["p_adjusted"]), abs=0.0051)
     assert float(page.locator("#t").inner_text()[4:]) == pytest.approx(float(row["t"]), abs=0.0051)
     dollars = page.locator("#outlook").inner_text().replace("$", "").replace(",", "")
@@ -54,12 +61,37 @@ def test_typed_dates_give_what_their_command_gives(report, explorer):
     assert shown(explorer)[1] == "between:03-10..04-20"
     assert_agrees(explorer, report)
 
-    command = [*shlex.split(explorer.locator("#command").inner_text()), "--spread", "0", "--json", "--no-report"]
-    sheet = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["results"][0]["detail"]["sheet"]
-    nets = [float(trade["net"]) for trade in sheet]
-    assert explorer.locator("#wins").inner_text() == f"{sum(net > 0 for net in nets)} of {len(nets)}"
-    assert float(explorer.locator("#mean").inner_text()[:-1]) == pytest.approx(sum(nets) / len(nets) / 100, abs=0.01)
-    assert explorer.locator("#bars div").count() == len(nets)
+
+@pytest.mark.parametrize("flags", [[], ["--stop", "2%"], ["--given", "not fri"], ["--back-adjusted", "--units", "3"]])
+def test_the_years_and_dollars_are_those_of_the_command(page, tmp_path, flags):
+    prices = [PRICES.parent / "wti.csv", "--from", "2003-03-20", "--to", "2018-04-10"]
+    scan = ["fairodds", "scan", *prices, *flags, "--universe", "windows", "--permutations", "19", "--out", tmp_path]
+    subprocess.run(scan, check=True, capture_output=True)
+    for window in ("long:03-10..04-20", "short:12-20..01-15"):
+        page.goto(f"{(tmp_path / 'index.html').as_uri()}?window={window}")
+        command = [*shlex.split(page.locator("#command:not(:empty)").inner_text()), "--out", tmp_path / "run"]
+        assert command[-3] == f"between:{window.split(':')[1]}"
+        subprocess.run(command, check=True, capture_output=True)
+        years = collections.defaultdict(Decimal)
+        with open(tmp_path / "run/trades.csv") as file:
+            for trade in csv.DictReader(file):
+                years[int(trade["entry_date"][:4]) - (trade["entry_date"][5:7] == "01")] += Decimal(trade["net"])
+        assert Decimal(re.sub("[$,]", "", page.locator("#net").inner_text())) == round(sum(years.values()), 2)
+        assert page.locator("#wins").inner_text() == f"{sum(net > 0 for net in years.values())} of {len(years)}"
+        bars = page.eval_on_selector_all("#bars div", "bars => bars.map(bar => bar.title)")
+        drawn = {int(bar[:4]): float(re.sub("[$,]", "", bar.split()[-1])) for bar in bars}
+        assert drawn == pytest.approx({year: float(net) for year, net in years.items()}, abs=10)
+
+
+def test_the_address_holds_the_window(report, explorer):
+    explorer.locator("#entry").fill("03-10")
+    explorer.locator("#exit").fill("04-20")
+    explorer.locator("#side").select_option("short")
+    assert explorer.url.endswith("?window=short:03-10..04-20")
+    explorer.reload()
+    explorer.locator("#command:not(:empty)").wait_for()
+    assert shown(explorer) == ("short", "between:03-10..04-20")
+    assert explorer.locator("#entry").input_value() == "03-10"
 
 
 def test_dragging_and_the_keyboard(report, explorer):
@@ -90,6 +122,8 @@ def test_touch(report, browser):
         pytest.skip("its protocol has no taps")
     page = browser.new_page(viewport={"width": 400, "height": 800}, has_touch=True)
     page.goto((report / "index.html").as_uri())
+    page.locator("#command:not(:empty)").wait_for()
+    assert page.locator("#map").evaluate("map => getComputedStyle(map).touchAction") == "pan-y"
     page.locator("#map").tap(position={"x": 60, "y": 250})
     assert shown(page)[1].startswith("between:01-")
     assert_agrees(page, report)

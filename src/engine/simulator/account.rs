@@ -38,7 +38,7 @@ impl<'a> Account<'a> {
     pub fn new(book: &Book<'a>, dates: Vec<NaiveDate>, keep: Keep) -> Self {
         let legs = if keep == Keep::Everything { book.legs.len() } else { 0 };
         let days = book.symbols().map(|(_, calls)| calls.sides.len());
-        let trades = if keep == Keep::Totals { 0 } else { days.sum::<usize>().min(TRADES_RESERVED) };
+        let trades = if keep < Keep::Days { 0 } else { days.sum::<usize>().min(TRADES_RESERVED) };
         Self {
             terms: book.account,
             keep,
@@ -140,7 +140,7 @@ impl<'a> Account<'a> {
 
     #[inline(always)]
     pub fn list_trade(&mut self, trade: &Trade) {
-        if self.keep >= Keep::Days {
+        if self.keep >= Keep::Trades {
             self.ledger.trades.push(trade.clone());
         }
     }

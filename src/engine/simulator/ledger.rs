@@ -13,7 +13,8 @@ use std::ops::Range;
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Keep {
     Totals,
-    /// The trades and each day's mark too.
+    Trades,
+    /// Each day's mark too.
     Days,
     /// The fills, the payments, and each day's exposure and legs too.
     Everything,

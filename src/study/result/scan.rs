@@ -255,24 +255,28 @@ pub struct Explorer {
     pub shortest: usize,
     pub longest: usize,
     pub first_year: i32,
-    /// For each day from the first year's first, the sum of log returns up to the first close on or after it
-    /// and up to the last on or before it, in millionths. None outside the prices.
-    pub entries: Vec<Option<i32>>,
-    pub exits: Vec<Option<i32>>,
-    /// For each day of the year, the mean of that sum since New Year and its deviation over the years.
+    /// For each day of the year, the mean sum of log returns since New Year and its deviation over the years.
     pub average: Vec<(f32, f32)>,
-    /// Each window's years, the years in which it rose and fell, and its mean return in tenths of a basis point.
-    pub years: Vec<u16>,
-    pub rises: Vec<u16>,
-    pub falls: Vec<u16>,
-    pub mean: Vec<i32>,
     /// Its t if long, in hundredths, and its adjusted p as a count over `resamples`. None if it has too few trades.
     pub t: Vec<Option<i16>>,
     pub reaching: Vec<Option<u32>>,
     pub resamples: usize,
-    /// The net a year to expect of it on the side of its t, in whole dollars.
-    #[serde(default)]
-    pub outlook: Vec<Option<i64>>,
+    pub long: Option<WindowTrades>,
+    pub short: Option<WindowTrades>,
+    /// What an earlier release saved in place of the trades. It is kept, but its years were not those of a run.
+    #[serde(flatten)]
+    pub market_returns: serde_json::Map<String, serde_json::Value>,
+}
+
+/// Every window's trades on one side.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WindowTrades {
+    /// The money in which the years are counted.
+    pub unit: f64,
+    /// JSON, deflated and in base 64: each window's `net` in cents, its `outlook` in whole money, and `years`.
+    /// That has each year's windows in turn: 0 without a trade, and else 1 plus twice the net in units.
+    /// From each was taken the one before it, and then the one of the next entry with the same exit.
+    pub packed: String,
 }
 
 /// How good the best window looks by luck alone.

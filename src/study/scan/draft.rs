@@ -3,6 +3,7 @@
 use super::{
     board::{Arena, Board},
     detail::detail,
+    explorer::explorer,
     matched::Matched,
     row::{Leader, Row},
     search::{Search, Trial},
@@ -106,7 +107,7 @@ impl ScanDraft {
         let seasons = (search.universe.windows && !first.subject.is_slot).then(|| Seasons::new(first));
         let mut detail = subject.wanted.charts().then(|| detail(searched, &arenas, &board, tests)).transpose()?;
         if let Some(detail) = &mut detail {
-            detail.explorer = seasons.as_ref().map(|seasons| seasons.explorer(first, &board));
+            detail.explorer = seasons.as_ref().map(|seasons| explorer(seasons, first, &board)).transpose()?;
         }
         let opinion = || second_opinion(&first.returns, &rules, tests.shuffles, subject.progress);
         let (best, best_arena) = (&board.places[0].entry, &arenas[board.places[0].arena]);
@@ -128,7 +129,7 @@ impl ScanDraft {
             listed: board.rows.iter().take(search.top).cloned().collect(),
             leaders: leaders.iter().map(|&row| board.leader(row)).collect(),
             detail,
-            luck: seasons.and_then(|seasons| seasons.luck(first, &board)),
+            luck: seasons.map(|seasons| seasons.luck(first, &board)).transpose()?.flatten(),
             more_survivors: board
                 .rows
                 .iter()

@@ -4,6 +4,7 @@ mod board;
 mod contest;
 mod detail;
 mod draft;
+mod explorer;
 mod heat;
 mod matched;
 mod row;

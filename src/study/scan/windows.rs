@@ -1,27 +1,41 @@
-//! Seasonal windows as differences of a running sum: the explorer's figures, and what luck alone gives.
+//! The average year, and how good a seasonal window looks by luck alone.
 
 use super::board::{Arena, Board};
 use crate::{
-    bits::Bits,
+    Result,
+    engine::{Keep, Trade},
+    market::Money,
     scan::{WINDOW_LENGTHS, random},
     score::stats,
-    study::result::{Explorer, Luck},
+    study::result::Luck,
     threads::in_parallel,
 };
 use chrono::{Datelike, NaiveDate};
 use rand::RngExt;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-const YEAR: usize = 365;
+pub const YEAR: usize = 365;
+pub const SHORTEST: usize = *WINDOW_LENGTHS.start() as usize;
+pub const LONGEST: usize = *WINDOW_LENGTHS.end() as usize;
+pub const LENGTHS: usize = LONGEST - SHORTEST + 1;
 const MARKETS: u64 = 200;
-const SHORTEST: usize = *WINDOW_LENGTHS.start() as usize;
-const LONGEST: usize = *WINDOW_LENGTHS.end() as usize;
 
-pub struct Seasons {
-    first_year: i32,
-    entries: Vec<Option<f64>>,
-    exits: Vec<Option<f64>>,
+/// A figure of the trades of the window with this number, added up by the year in which the window began.
+pub fn by_year(window: usize, trades: &[Trade], figure: fn(&Trade) -> Result<Money>) -> Result<BTreeMap<i32, Money>> {
+    let start = NaiveDate::from_yo_opt(2001, (window / LENGTHS) as u32 + 1).unwrap_or_default();
+    let mut years = BTreeMap::new();
+    for trade in trades {
+        let entry = trade.entry.moment.date;
+        // An entry is never more than a few days early, so one that seems far earlier is of the window before.
+        let is_carried_over = entry.ordinal() + 30 < start.ordinal();
+        let total = years.entry(entry.year() - i32::from(is_carried_over)).or_insert(Money::ZERO);
+        *total = total.plus(figure(trade)?)?;
+    }
+    Ok(years)
 }
+
+/// For each day from the first year's first, without 29 February, the sum of log returns so far. None outside the prices.
+pub struct Seasons(Vec<Option<f64>>);
 
 impl Seasons {
     pub fn new(arena: &Arena) -> Self {
@@ -32,99 +46,41 @@ impl Seasons {
             closes.push((found.date, sum));
         }
         let (first, last) = (closes[0].0, tape.last().date);
-        let all = NaiveDate::from_yo_opt(first.year(), 1)
-            .unwrap_or(first)
-            .iter_days()
-            .take_while(|date| date.year() <= last.year());
-        let days: Vec<Option<NaiveDate>> = all
-            .filter(|date| (date.month(), date.day()) != (2, 29))
-            .map(|date| (first..=last).contains(&date).then_some(date))
-            .collect();
-        let entries = days
-            .iter()
-            .map(|&day| {
-                Some(closes[closes.partition_point(|close| Some(close.0) < day).min(closes.len() - 1)].1)
-                    .filter(|_| day.is_some())
-            })
-            .collect();
-        let exits = days
-            .iter()
-            .map(|&day| Some(closes[closes.partition_point(|close| Some(close.0) <= day).checked_sub(1)?].1))
-            .collect();
-        Self { first_year: first.year(), entries, exits }
+        let all = first.with_ordinal(1).unwrap_or(first).iter_days().take_while(|date| date.year() <= last.year());
+        let so_far = |date: NaiveDate| {
+            (first..=last).contains(&date).then(|| closes[closes.partition_point(|close| close.0 <= date) - 1].1)
+        };
+        Self(all.filter(|date| (date.month(), date.day()) != (2, 29)).map(so_far).collect())
     }
 
-    /// The window's log return in each year that has the whole of it.
-    fn years(&self, entry: usize, length: usize) -> impl Iterator<Item = f64> {
-        (entry..self.entries.len())
-            .step_by(YEAR)
-            .filter_map(move |day| Some((*self.exits.get(day + length)?)? - self.entries[day]?))
-    }
-
-    pub fn explorer(&self, arena: &Arena, board: &Board) -> Explorer {
-        let rows: HashMap<&Bits, usize> =
-            board.places.iter().zip(0..).map(|(place, row)| (arena.days(&place.entry), row)).collect();
-        let (millionths, resamples) = (
-            |sums: &[Option<f64>]| sums.iter().map(|sum| sum.map(|sum| (sum * 1e6).round() as i32)).collect(),
-            arena.subject.setup.tests.shuffles.count + 1,
-        );
-        let since_new_year = |day: usize| {
-            self.exits
-                .chunks(YEAR)
-                .filter_map(|year| Some(year[day]? - year[2]?).filter(|_| year[YEAR - 3].is_some()))
-                .collect::<Vec<_>>()
+    /// For each day of the year, the mean of the sum since New Year and its deviation over the whole years.
+    pub fn average_year(&self) -> Vec<(f32, f32)> {
+        let whole_years = || self.0.chunks(YEAR).filter(|year| year[YEAR - 3].is_some());
+        let of_day = |day: usize| {
+            let sums: Vec<f64> = whole_years().filter_map(|year| Some(year[day]? - year[2]?)).collect();
+            (stats::mean(&sums).unwrap_or(0.0) as f32, stats::deviation(&sums).unwrap_or(0.0) as f32)
         };
-        let average = (0..YEAR)
-            .map(since_new_year)
-            .map(|sums| (stats::mean(&sums).unwrap_or(0.0) as f32, stats::deviation(&sums).unwrap_or(0.0) as f32))
-            .collect();
-        let (entries, exits) = (millionths(&self.entries), millionths(&self.exits));
-        let mut all = Explorer {
-            shortest: SHORTEST,
-            longest: LONGEST,
-            first_year: self.first_year,
-            entries,
-            exits,
-            average,
-            years: vec![],
-            rises: vec![],
-            falls: vec![],
-            mean: vec![],
-            t: vec![],
-            reaching: vec![],
-            resamples,
-            outlook: vec![],
-        };
-        for (rule, (entry, length)) in
-            (0..YEAR).flat_map(|entry| (SHORTEST..=LONGEST).map(move |length| (entry, length))).enumerate()
-        {
-            let returns: Vec<f64> = self.years(entry, length).map(f64::exp_m1).collect();
-            let row = rows.get(&arena.matched.days[rule].slice(0..arena.tape.len())).map(|&row| &board.rows[row]);
-            all.years.push(returns.len() as u16);
-            all.rises.push(returns.iter().filter(|&&change| change > 1e-9).count() as u16);
-            all.falls.push(returns.iter().filter(|&&change| change < -1e-9).count() as u16);
-            all.mean.push((stats::mean(&returns).unwrap_or(0.0) * 1e5).round() as i32);
-            all.t.push(row.map(|row| (row.t * row.side.sign() * 100.0).round() as i16));
-            all.outlook.push(row.and_then(|row| row.outlook?.yearly_net).map(|net| net.to_f64().round() as i64));
-            all.reaching.push(row.map(|row| (row.p_adjusted * resamples as f64).round() as u32));
-        }
-        all
+        (0..YEAR).map(of_day).collect()
     }
 
     /// A market with no season is this one with each year's days turned round by a random number.
-    pub fn luck(&self, arena: &Arena, board: &Board) -> Option<Luck> {
-        let (best, lengths) = (&board.places[0].entry, LONGEST - SHORTEST + 1);
-        let rule = Some(arena.contest.candidate(best).rule).filter(|&rule| rule < YEAR * lengths)?;
-        let returns: Vec<f64> = self.years(rule / lengths, SHORTEST + rule % lengths).collect();
-        let (wins, years) = (returns.iter().filter(|&&change| change * best.side.sign() > 1e-9).count(), returns.len());
-        let sums: Vec<f64> = self.exits.iter().flatten().copied().collect();
+    pub fn luck(&self, arena: &Arena, board: &Board) -> Result<Option<Luck>> {
+        let best = &board.places[0].entry;
+        let window = arena.contest.candidate(best).rule;
+        if window >= YEAR * LENGTHS {
+            return Ok(None);
+        }
+        let ledger = arena.subject.trade(&arena.tape, best.side, arena.days(best), Keep::Trades)?;
+        let gross = by_year(window, &ledger.trades, |trade| Ok(trade.gross))?;
+        let (wins, years) = (gross.values().filter(|gross| **gross > Money::ZERO).count(), gross.len());
+        let sums: Vec<f64> = self.0.iter().flatten().copied().collect();
         let changes: Vec<f32> = sums.windows(2).map(|pair| (pair[1] - pair[0]) as f32).collect();
         let seed = arena.subject.setup.tests.shuffles.seed;
         let lucky = in_parallel(1..=MARKETS, |market| has_window(&changes, seed, market, wins, years - wins))
             .into_iter()
             .filter(|&has| has)
             .count();
-        Some(Luck { wins, years, share: lucky as f64 / MARKETS as f64 })
+        Ok(Some(Luck { wins, years, share: lucky as f64 / MARKETS as f64 }))
     }
 }
 

@@ -1,13 +1,33 @@
-(() => {
-  const { windows, command, start } = JSON.parse(document.getElementById("windows").textContent);
+(async () => {
+  const { windows, command, start, sign } = JSON.parse(document.getElementById("windows").textContent);
   const byId = (id) => document.getElementById(id);
   const YEAR = 365, LEFT = 46, BELOW = 22, HEIGHT = 280, BLUE = "#2b8ccb", ORANGE = "#d55e00";
   const lengths = windows.longest - windows.shortest + 1;
   const dateOf = (day) => new Date(Date.UTC(2001, 0, 1 + day)).toISOString().slice(5, 10);
   const days = Array.from({ length: YEAR }, (_, day) => dateOf(day));
-  const percent = (share) => `${(100 * share).toFixed(2)}%`;
+  const money = (amount, places) => `${amount < 0 ? "-" : ""}${sign}${Math.abs(amount).toLocaleString("en", { minimumFractionDigits: places, maximumFractionDigits: places })}`;
   const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-  let [entry, length] = [0, windows.shortest];
+  let [side, entry, length] = ["long", 0, windows.shortest];
+
+  async function unpacked({ unit, packed }) {
+    const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+    const figures = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+    for (const stride of [lengths - 1, 1]) {
+      for (let at = stride; at < figures.years.length; at++) figures.years[at] += figures.years[at - stride];
+    }
+    return { unit, ...figures };
+  }
+  // A result from before the trades were saved has only the tests.
+  const trades = windows.long ? { long: await unpacked(windows.long), short: await unpacked(windows.short) } : {};
+
+  function yearsOf(at) {
+    const { unit, years: codes = [] } = trades[side] ?? {}, years = [];
+    for (let year = 0; year * YEAR * lengths < codes.length; year++) {
+      const code = codes[year * YEAR * lengths + at];
+      if (code) years.push([windows.first_year + year, (unit * (code - 1)) / 2]);
+    }
+    return years;
+  }
 
   const heat = Object.assign(document.createElement("canvas"), { width: YEAR, height: lengths });
   const brush = heat.getContext("2d");
@@ -55,66 +75,102 @@
     pen.strokeRect(x(entry + 0.5) - 6, y(length) - 6, 12, 12);
   }
 
-  function drawBars() {
-    const years = [];
-    for (let day = entry; day < windows.entries.length; day += YEAR) {
-      const [first, last] = [windows.entries[day], windows.exits[day + length]];
-      if (first !== null && last != null) years.push([windows.first_year + Math.floor(day / YEAR), Math.expm1((last - first) / 1e6)]);
-    }
-    const largest = Math.max(...years.map(([, change]) => Math.abs(change)));
-    byId("bars").replaceChildren(...years.map(([year, change], at) => {
-      const bar = Object.assign(document.createElement("div"), { title: `${year}: ${percent(change)}`, className: change < 0 ? "fell" : "" });
-      bar.style.setProperty("--size", Math.abs(change) / largest);
+  function drawBars(years) {
+    const largest = Math.max(...years.map(([, net]) => Math.abs(net)));
+    const places = clamp(-Math.round(Math.log10(trades[side]?.unit ?? 1)), 0, 8);
+    byId("bars").replaceChildren(...years.map(([year, net], at) => {
+      const bar = Object.assign(document.createElement("div"), { title: `${year}: about ${money(net, places)}`, className: net < 0 ? "fell" : "" });
+      bar.style.setProperty("--size", Math.abs(net) / largest);
+      bar.addEventListener("pointerenter", () => { byId("pointed").textContent = `${bar.title}.`; });
       if (at % Math.ceil(years.length / 6) === 0) bar.dataset.year = year;
       return bar;
     }));
   }
 
-  function choose(newEntry, newLength, isTyped) {
-    [entry, length] = [((newEntry % YEAR) + YEAR) % YEAR, clamp(newLength, windows.shortest, windows.longest)];
-    const at = entry * lengths + length - windows.shortest, t = windows.t[at];
-    const side = (t ?? windows.mean[at]) < 0 ? "short" : "long", p = windows.reaching[at] / windows.resamples;
-    const expected = windows.outlook[at];
-    if (!isTyped) [byId("entry").value, byId("exit").value] = [dateOf(entry), dateOf(entry + length)];
+  const dates = () => `${dateOf(entry)}..${dateOf(entry + length)}`;
+
+  function show() {
+    const at = entry * lengths + length - windows.shortest, t = windows.t[at], years = yearsOf(at);
+    const p = windows.reaching[at] / windows.resamples, ownT = (side === "short" ? -t : t) / 100;
+    const [net, expected] = [trades[side]?.net[at], trades[side]?.outlook[at]];
+    byId("side").value = side;
     const texts = {
       refusal: "",
-      mean: windows.years[at] ? percent(((side === "short" ? -1 : 1) * windows.mean[at]) / 1e5) : "n/a",
-      side: `a year, ${side} for ${length} days`,
-      wins: `${(side === "short" ? windows.falls : windows.rises)[at]} of ${windows.years[at]}`,
+      pointed: "Point at a bar for its figure.",
+      net: net == null ? "n/a" : money(net / 100, 2),
+      held: windows.long ? `after costs, ${side} for ${length} days each year` : "Run the scan again for its trades",
+      wins: windows.long ? `${years.filter(([, net]) => net > 0).length} of ${years.length}` : "n/a",
       p: t === null ? "not tested" : `p = ${p.toFixed(p < 0.1 ? 4 : 2)}`,
-      t: t === null ? "it has fewer than ten trades" : `t = ${(Math.abs(t) / 100).toFixed(2)}`,
-      outlook: expected == null ? "n/a" : `${expected < 0 ? "-" : ""}$${Math.abs(expected).toLocaleString("en")}`,
-      command: `${command} --${side} between:${dateOf(entry)}..${dateOf(entry + length)}`,
+      t: t === null ? "it has fewer than ten trades" : `t = ${ownT.toFixed(2)}${ownT < 0 ? ", which favours the other side" : ""}`,
+      outlook: expected == null ? "n/a" : money(expected, 0),
+      command: `${command} --${side} between:${dates()}`,
     };
     Object.entries(texts).forEach(([id, text]) => { byId(id).textContent = text; });
-    [drawYear, drawMap, drawBars].forEach((draw) => draw());
+    drawYear();
+    drawMap();
+    drawBars(years);
+  }
+
+  function keepInAddress() {
+    try { history.replaceState(null, "", `?window=${side}:${dates()}${location.hash}`); } catch { /* A notebook's frame has no address. */ }
+  }
+
+  function choose(newEntry, newLength) {
+    [entry, length] = [((newEntry % YEAR) + YEAR) % YEAR, clamp(newLength, windows.shortest, windows.longest)];
+    [byId("entry").value, byId("exit").value] = [dateOf(entry), dateOf(entry + length)];
+    show();
+  }
+
+  // The entry and length of a window from these two days, if there is such a window.
+  function windowOf(first, last) {
+    const [from, to] = [days.indexOf(first), days.indexOf(last)], span = (to - from + YEAR) % YEAR;
+    return from >= 0 && to >= 0 && span >= windows.shortest && span <= windows.longest ? [from, span] : null;
+  }
+
+  function followAddress() {
+    for (const written of [new URLSearchParams(location.search).get("window"), start, "long:01-01..01-31"]) {
+      const [, named, first, last] = /^(long|short):(.*)\.\.(.*)$/.exec(written) ?? [];
+      const found = windowOf(first, last);
+      if (!found) continue;
+      side = named;
+      return choose(...found);
+    }
   }
 
   for (const canvas of [byId("year"), byId("map")]) {
     const dayAt = (event) => clamp(Math.floor(((event.offsetX - LEFT) * YEAR) / (canvas.clientWidth - LEFT)), 0, YEAR - 1);
     let anchor = null;
     const follow = (event) => {
-      if (anchor === null) return;
+      if (anchor === null || (event.type === "pointermove" && event.pointerType === "touch" && Math.abs(dayAt(event) - anchor) < 12)) return;
       if (canvas.id === "map") choose(dayAt(event), windows.longest - Math.floor((event.offsetY * lengths) / (HEIGHT - BELOW)));
       else choose(Math.min(anchor, dayAt(event)), Math.abs(dayAt(event) - anchor));
     };
-    canvas.addEventListener("pointerdown", (event) => { anchor = dayAt(event); canvas.setPointerCapture(event.pointerId); follow(event); });
+    canvas.addEventListener("pointerdown", (event) => { anchor = dayAt(event); canvas.setPointerCapture(event.pointerId); });
+    // A finger may be about to scroll the page, so nothing is chosen until it moves sideways or lifts.
+    canvas.addEventListener("pointerup", follow);
     canvas.addEventListener("pointermove", follow);
-    canvas.addEventListener("lostpointercapture", () => { anchor = null; });
+    canvas.addEventListener("lostpointercapture", () => { anchor = null; keepInAddress(); });
     canvas.addEventListener("keydown", (event) => {
       const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
       if (!step) return;
       event.preventDefault();
       choose(entry + step[0], length + step[1]);
+      keepInAddress();
     });
   }
   for (const input of [byId("entry"), byId("exit")]) input.addEventListener("input", () => {
-    const typed = (id) => days.indexOf(byId(id).value.trim().replace(/^(\d\d?)\D?(\d\d)$/, (_, month, day) => `${month.padStart(2, "0")}-${day}`));
-    const [first, last] = [typed("entry"), typed("exit")], span = (last - first + YEAR) % YEAR;
-    if (first >= 0 && last >= 0 && span >= windows.shortest && span <= windows.longest) choose(first, span, true);
-    else byId("refusal").textContent = `Write two days like 11-14, from ${windows.shortest} to ${windows.longest} days apart. The figures are still for ${dateOf(entry)} to ${dateOf(entry + length)}.`;
+    const typed = (id) => byId(id).value.trim().replace(/^(\d\d?)\D?(\d\d)$/, (_, month, day) => `${month.padStart(2, "0")}-${day}`);
+    const found = windowOf(typed("entry"), typed("exit"));
+    if (!found) {
+      byId("refusal").textContent = `Write two days like 11-14, from ${windows.shortest} to ${windows.longest} days apart. The figures are still for ${dateOf(entry)} to ${dateOf(entry + length)}.`;
+      return;
+    }
+    [entry, length] = found;
+    show();
+    keepInAddress();
   });
-  addEventListener("resize", () => choose(entry, length));
-  const [first, last] = (start ?? days).slice(0, 2).map((date) => days.indexOf(date));
-  choose(first, (last - first + YEAR) % YEAR);
+  byId("side").addEventListener("change", () => { side = byId("side").value; show(); keepInAddress(); });
+  addEventListener("resize", show);
+  for (const event of ["pageshow", "popstate"]) addEventListener(event, followAddress);
+  followAddress();
 })();
