@@ -1,7 +1,7 @@
 //! A book's TOML file.
 
 use super::{
-    broker::Routing,
+    broker::{Names, Routing},
     picks::{Pick, Picker},
     ranks::Rank,
     section::Section,
@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Result,
     engine::{AccountTerms, Book},
-    load::{Fingerprint, Input, ReadOptions, read_series, read_text},
+    load::{Fingerprint, Input, ReadOptions, read_series},
     market::{Money, Series, to_f64},
     scan::{MAX_LEADERS, Universe},
     study::settings::{Command, Rates, Request, Settings, keys, rate_series, rates, take_prices},
@@ -17,7 +17,7 @@ use crate::{
 };
 use rust_decimal::Decimal;
 use serde::Deserialize;
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 use toml::{Spanned, Table, Value};
 
 /// A leg's size, as a share of the capital.
@@ -71,7 +71,7 @@ impl BookFile {
             return Err(bad_usage!("give one book: a .toml file with a [[leg]] for each edge"));
         };
         let path = &input.name();
-        let (text, source) = read_text(path)?;
+        let (text, source) = request.settings.text(path)?;
         let unreadable = |cause| bad_usage!("{path}: {cause}");
         let legs = toml::from_str::<Legs>(&text).map_err(unreadable)?.leg;
         let mut table = text.parse::<Table>().map_err(unreadable)?;
@@ -92,7 +92,7 @@ impl BookFile {
                 max_leverage: top.number("max_leverage")?.map(to_f64),
                 volatility_target: top.volatility("volatility_target")?.map(to_f64),
             },
-            benchmark: top.text("benchmark")?.map(|file| Input::path(top.folder().join(file))),
+            benchmark: top.text("benchmark")?.map(|file| request.settings.file_in(top.folder(), &file)),
             legs: vec![],
             settings: Settings::new(),
             sources: vec![source],
@@ -100,7 +100,7 @@ impl BookFile {
             cash_place: top.place("cash"),
         };
         book.files.extend(book.benchmark.iter().filter_map(Input::on_disk));
-        book.account.cash = book.take_cash(&mut top)?;
+        book.account.cash = book.take_cash(&mut top, &request.settings)?;
         let (shared, flags) = (top.settings()?, request.settings.clone().only_for(Command::Run));
         book.settings = flags.over(&shared);
         for (leg, number) in legs.into_iter().zip(1..) {
@@ -115,6 +115,22 @@ impl BookFile {
         Ok(book)
     }
 
+    /// The money of the account: the book's own `currency`, or else the one that its unconverted legs share.
+    pub fn currency(&self) -> Result<Option<String>> {
+        if let Some(own) = self.settings.get(&keys::CURRENCY)? {
+            return Ok(Some(own));
+        }
+        let mut codes = BTreeSet::new();
+        for leg in self.legs.iter().filter(|leg| leg.fx.is_none()) {
+            match &leg.routing.currency {
+                Some(Names::All(code)) => codes.extend([code]),
+                Some(Names::Each(by_symbol)) => codes.extend(by_symbol.values()),
+                None => return Ok(None),
+            }
+        }
+        Ok(if codes.len() == 1 { codes.first().map(|code| code.to_uppercase()) } else { None })
+    }
+
     /// Refuses real days that have no rate on cash.
     pub fn check_cash(&self, book: &Book) -> Result<()> {
         let Some(rates) = &self.account.cash else { return Ok(()) };
@@ -123,7 +139,7 @@ impl BookFile {
         rates.check_covers(days, Series::RATE_DAYS).map_err(|cause| cause.at(&self.cash_place))
     }
 
-    fn take_cash(&mut self, top: &mut Section) -> Result<Option<Series>> {
+    fn take_cash(&mut self, top: &mut Section, flags: &Settings) -> Result<Option<Series>> {
         let expected = "a yearly rate such as \"3%\" or \"-0.5%\", or a file of rates";
         let Some(mut cash) = top.take("cash", expected, |value: Value| rates(value.as_str()?).ok())? else {
             return Ok(None);
@@ -132,11 +148,13 @@ impl BookFile {
             *path = top.folder().join(&path).display().to_string();
             self.files.extend(Input::path(&path).on_disk());
         }
-        rate_series(cash, &Settings::new(), &mut self.sources).map(Some).map_err(|cause| cause.at(&self.cash_place))
+        rate_series(cash, &flags.only_attached(), &mut self.sources)
+            .map(Some)
+            .map_err(|cause| cause.at(&self.cash_place))
     }
 
     /// The book's money for one unit of the leg's.
-    fn take_fx(&mut self, own: &mut Section) -> Result<Option<Series>> {
+    fn take_fx(&mut self, own: &mut Section, flags: &Settings) -> Result<Option<Series>> {
         let (is_inverse, column) = (own.switch("fx_inverse")?, own.text("fx_column")?);
         let Some(file) = own.text("fx")? else {
             if is_inverse || column.is_some() {
@@ -148,7 +166,7 @@ impl BookFile {
             }
             return Ok(None);
         };
-        let input = Input::path(own.folder().join(file));
+        let input = flags.file_in(own.folder(), &file);
         let (mut rates, source) = read_series(&input, &ReadOptions { column, ..ReadOptions::default() })
             .map_err(|cause| cause.at(own.place("fx")))?;
         self.sources.push(source);
@@ -192,9 +210,9 @@ impl BookFile {
             |value| value.try_into().ok().filter(is_sound),
         )?;
         let picker = self.take_picker(&mut own)?;
-        let fx = self.take_fx(&mut own)?.map(Arc::new);
+        let fx = self.take_fx(&mut own, flags)?.map(Arc::new);
         let folder = own.folder();
-        let prices = take_prices(&mut own.table, folder).map_err(|cause| cause.at(own.place("prices")))?;
+        let prices = take_prices(&mut own.table, folder, flags).map_err(|cause| cause.at(own.place("prices")))?;
         let mut settings = flags.over(&own.settings()?.over(shared));
         let size = match (weight, risk) {
             (Some(weight), None) => LegSize::Weight(weight),

@@ -6,10 +6,10 @@ use crate::{
     score::{pnl::Earnings, stats},
     study::{
         evidence::curves::{thinned, year_of},
-        result::{BookDetail, Curve, EquityRow},
+        result::{BookDetail, Curve, EquityRow, Fall},
     },
 };
-use chrono::Datelike;
+use chrono::{Datelike, NaiveDate};
 use std::ops::Range;
 
 pub fn equity_rows(ledger: &Ledger, earnings: &Earnings) -> Result<Vec<EquityRow>> {
@@ -58,5 +58,34 @@ pub fn detail(days: &[EquityRow], earnings: &Earnings, benchmark: &[f64], months
         long: share_of_equity(|day| day.long),
         short: share_of_equity(|day| -day.short),
         months: months.into_iter().map(month).collect(),
+        worst_fall: worst_fall(days, earnings.capital.to_f64()),
     }
+}
+
+/// The largest fall as a share of its peak.
+fn worst_fall(days: &[EquityRow], capital: f64) -> Option<Fall> {
+    let (mut peak, mut peak_date, mut deepest, mut worst) = (capital, days.first()?.date, 0.0, None);
+    for (at, day) in days.iter().enumerate() {
+        let equity = day.equity.to_f64();
+        if equity >= peak {
+            (peak, peak_date) = (equity, day.date);
+        } else if 1.0 - equity / peak > deepest {
+            (deepest, worst) = (1.0 - equity / peak, Some((peak, peak_date, at)));
+        }
+    }
+    let (peak, peak_date, trough) = worst?;
+    let recovered = days[trough..].iter().find(|day| day.equity.to_f64() >= peak).map(|day| day.date);
+    Some(Fall { peak: peak_date, trough: days[trough].date, recovered })
+}
+
+/// A leg's net so far, on few enough days for a book of hundreds of legs.
+pub fn leg_curve(dates: &[NaiveDate], nets: &[f64]) -> Curve {
+    const POINTS: usize = 120;
+    let (mut so_far, mut curve) = (0.0, Vec::new());
+    let step = dates.len().div_ceil(POINTS).max(1);
+    for (dates, nets) in dates.chunks(step).zip(nets.chunks(step)) {
+        so_far += nets.iter().sum::<f64>();
+        curve.push((year_of(dates[dates.len() - 1]), so_far));
+    }
+    thinned(curve.into_iter())
 }

@@ -56,6 +56,7 @@ pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioRe
     study.bar = BarLength::of_all(symbols.map(|symbol| BarLength::of(symbol.loaded.instrument.dates())));
     study.earlier_looks = journal.as_ref().and_then(Journal::earlier_looks);
     study.beside.tables = tables;
+    study.settings.extend(file.currency()?.map(|code| (keys::CURRENCY.key(), code.into())));
     study.beside.files_read.extend(file.files);
     Ok(study)
 }

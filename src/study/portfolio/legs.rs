@@ -4,7 +4,7 @@ use super::{
     book_file::{BookFile, BookLeg, LegSize},
     broker::Routing,
     picks::Picker,
-    ranks::Rank,
+    ranks::{Rank, RankBy},
     rolls::ComingRoll,
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     load::{Fingerprint, Loaded},
     progress::Progress,
     rule::Rule,
-    strategy::Plan,
+    strategy::{Description, Plan},
     study::{
         run::Run,
         settings::{Setup, keys},
@@ -21,6 +21,7 @@ use crate::{
         subject::Task,
     },
     warning::Warning,
+    words::count,
 };
 use rust_decimal::Decimal;
 
@@ -63,6 +64,26 @@ pub struct LoadedLeg {
 }
 
 impl LoadedLeg {
+    pub fn description(&self) -> Option<Description> {
+        let words = match &self.caller {
+            Caller::Run(run) => return run.calling.description(&self.setup),
+            Caller::Rank(rank) => format!(
+                "long the {} best and short the {} worst of its symbols, by their returns in the same {} of the last {} years",
+                rank.top,
+                rank.bottom,
+                if rank.by == RankBy::SameMonth { "month" } else { "weekday" },
+                rank.years
+            ),
+            Caller::Pick(picker) => {
+                format!(
+                    "the {} with the best outlook, picked each New Year from the years before",
+                    count(picker.top, "rule")
+                )
+            }
+        };
+        Some(Description { words, notation: None, one_side: None })
+    }
+
     /// The strategy of one of its symbols. A ranking has none, and nor have picks.
     pub fn plan(&self, symbol: &str) -> Result<Option<Plan>> {
         match &self.caller {

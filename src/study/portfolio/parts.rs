@@ -3,6 +3,7 @@
 use super::{
     book_file::{BookFile, LegSize},
     called::{CalledLeg, CalledSymbol},
+    detail::leg_curve,
     legs::Caller,
 };
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
     score::{Bookmaker, CallCounts, Verdict, alpha::covariance, bookmaker::Payoffs, stats, verdict::Grounds},
     study::{
         evidence::{Backtest, if_searched, outlook_of, together},
-        result::{BookTest, LegResult, Outlook, YearlyPick},
+        result::{BookTest, LegResult, Outlook, Span, YearlyPick},
     },
     threads::try_in_parallel,
 };
@@ -39,13 +40,16 @@ pub fn leg_results(
             LegSize::Risk(risk) => (None, Some(risk.normalize())),
         };
         let (alone, net) = (backtest.leg(place), totals.gross.minus(totals.costs)?);
-        let test = alone.test(progress)?;
+        let (test, dates) = (alone.test(progress)?, alone.book.dates());
         let grounds = Grounds { trades: totals.trades, t: test.resampled.contrasts[0].t, net };
         let is_edge = grounds.verdict(test.resampled.p[0], backtest.setup.tests.alpha) == Verdict::Edge;
         let is_a_rule = matches!(&leg.loaded.caller, Caller::Run(run) if !run.calling.rules().is_empty());
         results.push(LegResult {
             name: written.name.clone(),
             terms: written.written.clone(),
+            description: leg.loaded.description(),
+            scored: Some(Span { days: dates.len(), first: dates[0], last: dates[dates.len() - 1] }),
+            curve: leg_curve(&ledger.dates, nets),
             weight,
             risk,
             symbols: leg.symbols.len(),

@@ -8,6 +8,7 @@ mod list;
 mod migration;
 mod orders;
 mod outlook;
+mod packed;
 mod portfolio;
 mod run;
 mod scan;
@@ -26,11 +27,11 @@ pub use orders::{AtBroker, OpenPosition, OrderRow, OrderType, Orders};
 pub use outlook::{
     CalendarEffect, ComingDay, ComingTrade, Outlook, OutlookResult, TrackRecord, YearlyPick, current, ranked,
 };
-pub use portfolio::{BookDetail, BookTest, EquityRow, FillRow, LegResult, PaymentRow, PortfolioResult};
+pub use portfolio::{BookDetail, BookTest, EquityRow, Fall, FillRow, LegResult, PaymentRow, PortfolioResult};
 pub use run::{RunDetail, RunResult, Stretch, TradeRow};
 pub use scan::{
     Bucket, Explorer, Group, Luck, OutOfSample, Pick, ScanDetail, ScanResult, ScannedRule, Showing, SlotProfile, Step,
-    Story,
+    Story, WindowTrades,
 };
 pub use score::{Comparison, Curves, Joint, RankedScores, ScoreResult};
 pub use shared::{AcrossList, Coefficient, Data, DoubtfulPart, Evidence, Failure, Finding, Span, findings, sentences};

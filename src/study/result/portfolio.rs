@@ -10,6 +10,7 @@ use crate::{
     engine::{Action, PaymentKind, Reason},
     market::Money,
     score::{Alpha, Bookmaker, Pnl, Significance, Verdict},
+    strategy::Description,
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
@@ -74,6 +75,12 @@ pub struct LegResult {
     pub name: String,
     /// Its keys, as the file has them.
     pub(crate) terms: Vec<String>,
+    pub(crate) description: Option<Description>,
+    /// The days on which any of its symbols was scored.
+    pub scored: Option<Span>,
+    /// Its net since the book's start.
+    #[serde(default)]
+    pub(crate) curve: Curve,
     /// The share of the capital that a trade is worth, unless the leg has a `risk`.
     pub weight: Option<Decimal>,
     /// A trade's yearly volatility as a share of the capital, if the leg is sized by that.
@@ -118,6 +125,16 @@ pub struct BookDetail {
     pub short: Curve,
     /// Year, month and return.
     pub months: Vec<(i32, u32, f32)>,
+    pub worst_fall: Option<Fall>,
+}
+
+/// The dates of a drawdown.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Fall {
+    pub peak: NaiveDate,
+    pub trough: NaiveDate,
+    /// When the equity next reached the peak.
+    pub recovered: Option<NaiveDate>,
 }
 
 /// A book at the end of one day.

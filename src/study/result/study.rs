@@ -86,6 +86,7 @@ impl<R> Beside<R> {
 }
 
 /// One symbol of a list in full.
+#[derive(Serialize, Deserialize)]
 pub struct Part<R> {
     pub result: R,
     pub tables: Tables,
@@ -177,7 +178,7 @@ impl<R> Study<R> {
         let prices = self.reproduce.strip_prefix("fairodds scan").unwrap_or("").split(" --").next().unwrap_or("");
         let mut words = vec![];
         for (_, setting) in keys::all().filter(|(_, setting)| setting.commands.contains(&Command::Run)) {
-            let values = match self.setting(setting) {
+            let values = match self.own_setting(symbol, setting) {
                 _ if [keys::SYMBOLS.name, keys::POOL.name, keys::TO.name].contains(&setting.name) => vec![],
                 Value::Array(values) => values.iter().collect(),
                 Value::Null | Value::Bool(false) => vec![],
@@ -206,6 +207,22 @@ impl<R> Study<R> {
         self.settings.get(&setting.key()).unwrap_or(&Value::Null)
     }
 
+    /// The same for one symbol, whose own table in the study file goes first.
+    pub(crate) fn own_setting(&self, symbol: &str, setting: &About) -> &Value {
+        let own = self.settings.get("symbol").map_or(&Value::Null, |all| &all[symbol.to_lowercase()]);
+        let is_own = |way: &&[&About]| way.iter().any(|setting| !own[setting.key()].is_null());
+        let is_among = |way: &&[&About]| way.iter().any(|other| other.name == setting.name);
+        let is_ruled_out = keys::ALTERNATIVES.iter().any(|ways| ways.iter().any(is_among) && ways.iter().any(is_own));
+        match &own[setting.key()] {
+            Value::Null if !is_ruled_out => self.setting(setting),
+            value => value,
+        }
+    }
+
+    pub(crate) fn has_own_settings(&self) -> bool {
+        self.settings.contains_key("symbol")
+    }
+
     /// Whether the setting was saved as this word.
     pub(crate) fn chose(&self, setting: &About, word: &str) -> bool {
         self.setting(setting).as_str().is_some_and(|saved| saved.trim().eq_ignore_ascii_case(word))
@@ -213,12 +230,14 @@ impl<R> Study<R> {
 
     /// What a symbol of a list started with.
     pub(crate) fn capital_of(&self, symbol: &str) -> f64 {
-        let own =
-            self.settings.get("symbol").map_or(&Value::Null, |all| &all[symbol.to_lowercase()][keys::STAKE.key()]);
-        [self.setting(&keys::CAPITAL), own, self.setting(&keys::STAKE)]
+        [self.setting(&keys::CAPITAL), self.own_setting(symbol, &keys::STAKE)]
             .into_iter()
             .find_map(|amount| amount.as_str()?.replace([',', '$'], "").parse().ok())
             .unwrap_or(10_000.0)
+    }
+
+    pub(crate) fn currency(&self) -> &str {
+        self.setting(&keys::CURRENCY).as_str().unwrap_or("USD")
     }
 
     pub(crate) fn alpha(&self) -> f64 {

@@ -20,8 +20,6 @@ use chrono_tz::Tz;
 use encoding_rs::Encoding;
 use rust_decimal::Decimal;
 
-pub type Text = Key<String>;
-
 const BACKTESTS: &[Command] = &[Run, Scan];
 const COSTED: &[Command] = &[Run, Scan, Outlook];
 const PRICED: &[Command] = &[Run, Scan, Table, Outlook, Inspect];
@@ -75,8 +73,8 @@ settings! {
         PICK: Key<usize> = takes("pick", "N", &[Scan], one_or_more, "Pick the best N rules, whether or not they survive").whole();
     }
     "Table" {
-        ROWS: Key<String> = takes("rows", "weekday|month|dom|tdom|FAMILY", &[Table], text, "What each row holds");
-        COLUMNS: Key<String> = takes("columns", "weekday|month|dom|tdom|FAMILY", &[Table], text, "What each column holds, for a two-way table");
+        ROWS: Key<String, Repeated> = takes("rows", "weekday|month|dom|tdom|FAMILY", &[Table], text, "What each row holds; may be repeated").repeated();
+        COLUMNS: Key<String, Repeated> = takes("columns", "weekday|month|dom|tdom|FAMILY", &[Table], text, "What each column holds, for a two-way table; may be repeated").repeated();
         OUTCOME: Key<Outcome, Defaulted> = takes("outcome", "return|size|range|volume", &[Table], |word| choice(word, "return or size or range or volume"), "What to tabulate: the return, its size, the day's range or its volume").or("return");
     }
     "Models" {
@@ -137,6 +135,7 @@ settings! {
         FILLS: Key<String> = takes("fills", "FILE", &[Track], text, "The real fills, as date,symbol,quantity,price or Interactive Brokers' export").names_file(WHOLE);
         ACCOUNT: Key<String> = takes("account", "FILE", &[Orders, Track], text, "What the real account holds, as symbol,quantity; orders first bring it into line").names_file(WHOLE);
         EQUITY: Key<Decimal> = takes("equity", "AMOUNT", &[Orders, Track], amount, "The real account's equity, from which orders are sized");
+        CURRENCY: Key<String> = takes("currency", "CODE", &[Run, Scan, Outlook, Portfolio], currency, "The money that amounts are in, such as EUR; it only sets the sign in reports");
         MULTIPLIER: Key<Decimal, Defaulted> = takes("multiplier", "N", COSTED, amount, "Money per point of price, for one unit").or("1");
     }
     "Costs (2bp, 0.02%, 0.005/unit or 1/order)" {

@@ -218,6 +218,11 @@ pub fn labels(text: &str) -> Read<Vec<String>> {
     expect(are_distinct.then_some(labels), "different names with commas between")
 }
 
+pub fn currency(code: &str) -> Read<String> {
+    let is_code = code.len() == 3 && code.chars().all(|letter| letter.is_ascii_alphabetic());
+    expect(is_code.then(|| code.to_uppercase()), "three letters, such as EUR")
+}
+
 pub fn named_file(text: &str) -> Read<NamedFile> {
     let file = text.split_once('=').map(|(name, path)| NamedFile { name: name_in_rules(name), path: path.to_owned() });
     expect(file.filter(|file| !file.name.is_empty() && !file.path.is_empty()), "NAME=FILE, such as fomc=fomc.csv")

@@ -51,6 +51,8 @@ impl Request {
                 .and_then(|file| request.add(file, flags))
                 .map_err(|cause| cause.at(&path))?;
         }
+        // Only the report reads it, and by then it would be too late to refuse it.
+        request.settings.get(&keys::CURRENCY)?;
         Ok(request)
     }
 

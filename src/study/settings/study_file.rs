@@ -23,7 +23,7 @@ impl StudyFile {
         if table.contains_key(keys::CONFIG.name) {
             return Err(bad_usage!("a study file cannot name another. Remove `config`"));
         }
-        let prices = take_prices(&mut table, folder)?;
+        let prices = take_prices(&mut table, folder, &Settings::new())?;
         let symbols = table.remove("symbol").map_or(Ok(BTreeMap::new()), Value::try_into::<BTreeMap<String, Table>>);
         let symbols = symbols.map_err(|_| {
             bad_usage!("`symbol` holds a table for each symbol, like [symbol.AAPL] or [symbol.\"BRK.B\"]")
@@ -43,9 +43,10 @@ impl StudyFile {
     }
 }
 
-pub fn take_prices(table: &mut Table, folder: &Path) -> Result<Vec<Input>> {
+/// The `flags` may have contents that stand in for the files.
+pub fn take_prices(table: &mut Table, folder: &Path, flags: &Settings) -> Result<Vec<Input>> {
     let paths = table.remove("prices").map_or(Ok(vec![]), |value| texts("prices", &value))?;
-    Ok(paths.iter().map(|path| Input::path(folder.join(path))).collect())
+    Ok(paths.iter().map(|path| flags.file_in(folder, path)).collect())
 }
 
 pub fn settings_of(table: &Table, folder: &Path) -> Result<Settings> {

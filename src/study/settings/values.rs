@@ -4,9 +4,13 @@ use super::{
     key::{About, Command, Form, Key, Kind, Refusal},
     keys::{self, ALTERNATIVES, OUTPUT},
 };
-use crate::{Result, load::Input, words};
+use crate::{
+    Result,
+    load::{Fingerprint, Input, read_text},
+    words,
+};
 use serde_json::{Map, Value};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 /// A study's settings, named as the command line's flags are. What is not set has its default.
 ///
@@ -86,6 +90,24 @@ impl Settings {
     /// The file that a setting names.
     pub(crate) fn file(&self, path: &str) -> Input {
         self.attached.get(path).map_or_else(|| Input::path(path), |contents| Input::bytes(path, &**contents))
+    }
+
+    /// The same for a path that starts from `folder`.
+    pub(crate) fn file_in(&self, folder: &Path, path: &str) -> Input {
+        if self.is_attached(path) { self.file(path) } else { Input::path(folder.join(path)) }
+    }
+
+    /// The same for a file of text.
+    pub(crate) fn text(&self, path: &str) -> Result<(String, Fingerprint)> {
+        match self.attached.get(path) {
+            Some(contents) => Ok((String::from_utf8_lossy(contents).into_owned(), Fingerprint::of(path, contents))),
+            None => read_text(path),
+        }
+    }
+
+    /// No settings, but the same contents in place of files.
+    pub(crate) fn only_attached(&self) -> Self {
+        Self { attached: self.attached.clone(), ..Self::new() }
     }
 
     /// Every file that a setting names for reading.

@@ -46,17 +46,23 @@ pub struct CellDays {
     pub days: Bits,
 }
 
-fn family(settings: &Settings, key: &keys::Text) -> Result<Vec<Rule>> {
-    let Some(text) = settings.get(key)? else { return Ok(vec![]) };
-    let named = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-    let rules = Family::parse(named.map_or(&text, |named| named.1))
-        .and_then(|family| family.rules().take(MAX_CELLS + 1).collect());
-    rules.map_err(|cause| cause.at(format!("--{}", key.name)))
+/// The rules of all the families that were given for the flag of this `name`.
+fn families(texts: Vec<String>, name: &str) -> Result<Vec<Rule>> {
+    let mut rules = Vec::new();
+    for text in texts {
+        let named = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        let room = (MAX_CELLS + 1).saturating_sub(rules.len());
+        let own: Result<Vec<Rule>> =
+            Family::parse(named.map_or(&text, |named| named.1)).and_then(|family| family.rules().take(room).collect());
+        rules.extend(own.map_err(|cause| cause.at(format!("--{name}")))?);
+    }
+    Ok(rules)
 }
 
 impl Tabulation {
     pub(super) fn from_settings(settings: &Settings) -> Result<Self> {
-        let (mut rows, columns) = (family(settings, &keys::ROWS)?, family(settings, &keys::COLUMNS)?);
+        let mut rows = families(settings.get(&keys::ROWS)?, keys::ROWS.name)?;
+        let columns = families(settings.get(&keys::COLUMNS)?, keys::COLUMNS.name)?;
         let (slots, outcome) = (settings.get(&keys::SLOTS)?, settings.get(&keys::OUTCOME)?);
         let cells = rows.len() * columns.len().max(1);
         if settings.get(&keys::FORMAT)? == Format::Ibkr {

@@ -39,7 +39,7 @@ pub fn track(request: &Request, progress: &Progress) -> Result<Study<TrackResult
         if early > 0 {
             result.notes.push(format!("{} from before {since} went unmatched.", count(early, "fill")));
         }
-        let planned = listed(request, &Settings::new(), since, since.max(result.last) + A_WEEK, progress)?;
+        let planned = listed(request, &settings.only_attached(), since, since.max(result.last) + A_WEEK, progress)?;
         result.fills = Some(matched(&planned, &fills));
     }
     // The alarm must not fall silent for want of a schedule.
@@ -60,6 +60,7 @@ pub fn track(request: &Request, progress: &Progress) -> Result<Study<TrackResult
         Err(cause) => result.warnings.push(Warning::OrdersUnlisted { cause: cause.to_string() }.to_string()),
     }
     let mut study = Study::new(request, sources, vec![result]);
+    study.settings.extend(file.currency()?.map(|code| (keys::CURRENCY.key(), code.into())));
     study.beside.files_read.extend(file.files);
     Ok(study)
 }
