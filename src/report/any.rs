@@ -4,7 +4,7 @@ use super::{
     disk::{self, Folder},
     outputs::sheet,
     render::{html, sheet::Sheet},
-    views::{Reported, printed},
+    views::{self, Reported, printed},
 };
 use crate::{
     Result,
@@ -52,12 +52,26 @@ macro_rules! whichever {
 impl AnyStudy {
     /// Reads a result.json.
     pub fn open(path: &str) -> Result<Self> {
+        Self::parse(path, &read_text(path)?.0)
+    }
+
+    /// Its tables and charts, which its JSON does not hold. With that, they make the whole study again.
+    pub fn pack(&self) -> Result<Vec<u8>> {
+        whichever!(self, study => study.pack())
+    }
+
+    pub fn unpack(json: &str, packed: &[u8]) -> Result<Self> {
+        let mut any = Self::parse("the pickle", json)?;
+        whichever!(&mut any, study => study.unpack(packed))?;
+        Ok(any)
+    }
+
+    fn parse(path: &str, text: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             schema: u32,
             command: Option<Command>,
         }
-        let (text, _) = read_text(path)?;
         let spoilt =
             |cause| bad_data!("{path}: not a result that fairodds saved ({cause}). Give the result.json of a report");
         let study = match serde_json::from_slice(text.as_bytes()).map_err(spoilt)? {
@@ -110,7 +124,7 @@ impl AnyStudy {
     }
 
     pub fn to_html(&self) -> Result<String> {
-        whichever!(self, study => html::render(&Reported::page(study)))
+        whichever!(self, study => html::render(&views::page(study)))
     }
 
     /// A table in this format, and anything else as its summary.
@@ -119,7 +133,7 @@ impl AnyStudy {
     }
 
     pub fn summary(&self) -> String {
-        whichever!(self, study => Reported::summary(study))
+        whichever!(self, study => views::summary(study))
     }
 
     /// One of its tables. In a list, a long table is that of one `symbol`.

@@ -3,7 +3,7 @@
 use super::{
     disk::{self, Folder},
     render::{html, orders, sheet::Sheet, sheets},
-    views::Reported,
+    views::{self, Reported},
 };
 use crate::{
     Result,
@@ -28,7 +28,7 @@ macro_rules! outputs {
 
             /// The report's front page, as self-contained HTML.
             pub fn to_html(&self) -> Result<String> {
-                html::render(&<$result>::page(self))
+                html::render(&views::page(self))
             }
 
             /// One of the report's tables, by the `name` of its CSV file: `symbols`, `trades`, `calls`, `years`,
@@ -48,7 +48,7 @@ macro_rules! outputs {
 
         impl fmt::Display for Study<$result> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(&<$result>::summary(self))
+                f.write_str(&views::summary(self))
             }
         }
     )*};

@@ -15,6 +15,8 @@ STUDIES = {
     "scan": ["scan", DATA / "wti.csv", "--walk-forward", "--pick", "3"],
     "scans": ["scan", DATA / "euro", "odd.csv", "--holdout", "2015-01-01", "--pick", "2"],
     "cells": ["table", "odd.csv", "--rows", "weekday", "--columns", "month"],
+    "bars": ["table", DATA / "wti.csv", "--rows", "tdoy={1..35}", "--rows", "tdoy={-35..-1}"],
+    "survivor": ["scan", DATA / "wti.csv", "--rule", "{mon,wed}", "--alpha", "0.2", "--test", "plain"],
     "screener": ["outlook", DATA / "euro", "odd.csv", "--to", "2018-12-31"],
     "book": ["portfolio", "book.toml"],
     "morning": ["track", "book.toml", "--since", "2016-01-01", "--fills", "fills.csv"],
@@ -115,3 +117,47 @@ def test_a_week_of_the_screener_leads_to_its_reasons(reports, page):
     side, reasons = cell.locator("a").inner_text().split()[0], cell.locator("small").inner_text().split(": ")[1]
     cell.locator("a").click()
     assert page.locator("#part-1 tr", has_text=reasons).first.inner_text().startswith(side)
+
+
+def test_a_list_keeps_its_sort_and_filters_by_name(reports, page):
+    page.goto((reports / "runs/index.html").as_uri())
+    page.get_by_role("button", name="Symbol").click()
+    # A verdict of "edge" has this letter too.
+    page.locator("input").fill("g")
+    page.get_by_role("link", name="EURGBP").click()
+    page.get_by_role("link", name="all symbols").click()
+    page.get_by_text("2 of 7 rows shown.").wait_for()
+    assert column(page, 1) == [MARKUP, "EURGBP"]
+    assert page.locator("th[aria-sort=ascending]").inner_text() == "Symbol"
+
+
+def test_numbers_in_names_sort_by_value_and_a_tip_names_its_own_bar(reports, page):
+    page.goto((reports / "bars/index.html").as_uri())
+    page.get_by_role("button", name="Row").click()
+    assert column(page, 1) == [f"tdoy={day}" for day in range(-35, 36) if day]
+    chart = page.locator("figure").first
+    chart.scroll_into_view_if_needed()
+    named = """figure => JSON.parse(figure.querySelector("script").textContent).map(([x, , text]) => {
+        const svg = figure.querySelector("svg"), at = new DOMPoint(x, 200).matrixTransform(svg.getScreenCTM());
+        svg.dispatchEvent(new PointerEvent("pointermove", {clientX: at.x, clientY: at.y}));
+        return [text, document.querySelector(".tip").textContent].map(tip => tip.split(",")[0]);
+    })"""
+    tips = chart.evaluate(named)
+    assert len({meant for meant, _ in tips}) == 70 and all(meant == shown for meant, shown in tips)
+
+
+@pytest.mark.parametrize("name", ["run", "scan", "scans", "book", "screener"])
+def test_paper_has_the_glossary_and_every_column(reports, page, name):
+    if page.context.browser.browser_type.name == "firefox":
+        pytest.skip("its protocol cannot pretend to print")
+    # A4, less its margins.
+    page.set_viewport_size({"width": 718, "height": 1000})
+    page.goto((reports / name / "index.html").as_uri())
+    page.emulate_media(media="print")
+    assert page.get_by_text("is a hundredth of a percent").is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 718
+
+
+def test_survivors_are_marked(reports, page):
+    page.goto((reports / "survivor/index.html").as_uri())
+    assert page.locator("table.interactive >> nth=0 >> tr:has(td.good:has-text('survives'))").count() == 1

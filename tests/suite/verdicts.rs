@@ -92,7 +92,7 @@ fn a_list_leads_with_its_pooled_effect_and_says_when_that_has_faded() {
     ["t", "p", "effect", "net"].into_iter().for_each(|key| assert_eq!(periods[1][key], later[key], "{key}"));
     assert_eq!(desk.column("r/symbols.csv", "status").len(), 8);
     for command in ["run list --long fri", "scan list --rule {mon..fri}"] {
-        assert_has!(headline(&desk, &format!("{command} --split 2002-01-01")), "effect has faded: since 2002-01-01");
+        assert_has!(headline(&desk, &format!("{command} --split 2002-01-01")), "effect has faded: from 2002-01-01");
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     report::{
         page::Page,
         render::{draw, html, sheets},
-        views::Reported,
+        views::{self, Reported},
     },
     study::{result::Study, settings::Command},
     threads::try_in_parallel,
@@ -115,7 +115,7 @@ fn add_page<R: Reported>(staged: &Staged, place: &str, study: &Study<R>) -> Resu
     let page = Page {
         parent: (!place.is_empty()).then_some("../../index.html"),
         files: R::files(study).iter().chain(&[RESULT]).map(|name| (*name).to_owned()).collect(),
-        ..R::page(study)
+        ..views::page(study)
     };
     let add = |name: &str, contents: &[u8]| staged.add(&format!("{place}{name}"), contents);
     let text_files = || {

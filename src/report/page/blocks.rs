@@ -91,6 +91,8 @@ pub struct Table {
     pub interactive: bool,
     /// It takes the whole width of the page, however few its columns.
     pub is_wide: bool,
+    /// Its cells are sentences, which may wrap.
+    pub is_prose: bool,
 }
 
 impl Table {
@@ -102,6 +104,7 @@ impl Table {
             rows: rows.into_iter().collect(),
             interactive: false,
             is_wide: false,
+            is_prose: false,
         };
         for (at, column) in table.columns.iter_mut().enumerate() {
             column.numeric = table.rows.iter().any(|row| row.get(at).is_some_and(|cell| cell.numeric));

@@ -69,6 +69,10 @@ impl Axis {
         Self { label: label.to_string(), ..Self::default() }
     }
 
+    pub fn money(label: &str) -> Self {
+        Self::of(figures::in_money(label))
+    }
+
     pub fn whole(label: &str) -> Self {
         Self { whole: true, ..Self::of(label) }
     }

@@ -1,6 +1,7 @@
 //! Figures as readers see them. One that is undefined shows as "n/a".
 
 use crate::{market::Money, study::result::Span, words::grouped};
+use std::cell::RefCell;
 
 pub const UNDEFINED: &str = "n/a";
 
@@ -32,18 +33,49 @@ pub fn significant(value: impl Into<Option<f64>>) -> String {
     })
 }
 
-fn with_dollar(number: String) -> String {
-    number.strip_prefix('-').map_or_else(|| format!("${number}"), |size| format!("-${size}"))
+thread_local! {
+    /// The sign of the study that is being put into words. Nearly every sentence and cell of a view needs it.
+    static SIGN: RefCell<String> = RefCell::new("$".into());
+}
+
+/// Does the writing with money in the currency of this code.
+pub fn in_currency<T>(code: &str, write: impl FnOnce() -> T) -> T {
+    let sign = match code.to_uppercase().as_str() {
+        "USD" => "$".into(),
+        "EUR" => "€".into(),
+        "GBP" => "£".into(),
+        "JPY" => "¥".into(),
+        "INR" => "₹".into(),
+        other => format!("{other}\u{a0}"),
+    };
+    let before = SIGN.replace(sign);
+    let written = write();
+    SIGN.set(before);
+    written
+}
+
+pub fn sign() -> String {
+    SIGN.with_borrow(String::clone)
+}
+
+/// The label of an axis of money.
+pub fn in_money(label: &str) -> String {
+    format!("{label} ({})", sign().trim_end())
+}
+
+pub fn with_sign(number: String) -> String {
+    let (minus, size) = number.strip_prefix('-').map_or(("", &*number), |size| ("-", size));
+    format!("{minus}{}{size}", sign())
 }
 
 /// To the cent; to more places if it would otherwise look like nothing.
 pub fn money(amount: Money) -> String {
     let places = if amount != Money::ZERO && amount.to_f64().abs() < 0.1 { 5 } else { 2 };
-    with_dollar(with_commas(&format!("{amount:.places$}")))
+    with_sign(with_commas(&format!("{amount:.places$}")))
 }
 
 pub fn dollars(amount: f64) -> String {
-    with_dollar(if amount.abs() < 100.0 { fixed(amount, 2) } else { fixed(amount, 0) })
+    with_sign(if amount.abs() < 100.0 { fixed(amount, 2) } else { fixed(amount, 0) })
 }
 
 pub fn percent(share: impl Into<Option<f64>>) -> String {

@@ -2,7 +2,7 @@
 
 use super::{
     palette,
-    scale::{Scale, date_of},
+    scale::{LONGEST_NAME, Scale, date_of},
 };
 use crate::{
     Result,
@@ -24,6 +24,7 @@ const FONT: &str = "sans-serif";
 const TEXT: u32 = 25;
 const MOST_TIPS: usize = 110;
 const MARGIN: i32 = 20;
+const TITLE_LINE: i32 = 36;
 const GRID: RGBColor = RGBColor(229, 232, 235);
 
 type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -36,14 +37,35 @@ fn size(chart: &Chart, is_bitmap: bool) -> (u32, u32) {
         .layers
         .iter()
         .filter(|layer| !layer.name.is_empty())
-        .map(|layer| layer.name.chars().count().min(36) * 15 + 62)
+        .map(|layer| layer.name.chars().count().min(LONGEST_NAME) * 15 + 62)
         .sum();
     let (width, height) = match (chart.large, is_bitmap) {
         (true, _) => (1800, 900),
         (false, true) => (1000, 580),
         (false, false) => (690, 480),
     };
-    (width, height + (legend as u32 * 10 / 7 / width).saturating_sub(1).min(100) * 32)
+    let legend_rows = (legend as u32 * 10 / 7 / width).saturating_sub(1).min(100);
+    // So do names that stand upright, and a title of several lines.
+    let longest = chart.x.names.iter().map(|(_, name)| name.chars().count().min(LONGEST_NAME)).max().unwrap_or(0);
+    let upright = if longest * 14 * chart.x.names.len() + 200 > width as usize { longest.saturating_sub(8) } else { 0 };
+    let title_rows = title_lines(chart, width).len() as u32 - 1;
+    (width, height + legend_rows * 32 + upright as u32 * 14 + title_rows * TITLE_LINE as u32)
+}
+
+/// One line or more, broken between words.
+fn title_lines(chart: &Chart, width: u32) -> Vec<String> {
+    let (room, mut lines) = (width as usize / 15, vec![String::new()]);
+    for word in shortened(&printable(&chart.title), 3 * room).split(' ') {
+        let last = lines.len() - 1;
+        if lines[last].is_empty() {
+            lines[last] = shortened(word, room);
+        } else if lines[last].chars().count() + word.chars().count() < room {
+            lines[last] += &format!(" {word}");
+        } else {
+            lines.push(shortened(word, room));
+        }
+    }
+    lines
 }
 
 #[derive(Serialize)]
@@ -53,7 +75,8 @@ pub struct Drawing {
     tips: String,
 }
 
-type Tip = (i32, i32, String);
+/// Its pixel across, its pixel down unless it is a bar, and its text.
+type Tip = (i32, Option<i32>, String);
 
 pub fn svg(chart: &Chart) -> Result<Drawing> {
     let (mut svg, mut tips) = (String::new(), Vec::new());
@@ -86,10 +109,16 @@ fn tips<B: DrawingBackend>(chart: &Chart, layer: &Layer, plot: &Plot<B>) -> Vec<
             plot.backend_coord(&(x, y)),
             if layer.name.is_empty() || !more.is_empty() { String::new() } else { format!("{}: ", layer.name) },
         );
-        (left, top, format!("{name}{}, {}{more}", value_on(&chart.x, x), value_on(&chart.y, y)))
+        let is_upright = matches!(layer.shape, Shape::Bars(..) | Shape::Intervals(_));
+        (
+            left,
+            (!is_upright).then_some(top),
+            format!("{name}{}, {}{more}", value_on(&chart.x, x), value_on(&chart.y, y)),
+        )
     };
     match &layer.shape {
-        Shape::Line(points) | Shape::Area(points) | Shape::Dots(points) | Shape::Bars(points, _) => {
+        Shape::Bars(points, _) | Shape::Dots(points) => points.iter().map(|&point| named(point, "")).collect(),
+        Shape::Line(points) | Shape::Area(points) => {
             points.iter().step_by(points.len().div_ceil(MOST_TIPS).max(1)).map(|&point| named(point, "")).collect()
         }
         Shape::Intervals(intervals) => intervals
@@ -115,12 +144,12 @@ fn draw<B: DrawingBackend>(chart: &Chart, area: &DrawingArea<B, Shift>, hover: O
     let text = (FONT, TEXT).into_font().color(&INK);
     let width = area.dim_in_pixel().0;
     area.fill(&WHITE)?;
-    area.draw_text(
-        &shortened(&printable(&chart.title), width as usize / 15),
-        &(FONT, TEXT + 6).into_font().color(&INK),
-        (MARGIN, 14),
-    )?;
-    let top = legend(chart, area, &text)?;
+    let mut top = 14;
+    for line in title_lines(chart, width) {
+        area.draw_text(&line, &(FONT, TEXT + 6).into_font().color(&INK), (MARGIN, top))?;
+        top += TITLE_LINE;
+    }
+    let top = legend(chart, area, &text, top + 10)?;
     let extent: Vec<Point> = chart.layers.iter().flat_map(|layer| layer.shape.extent()).collect();
     let is_heat = chart.layers.iter().any(|layer| matches!(layer.shape, Shape::Cells(_)));
     let marked = chart.layers.iter().any(|layer| matches!(layer.shape, Shape::Marker(_) | Shape::Dots(_)));
@@ -175,12 +204,13 @@ fn legend<B: DrawingBackend>(
     chart: &Chart,
     area: &DrawingArea<B, Shift>,
     text: &TextStyle,
+    top: i32,
 ) -> std::result::Result<i32, DrawingAreaErrorKind<B::ErrorType>> {
-    let (mut x, mut y, mut end) = (MARGIN, 60, 66);
+    let (mut x, mut y, mut end) = (MARGIN, top, top + 6);
     for layer in chart.layers.iter().filter(|layer| !layer.name.is_empty()) {
-        let name = shortened(&printable(&layer.name), 36);
+        let name = shortened(&printable(&layer.name), LONGEST_NAME);
         let width = area.estimate_text_size(&name, text)?.0 as i32 + 62;
-        if x + width > area.dim_in_pixel().0 as i32 {
+        if x > MARGIN && x + width > area.dim_in_pixel().0 as i32 {
             (x, y) = (MARGIN, y + 32);
         }
         let patches: &[[i32; 4]] = match layer.shape {

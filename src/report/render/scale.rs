@@ -17,6 +17,9 @@ use plotters::{
 };
 use std::ops::Range;
 
+/// In characters. A longer name on a chart is cut, and is whole in its tip and its table.
+pub const LONGEST_NAME: usize = 48;
+
 /// A linear axis with its ticks already chosen and worded.
 #[derive(Clone)]
 pub struct Scale {
@@ -41,7 +44,7 @@ impl Scale {
         if !axis.names.is_empty() {
             return Self {
                 range: start..end,
-                ticks: axis.names.iter().map(|(at, name)| (*at, shortened(&printable(name), 18))).collect(),
+                ticks: axis.names.iter().map(|(at, name)| (*at, shortened(&printable(name), LONGEST_NAME))).collect(),
             };
         }
         if axis.is_time && end - start < 3.0 {

@@ -1,11 +1,8 @@
 //! A book, in words, tables and charts.
 
-use super::{
-    expectation, history,
-    wording::{self, INFORMEDNESS},
-};
+use super::{book_legs, expectation, history, wording};
 use crate::{
-    market::{Money, to_f64},
+    market::Money,
     report::{
         page::{
             Card, Cell, Page, Section, Table, Tone,
@@ -16,7 +13,7 @@ use crate::{
     },
     rule::MONTHS,
     score::Verdict,
-    study::result::{BookDetail, Curve, LegResult, PortfolioResult, Study},
+    study::result::{BookDetail, Curve, Fall, PortfolioResult, Study},
     words::{count, some_of},
 };
 
@@ -24,7 +21,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
     let (pnl, test) = (&book.pnl, book.significance.returns);
     let mut cards = vec![
         Card {
-            label: "Net dollars",
+            label: "Net profit",
             value: money(pnl.net),
             detail: format!(
                 "{} gross less {} costs, with {} of interest",
@@ -70,7 +67,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
             count(book.scored.days, study.bar.word()),
             figures::span(book.scored)
         ),
-        question: question(book),
+        question: book_legs::question(book, study.bar),
         headline: headline(study, book),
         sequels: history::alive(book.verdict, book.recent.as_ref(), study.bar)
             .map(|sentence| if has_interest { sentence.replace("the net", "the net with interest") } else { sentence })
@@ -89,8 +86,9 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
 }
 
 fn headline(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
-    let p = wording::with_journal(format!("p = {}", p_value(book.significance.returns.p)), book.journal);
-    let verdict = wording::sentence(book.verdict, &book.pnl, &p, &wording::difference(study, "each leg's control"));
+    let test = book.significance.returns;
+    let luck = wording::luck(test.p, format!("p = {}", p_value(test.p)), book.journal.as_ref());
+    let verdict = wording::sentence(book.verdict, &book.pnl, &wording::leaning(test.t), &luck);
     let searched = if book.verdict == Verdict::Edge { if_searched(study, book) } else { String::new() };
     let past = expectation::yearly(book.pnl.net.minus(book.pnl.interest).unwrap_or(book.pnl.net), book.scored);
     // The legs' outlooks are at their own sizes, which is not what such a book trades.
@@ -115,20 +113,9 @@ fn if_searched(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
     format!(" Had each leg's rule been picked from the usual ones, its own p would be {}.", some_of(searched, 5))
 }
 
-fn question(book: &PortfolioResult) -> String {
-    let legs: Vec<String> = book.legs.iter().map(|leg| format!("{} ({})", leg.name, leg.terms.join("; "))).collect();
-    let mut question = format!("Tested: {}.", legs.join(", "));
-    for (lead, terms) in [("For the whole book", &book.terms), ("In place of those, for every leg", &book.overrides)] {
-        if !terms.is_empty() {
-            question += &format!(" {lead}: {}.", terms.join("; "));
-        }
-    }
-    question
-}
-
 pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
     let legs = terminal::table(
-        &legs_table(book),
+        &book_legs::results(book),
         &["Leg", "Weight", "Trades", "Net", "Outlook", "Informedness", "t", "p", "If searched", "Risk"],
         30,
     );
@@ -146,8 +133,8 @@ pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
 pub fn page(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
     let periods = history::periods_table("Each period, and the latest", book.periods.iter().chain(&book.recent));
     let sections = vec![
-        Section::new("Equity and exposure", account_lead(book), charts(&book.detail), vec![]),
-        Section::new("Legs", "", vec![], vec![legs_table(book), correlations(book)]),
+        Section::new("Equity and exposure", account_lead(book), charts(&book.detail), vec![against_benchmark(book)]),
+        book_legs::section(book, study.bar),
         picks_section(book),
         Section::new("Months by years", "", vec![], vec![months_table(book)]),
         Section::new(
@@ -161,9 +148,45 @@ pub fn page(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
 }
 
 fn account_lead(book: &PortfolioResult) -> String {
-    let needed =
-        book.pnl.capital_needed.map(|needed| format!("The net was never down by more than {}.", money(needed)));
-    format!("{}{}", needed.unwrap_or_default(), wording::extras(&book.pnl)).trim().to_owned()
+    let mut sentences = Vec::new();
+    if let Some(Fall { peak, trough, recovered }) = book.detail.worst_fall {
+        let end = recovered.map_or("has not been made up".into(), |date| format!("was made up on {date}"));
+        let depth = percent(book.pnl.max_drawdown_share);
+        sentences.push(format!("The worst drawdown, of {depth}, ran from {peak} to {trough}, and {end}."));
+    }
+    if let Some(&(year, month, change)) = book.detail.months.iter().min_by(|a, b| a.2.total_cmp(&b.2)) {
+        let month = MONTHS.get((month as usize).wrapping_sub(1)).map(figures::capitalised).unwrap_or_default();
+        sentences.push(format!("The worst month was {month} {year}, at {}.", percent(f64::from(change))));
+    }
+    sentences.extend(
+        book.pnl.capital_needed.map(|needed| format!("The net was never down by more than {}.", money(needed))),
+    );
+    sentences.push(wording::extras(&book.pnl));
+    sentences.join(" ").trim().to_owned()
+}
+
+/// What the capital became in the book, and in the benchmark.
+fn against_benchmark(book: &PortfolioResult) -> Table {
+    let (detail, years) = (&book.detail, ((book.scored.last - book.scored.first).num_days() + 1) as f64 / 365.25);
+    let row = |name: &str, equity: &Curve, drawdown: &Curve| {
+        let growth = f64::from(equity.last()?.1) / book.capital.to_f64();
+        let deepest = drawdown.iter().map(|(_, below)| -f64::from(*below)).fold(0.0, f64::max);
+        let yearly = (growth > 0.0).then(|| growth.powf(1.0 / years) - 1.0);
+        let figures = [Some(growth - 1.0), yearly, Some(deepest)].map(|figure| Cell::value(figure, percent));
+        Some([Cell::text(name)].into_iter().chain(figures).collect())
+    };
+    let rows = row("Book", &detail.equity, &detail.drawdown).zip(row(
+        "Benchmark",
+        &detail.benchmark,
+        &detail.benchmark_drawdown,
+    ));
+    let columns = [
+        "",
+        "Gain|over the whole period",
+        "A year|that gain as a compound rate",
+        "Drawdown|the largest fall from a peak",
+    ];
+    Table::new("Against the benchmark", &columns, rows.into_iter().flat_map(|(book, benchmark)| [book, benchmark]))
 }
 
 fn charts(detail: &BookDetail) -> Vec<Chart> {
@@ -175,7 +198,7 @@ fn charts(detail: &BookDetail) -> Vec<Chart> {
             "Equity",
             "The capital with every profit, cost and payment of interest.",
             Axis::time(),
-            Axis::of("Equity ($)"),
+            Axis::money("Equity"),
         )
         .with(other, GREY, Shape::Line(points(&detail.benchmark)))
         .with("Book", BLUE, Shape::Line(points(&detail.equity))),
@@ -198,44 +221,6 @@ fn charts(detail: &BookDetail) -> Vec<Chart> {
         .with("Long", BLUE, Shape::Area(in_percent(&detail.long)))
         .with("Short", ORANGE, Shape::Area(in_percent(&detail.short))),
     ]
-}
-
-fn legs_table(book: &PortfolioResult) -> Table {
-    let row = |leg: &LegResult| {
-        let (test, name) = (leg.significance.returns, Cell::text(&leg.name).aside(count(leg.symbols, "symbol")));
-        vec![
-            name,
-            match (leg.weight, leg.risk) {
-                (_, Some(risk)) => Cell::figure(format!("{} risk", percent(to_f64(risk)))),
-                (weight, None) => Cell::figure(weight.unwrap_or_default()),
-            },
-            Cell::count(leg.trades),
-            Cell::money(leg.gross),
-            Cell::money(leg.costs),
-            Cell::money(leg.net),
-            expectation::cell(leg.outlook),
-            Cell::score(leg.bookmaker.informedness),
-            Cell::t(test.t),
-            Cell::p(test.p),
-            Cell::p(leg.if_searched.map(|searched| searched.p)),
-            Cell::value(leg.risk_share, percent),
-        ]
-    };
-    let columns = [
-        "Leg",
-        "Weight",
-        "Trades",
-        "Gross",
-        "Costs|after netting",
-        "Net",
-        "Outlook|the net a year to expect from here at the leg's own size, before any target, cap or compounding, and with drift left out",
-        INFORMEDNESS,
-        "t",
-        "p|for this leg alone",
-        wording::IF_SEARCHED,
-        "Risk|its share of the variance of the book's profit",
-    ];
-    Table::new("Each leg", &columns, book.legs.iter().map(row))
 }
 
 fn picks_section(book: &PortfolioResult) -> Section {
@@ -278,18 +263,6 @@ fn picks_section(book: &PortfolioResult) -> Section {
         lead,
         vec![],
         vec![Table::new("Each year's picks, promised against delivered", &columns, rows).interactive()],
-    )
-}
-
-fn correlations(book: &PortfolioResult) -> Table {
-    let row = |leg: &LegResult| {
-        [Cell::text(&leg.name)].into_iter().chain(leg.correlations.iter().map(|&value| Cell::t(value))).collect()
-    };
-    Table::with_named_columns(
-        "Correlations of the legs' profits",
-        "",
-        book.legs.iter().map(|leg| &leg.name),
-        book.legs.iter().filter(|_| book.legs.len() > 1).map(row),
     )
 }
 

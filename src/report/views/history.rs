@@ -30,15 +30,15 @@ pub fn alive(verdict: Verdict, recent: Option<&PeriodResult>, bar: BarLength) ->
         (Status::Faded, false) => format!("The latest {bar}s are worse still"),
         (Status::Unclear, false) => format!("The latest {bar}s show no edge either"),
     };
-    Some(format!("{lead}: {}.", since(recent, bar)))
+    Some(format!("{lead}: {}.", during(recent, bar)))
 }
 
-/// A period that reaches the last price, as a clause.
-pub fn since(period: &PeriodResult, bar: &str) -> String {
-    let (first, net, p) = (period.first, money(period.net), p_value(period.p));
+/// A period's figures, as a clause. It may end before the prices do, so both its ends are named.
+pub fn during(period: &PeriodResult, bar: &str) -> String {
+    let (dates, net, p) = (format!("from {} to {}", period.first, period.last), money(period.net), p_value(period.p));
     match period.effect {
-        Some(effect) => format!("since {first} the effect was {} a {bar} and the net {net} (p = {p})", bp(effect)),
-        None => format!("since {first} the net was {net} (p = {p})"),
+        Some(effect) => format!("{dates} the effect was {} a {bar} and the net {net} (p = {p})", bp(effect)),
+        None => format!("{dates} the net was {net} (p = {p})"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The index of a list of symbols.
 
 use super::{
-    expectation, history, pooled,
+    expectation, history, pooled, terms,
     wording::{self, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -14,6 +14,7 @@ use crate::report::{
 };
 use crate::{
     score::Verdict,
+    strategy::Description,
     study::{
         result::{Listed, OutOfSample, RunResult, ScanResult, Study},
         settings::keys,
@@ -72,7 +73,7 @@ fn symbols_table<R: Listed>(study: &Study<R>, columns: &[&str], cells: impl Fn(&
     .interactive()
 }
 
-fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict]) -> Page {
+fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict], description: Option<&Description>) -> Page {
     let with = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
     let (edges, symbols) = (with(Verdict::Edge), count(verdicts.len(), "symbol"));
     let others =
@@ -93,6 +94,7 @@ fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict]) -> Pag
     let spans = || study.results.iter().map(Listed::scored);
     let period = spans().map(|span| span.first).min().zip(spans().map(|span| span.last).max());
     let period = period.map_or_else(String::new, |(first, last)| format!("{first} to {last}"));
+    let tested = terms::strategy(study.bar, &title, description);
     Page {
         title,
         subtitle: [format!("{symbols}, {period}")]
@@ -101,8 +103,8 @@ fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict]) -> Pag
             .chain((!study.failed.is_empty()).then(|| format!("{} failed", grouped(study.failed.len()))))
             .collect::<Vec<_>>()
             .join("; "),
-        headline: headline(study, edges),
-        question: format!("Tested on each symbol: {}", wording::terms(study)),
+        headline: headline(study, edges, description),
+        question: format!("Tested on each symbol: {tested}. {}", terms::terms(study, None)),
         sequels: study
             .findings
             .iter()
@@ -131,7 +133,7 @@ fn is_dated_late<R: Listed>(study: &Study<R>) -> bool {
 }
 
 /// The list's own answer, and then how many symbols show an edge by themselves.
-fn headline<R: Listed>(study: &Study<R>, edges: usize) -> String {
+fn headline<R: Listed>(study: &Study<R>, edges: usize, description: Option<&Description>) -> String {
     let symbols = count(study.results.len(), "symbol");
     let allowed = if study.setting(&keys::JOURNAL).is_null() {
         "the whole list is"
@@ -142,7 +144,8 @@ fn headline<R: Listed>(study: &Study<R>, edges: usize) -> String {
         0 => format!("No edge shown in any of {symbols} by itself, once {allowed} allowed for."),
         _ => format!("An edge in {} of {symbols}, once {allowed} allowed for.", grouped(edges)),
     };
-    let together = pooled::sentences(study).map(|sentences| sentences + " ").unwrap_or_default();
+    let one_side = description.and_then(|description| description.one_side.as_ref());
+    let together = pooled::sentences(study, one_side).map(|sentences| sentences + " ").unwrap_or_default();
     format!("{}{together}{each}", wording::dated_late(is_dated_late(study)))
 }
 
@@ -177,8 +180,9 @@ pub fn summary(page: &Page) -> String {
 
 pub fn runs(study: &Study<RunResult>) -> Page {
     let strategy = study.results.first().map_or("", |result| &result.strategy);
-    let mut page =
-        head(study, strategy.to_owned(), &study.results.iter().map(|result| result.verdict).collect::<Vec<_>>());
+    let description = study.results.first().and_then(|result| result.description.as_ref());
+    let verdicts: Vec<Verdict> = study.results.iter().map(|result| result.verdict).collect();
+    let mut page = head(study, strategy.to_owned(), &verdicts, description);
     let past = study.results.iter().map(|result| expectation::yearly(result.pnl.net, result.scored)).sum();
     page.headline +=
         &expectation::sentence(expectation::total(study.results.iter().map(|result| result.outlook)), past);
@@ -260,7 +264,9 @@ fn informedness_chart(study: &Study<RunResult>) -> Option<Chart> {
 
 pub fn scans(study: &Study<ScanResult>) -> Page {
     let verdict = ScanResult::verdict;
-    let mut page = head(study, "Scan".into(), &study.results.iter().map(verdict).collect::<Vec<_>>());
+    let mut page = head(study, "Scan".into(), &study.results.iter().map(verdict).collect::<Vec<_>>(), None);
+    page.question =
+        format!("Tested on each symbol: many calendar rules, long and short. {}", terms::terms(study, None));
     page.cards.push(Card {
         label: "Rules tried",
         value: grouped(study.results.iter().map(|result| result.rules_tried).sum::<usize>()),

@@ -1,5 +1,6 @@
 //! What each kind of result says, as a page and in the terminal.
 
+mod book_legs;
 mod book_page;
 mod cell_tables;
 mod controls;
@@ -21,9 +22,10 @@ mod score_page;
 mod screener_page;
 mod table_charts;
 mod table_page;
+mod terms;
 mod track_page;
 mod wording;
 
 pub use inspect_text::inspected;
-pub use reported::Reported;
+pub use reported::{Reported, page, summary};
 pub use table_page::printed;

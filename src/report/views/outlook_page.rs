@@ -1,6 +1,6 @@
 //! What to expect of one symbol.
 
-use super::wording;
+use super::terms;
 use crate::{
     report::{
         page::{
@@ -72,7 +72,8 @@ fn in_words(rule: &str) -> String {
 
 /// What a reader should know of any list of coming trades.
 pub fn notes(study: &Study<OutlookResult>) -> Vec<String> {
-    vec![format!("The trades are {}.", wording::trading(study)), READING.into()]
+    let alone = study.results.first().filter(|_| study.list.is_none()).map(|result| &*result.symbol);
+    vec![format!("The trades are {}.", terms::trading(study, alone)), READING.into()]
 }
 
 /// A trade, as a clause.

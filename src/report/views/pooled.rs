@@ -2,9 +2,10 @@
 
 use super::{history, wording};
 use crate::{
+    market::Side,
     report::page::{
         Card, Cell, Section, Table, Tone,
-        figures::{bp, capitalised, fixed, interval, p_value},
+        figures::{bp, fixed, interval, p_value},
     },
     score::{Verdict, verdict::Status},
     study::result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, Study},
@@ -47,37 +48,28 @@ pub fn tone<R>(study: &Study<R>) -> Option<Tone> {
 }
 
 /// The list's answer, and whether that is still alive.
-pub fn sentences<R>(study: &Study<R>) -> Option<String> {
+pub fn sentences<R>(study: &Study<R>, one_side: Option<&(Side, String)>) -> Option<String> {
     let found = match study.pooled.as_ref()? {
-        Pooled::Run(run) => of_run(study, run),
+        Pooled::Run(run) => of_run(study, run, one_side),
         Pooled::Scan(scan) => of_scan(study, scan),
         Pooled::Table(_) => return None,
     };
     Some(found + &Answer::of(study).and_then(|answer| alive(study, &answer)).unwrap_or_default())
 }
 
-fn of_run<R>(study: &Study<R>, run: &PooledRun) -> String {
-    let p = wording::with_journal(format!("p = {}", p_value(run.p)), run.journal);
-    let differ = format!("the whole list's called {}s differ from {}", study.bar.word(), wording::benchmark(study));
-    let reason = wording::reason(run.verdict, &wording::made_or_lost(run.net), &p, &differ);
-    let leaning = format!("{} of {} lean that way", grouped(run.agreeing), count(run.symbols, "symbol"));
-    let size = match run.effect {
-        Some(effect) => {
-            format!(
-                "The effect is {} a {} (95%: {}), and {leaning}",
-                bp(effect),
-                study.bar.word(),
-                interval(run.interval, bp)
-            )
-        }
-        None => capitalised(leaning),
+fn of_run<R>(study: &Study<R>, run: &PooledRun, one_side: Option<&(Side, String)>) -> String {
+    let luck = wording::luck(Some(run.p), format!("p = {}", p_value(run.p)), run.journal.as_ref());
+    let difference = format!("across the list, {}", wording::difference(study, one_side, run.effect));
+    let answer = match run.verdict {
+        Verdict::TooFewTrades => "Too few trades: it takes at least 10 to show an edge.".into(),
+        verdict => wording::answer(verdict, run.net, 0, &difference, &luck),
     };
     let unsearched = if run.verdict == Verdict::Edge && run.journal.is_none() {
         " That p is for a rule chosen beforehand; `scan` allows for a search."
     } else {
         ""
     };
-    format!("{}: {reason}. {size}.{unsearched}", capitalised(run.verdict))
+    format!("{answer} {} of {} lean that way.{unsearched}", grouped(run.agreeing), count(run.symbols, "symbol"))
 }
 
 fn of_scan<R>(study: &Study<R>, scan: &PooledScan) -> String {
@@ -107,15 +99,15 @@ fn alive<R>(study: &Study<R>, answer: &Answer) -> Option<String> {
     if !matches!(answer.verdict, Verdict::Edge | Verdict::Unprofitable) {
         return None;
     }
-    let since = |period| history::since(period, study.bar.word());
+    let during = |period| history::during(period, study.bar.word());
     if let Some(faded) = answer.faded() {
-        return Some(format!(" The pooled effect has faded: {}.", since(faded)));
+        return Some(format!(" The pooled effect has faded: {}.", during(faded)));
     }
     // The user's own split says more than ours.
     let latest = answer.periods.last().or(answer.recent)?;
     Some(match latest.status? {
-        Status::Holds => format!(" It holds: {}.", since(latest)),
-        _ => format!(" It may have faded: {}.", since(latest)),
+        Status::Holds => format!(" It holds: {}.", during(latest)),
+        _ => format!(" It may have faded: {}.", during(latest)),
     })
 }
 

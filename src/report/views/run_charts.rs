@@ -28,8 +28,8 @@ fn equity(detail: &RunDetail) -> Chart {
     } else {
         "The gap between gross and net is what trading cost."
     };
-    Chart::new("equity", "Profit since the start", note, Axis::time(), Axis::of("Profit ($)"))
-        .with(name, GREY, Shape::Line(held))
+    Chart::new("equity", "Profit since the start", note, Axis::time(), Axis::money("Profit"))
+        .with(if held.is_empty() { "" } else { &name }, GREY, Shape::Line(held))
         .with("Gross", SKY, Shape::Line(gross))
         .with("Net", BLUE, Shape::Line(net))
 }
@@ -42,7 +42,7 @@ pub fn dollars(_: &RunResult, detail: &RunDetail) -> Vec<Chart> {
             "Drawdown",
             "How far net profit stood below its best so far.",
             Axis::time(),
-            Axis::of("Below the peak ($)"),
+            Axis::money("Below the peak"),
         )
         .with("", RED, Shape::Area(points(&detail.drawdown))),
     ])
@@ -72,7 +72,7 @@ pub fn luck_and_costs(result: &RunResult, detail: &RunDetail) -> Vec<Chart> {
         "Net against the cost of trading",
         "The same trades at any cost. Past break-even they lose.",
         Axis::of("Round-trip cost (bp)"),
-        Axis::of("Net ($)"),
+        Axis::money("Net"),
     );
     if let Some(break_even) = result.pnl.break_even_bp.filter(|_| detail.traded > 0.0) {
         let net_at = |cost: f64| (cost, result.pnl.gross.to_f64() - cost / 1e4 * detail.traded);
@@ -117,7 +117,7 @@ pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
         .map(|&(year, month, net)| ((year.into(), month.into()), net.into()));
     drawable([
         rolling("rolling-informedness", "Informedness", "Informedness", &detail.rolling_informedness, BLUE),
-        rolling("rolling-net", "Net", "Net ($)", &detail.rolling_net, ORANGE),
+        rolling("rolling-net", "Net", &figures::in_money("Net"), &detail.rolling_net, ORANGE),
         Chart::new(
             "yearly-informedness",
             "Informedness by year",
@@ -131,7 +131,7 @@ pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
             "Net by year",
             "Look for profit spread over the years, not made in a few.",
             Axis::years(),
-            Axis::of("Net ($)"),
+            Axis::money("Net"),
         )
         .with_signed_bars(yearly(|year| Some(year.net.to_f64()))),
         Chart::new(

@@ -1,7 +1,7 @@
 //! One strategy on one symbol, in words and tables.
 
 use super::{
-    controls, expectation, history, run_charts, score_page,
+    controls, expectation, history, run_charts, score_page, terms,
     wording::{self, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -28,13 +28,14 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         Some(across) => format!("p = {} across {}", p_value(across.p_holm), count(across.symbols, "symbol")),
         None => format!("p = {}", p_value(returns.p)),
     };
-    let (p, bar) = (wording::with_journal(p, result.journal), study.bar.word());
+    let deciding = result.across_list.map(|across| across.p_holm).or(returns.p);
+    let (luck, bar) = (wording::luck(deciding, p, result.journal.as_ref()), study.bar.word());
     let with_interval = |ends: Option<(f64, f64)>, write| {
         ends.map_or_else(String::new, |_| format!(" (95%: {})", interval(ends, write)))
     };
     let mut cards = vec![
         Card {
-            label: "Net dollars",
+            label: "Net profit",
             value: money(pnl.net),
             detail: format!(
                 "{}{} gross less {} costs",
@@ -52,7 +53,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
                 Some(_) => format!("p = {}{}", p_value(informed.p), with_interval(informed.interval, score)),
                 None => "undefined without a bet, or without both rises and falls".into(),
             },
-            meaning: "What the calls won at fair odds, for each rise or fall: 0 is guessing and 1 is always knowing.",
+            meaning: "What the calls won at fair odds, for each rise or fall: 0 is guessing and 1 is always knowing. A rule with one side makes no bet on its other days, so it gets half of Youden's J, and at most 0.5.",
         },
         Card {
             label: "Significance",
@@ -66,7 +67,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
                 ),
                 None => "nothing to test".into(),
             },
-            meaning: "How often luck alone sets the calls as far apart, either way. The effect is what a call earned beyond what it is compared with.",
+            meaning: "p is how often luck alone makes so large an effect, either way. The effect is what a call earned beyond what it is compared with, and t is that over its error. A bp is 0.01%.",
         },
     ];
     cards.extend(result.outlook.map(expectation::card));
@@ -81,8 +82,12 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
     Page {
         title: format!("{}: {}", result.symbol, result.strategy),
         subtitle: format!("{} scored, {}", count(result.scored.days, bar), figures::span(result.scored)),
-        question: format!("Tested: {}, {}", result.strategy, wording::terms(study)),
-        headline: headline(study, result, &p),
+        question: format!(
+            "Tested: {}. {}",
+            terms::strategy(study.bar, &result.strategy, result.description.as_ref()),
+            terms::terms(study, Some(&result.symbol))
+        ),
+        headline: headline(study, result, &luck),
         sequels: history::alive(result.verdict, result.recent.as_ref().filter(|_| returns.effect.is_some()), study.bar)
             .into_iter()
             .chain(controls::sentence(&result.controls, returns.effect, result.without_controls, bar))
@@ -105,7 +110,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
     }
 }
 
-fn headline(study: &Study<RunResult>, result: &RunResult, p: &str) -> String {
+fn headline(study: &Study<RunResult>, result: &RunResult, luck: &str) -> String {
     let (pnl, bar) = (&result.pnl, study.bar.word());
     if result.significance.returns.effect.is_none() && pnl.time_in_market == 1.0 {
         return format!(
@@ -114,10 +119,12 @@ fn headline(study: &Study<RunResult>, result: &RunResult, p: &str) -> String {
             wording::shortfall(pnl)
         );
     }
+    let one_side = result.description.as_ref().and_then(|description| description.one_side.as_ref());
+    let difference = wording::difference(study, one_side, result.significance.returns.effect);
     format!(
         "{}{}{}{}",
         wording::dated_late(wording::is_dated_late(&result.findings)),
-        wording::sentence(result.verdict, pnl, p, &wording::difference(study, wording::benchmark(study))),
+        wording::sentence(result.verdict, pnl, &difference, luck),
         wording::if_searched(study, result.if_searched),
         expectation::sentence(expectation::total([result.outlook]), expectation::yearly(pnl.net, result.scored))
     )
@@ -188,7 +195,7 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
     });
     let mut sections = vec![
         Section::new(
-            "Dollars",
+            "Profit",
             wording::extras(&result.pnl).trim(),
             charts(run_charts::dollars),
             vec![accounts_table(result, 0..7), accounts_table(result, 7..15)],

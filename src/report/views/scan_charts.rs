@@ -60,7 +60,7 @@ pub fn out_of_sample(unseen: &OutOfSample, bar: &str) -> Vec<Chart> {
                 "Net after costs, of the picks traded together."
             },
             Axis::time(),
-            Axis::of("Net ($)"),
+            Axis::money("Net"),
         )
         .with("", BLUE, Shape::Line(points(&unseen.net))),
     ];

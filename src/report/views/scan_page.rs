@@ -1,7 +1,7 @@
 //! A search of one symbol, in words and tables.
 
 use super::{
-    controls, expectation, history, scan_charts,
+    controls, expectation, history, scan_charts, terms,
     wording::{self, ADJUSTED, EFFECT, INFORMEDNESS},
 };
 use crate::report::{
@@ -13,6 +13,7 @@ use crate::report::{
 };
 use crate::study::settings::keys;
 use crate::{
+    rule::Rule,
     score::Verdict,
     study::result::{Group, OutOfSample, ScanResult, ScannedRule, Study},
     words::{count, grouped, printable},
@@ -113,7 +114,11 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
             study.setting(&keys::BY).as_str().unwrap_or("returns").to_lowercase()
         ),
         subtitle: format!("{} searched, {}", count(result.scored.days, study.bar.word()), figures::span(result.scored)),
-        question: format!("Tested: each rule, {}", wording::terms(study)),
+        question: format!(
+            "Tested: {}, each on the side that suited it. {}",
+            count(result.rules_tried, "calendar rule"),
+            terms::terms(study, Some(&result.symbol))
+        ),
         sequels: sequels(study, result),
         headline: format!(
             "Of {} tried, {} significant alone and {} the search.{finding}{ahead}{afterwards}",
@@ -141,20 +146,37 @@ fn named(study: &Study<ScanResult>, rule: &ScannedRule) -> String {
     }
 }
 
+/// What the best rule is, what it made, and how often a search finds as much.
+fn in_words(study: &Study<ScanResult>, best: &ScannedRule) -> String {
+    let days = best
+        .rule
+        .parse::<Rule>()
+        .map_or_else(|_| best.rule.clone(), |rule| terms::in_bars(study.bar, &rule.in_words()));
+    let traded = format!("It is {} on {days}, and {} after costs.", best.side, wording::made_or_lost(best.net));
+    if by_informedness(study) {
+        return traded;
+    }
+    let own_days = (best.side, format!("those {}s", study.bar.word()));
+    format!(
+        "{traded} {}. In a search like this, luck alone finds a rule as good {}.",
+        figures::capitalised(wording::difference(study, Some(&own_days), best.effect)),
+        wording::how_often(best.p_adjusted)
+    )
+}
+
 fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
     let Some(best) = result.best() else { return vec![] };
     let luck = result.luck.map(|luck| {
   let how_often = match luck.share { 0.5.. => "most markets", 0.1.. => "some markets", _ => "few markets" };
-  format!("The best window won {} of {} years. One as good turns up in {how_often} with no season at all: {} of them.", luck.wins, luck.years, percent(luck.share))
+  format!("The best window won {} of {} years before costs. One as good turns up in {how_often} with no season at all: {} of them.", luck.wins, luck.years, percent(luck.share))
  });
     let deflated = result.deflated_sharpe.filter(|share| best.verdict == Verdict::Edge && *share < 0.95).map(|share| {
   format!("Its deflated Sharpe is only {}, because that measure counts near-copies as separate tries and other real effects as luck. The adjusted p does not, and the verdict rests on that.", percent(share))
  });
-    let question = format!("Each rule's {}s were compared with {}.", study.bar.word(), wording::benchmark(study));
     [
+        Some(in_words(study, best)),
         history::alive(best.verdict, best.recent.as_ref(), study.bar)
             .map(|sentence| sentence + " That p does not allow for the search."),
-        Some(question),
         controls::sentence(&result.controls, best.effect, best.without_controls, study.bar.word()),
         luck,
         deflated,
@@ -167,8 +189,9 @@ fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
 /// What the explorer's script is given.
 fn explorer(study: &Study<ScanResult>, result: &ScanResult) -> Option<String> {
     let windows = result.detail.as_ref()?.explorer.as_ref()?;
-    let best = result.rules.iter().find_map(|rule| rule.rule.strip_prefix("between:")?.split_once(".."));
-    let given = serde_json::json!({"windows": windows, "start": best, "command": study.as_a_run(&result.symbol, result.scored.last)});
+    let best =
+        result.rules.iter().find_map(|rule| Some(format!("{}:{}", rule.side, rule.rule.strip_prefix("between:")?)));
+    let given = serde_json::json!({"windows": windows, "start": best, "sign": figures::sign(), "command": study.as_a_run(&result.symbol, result.scored.last)});
     Some(given.to_string().replace('<', "\\u003c"))
 }
 
@@ -177,13 +200,13 @@ fn has_picks(unseen: &OutOfSample) -> bool {
 }
 
 fn unseen_verdict(unseen: &OutOfSample) -> String {
-    if has_picks(unseen) { format!("{}, {}", unseen.verdict, unseen_p(unseen)) } else { "nothing picked".into() }
+    let p = wording::with_journal(own_p(unseen), unseen.journal);
+    if has_picks(unseen) { format!("{}, {p}", unseen.verdict) } else { "nothing picked".into() }
 }
 
-fn unseen_p(unseen: &OutOfSample) -> String {
+fn own_p(unseen: &OutOfSample) -> String {
     let across = if unseen.p_holm.is_some() { " across the list" } else { "" };
-    let own = format!("p = {}{across}", p_value(unseen.p_holm.or(unseen.significance.returns.p)));
-    wording::with_journal(own, unseen.journal)
+    format!("p = {}{across}", p_value(unseen.p_holm.or(unseen.significance.returns.p)))
 }
 
 fn how_picked(study: &Study<ScanResult>) -> String {
@@ -206,15 +229,10 @@ fn unseen_sentence(study: &Study<ScanResult>, unseen: &OutOfSample) -> String {
             "No rule survived to be picked, so nothing was traded from {period}. That is a fair outcome; --pick N takes the best regardless."
         );
     }
-    format!(
-        "The picks, traded from {period}. {}",
-        wording::sentence(
-            unseen.verdict,
-            &unseen.pnl,
-            &unseen_p(unseen),
-            &wording::difference(study, wording::benchmark(study))
-        )
-    )
+    let returns = unseen.significance.returns;
+    let luck = wording::luck(unseen.p_holm.or(returns.p), own_p(unseen), unseen.journal.as_ref());
+    let difference = wording::difference(study, None, returns.effect);
+    format!("The picks, traded from {period}. {}", wording::sentence(unseen.verdict, &unseen.pnl, &difference, &luck))
 }
 
 pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
@@ -349,7 +367,11 @@ fn rules_table<'a>(
             Cell::value(rule.break_even_bp, break_even),
             Cell::t(rule.t),
             Cell::p(rule.p),
-            Cell::p(rule.p_adjusted),
+            if rule.p_adjusted <= study.alpha() {
+                Cell { tone: Tone::Good, ..Cell::p(rule.p_adjusted).aside("survives") }
+            } else {
+                Cell::p(rule.p_adjusted)
+            },
         ];
         row.extend(rule.without_controls.map(|without| Cell::value(without.effect, bp)));
         row.extend(in_list.then(|| Cell::p(list_p(rule))));

@@ -109,6 +109,10 @@ fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Option<Vec<String>> 
     Some(distinct)
 }
 
+fn needs_room(rows: &[String], columns: &[String]) -> bool {
+    rows.len().max(columns.len()) > 20 || !columns.is_empty() && rows.iter().any(|row| row.chars().count() > 16)
+}
+
 fn means(file: &'static str, panel: &Panel, study: &Study<TableResult>) -> Option<Chart> {
     let (cells, units) = (&panel.cells, Units::of(study));
     let (rows, columns) =
@@ -119,7 +123,7 @@ fn means(file: &'static str, panel: &Panel, study: &Study<TableResult>) -> Optio
         _ => (1e4, " (bp)"),
     };
     let what = if panel.is_pooled { format!("effect on {}", units.name) } else { format!("mean {}", units.name) };
-    let (title, large) = (format!("{}: {}", capitalised(&what), panel.title), rows.len().max(columns.len()) > 20);
+    let (title, large) = (format!("{}: {}", capitalised(&what), panel.title), needs_room(&rows, &columns));
     let stands_out = |cell: &Drawn| cell.p_adjusted.is_some_and(|p| p <= study.alpha());
     let mut marks: Vec<Point> = Vec::new();
 

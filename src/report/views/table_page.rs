@@ -2,7 +2,7 @@
 
 use super::{
     cell_tables::{self, STARS, Units, cells, pooled_cells},
-    controls, table_charts, wording,
+    controls, table_charts, terms, wording,
 };
 use crate::{
     Result,
@@ -100,7 +100,7 @@ fn headline(study: &Study<TableResult>) -> String {
     };
     let mut text = format!(
         "{cells} out from {}{}{}.",
-        wording::benchmark(study),
+        terms::benchmark(study),
         if pooled_cells(study).is_empty() { "" } else { " across the list" },
         if findings.len() > 1 { ", allowing for how many were tried" } else { "" },
     );

@@ -1,37 +1,18 @@
-//! What was asked, and what the evidence comes to, in sentences.
+//! What the evidence comes to, in sentences.
 
-use super::controls;
+use super::terms;
 use crate::{
-    market::Money,
-    report::page::figures::{capitalised, money, p_value},
+    market::{Money, Side},
+    report::page::figures::{bp, capitalised, money, p_value},
     score::{Pnl, Verdict},
-    study::{
-        result::{Finding, IfSearched, Journalled, Study},
-        settings::{About, keys},
-    },
+    study::result::{Finding, IfSearched, Journalled, Study},
     words::{count, grouped, said_once, some_of},
 };
 
 pub const EFFECT: &str = "Effect|how much more a call earned than what it is compared with, after any clipping of extreme returns, with its 95% interval";
-pub const INFORMEDNESS: &str =
-    "Informedness|winnings at fair odds for each rise or fall; 0 is guessing and 1 is always knowing";
+pub const INFORMEDNESS: &str = "Informedness|winnings at fair odds for each rise or fall; 0 is guessing and 1 is always knowing, though a rule with one side reaches only 0.5";
 pub const ADJUSTED: &str = "Adjusted p|the chance that the best of all these rules would look as good by luck";
 pub const IF_SEARCHED: &str = "If searched|the p of an edge, had its rule been picked from the usual ones";
-
-/// What the called days were compared with.
-pub fn benchmark<R>(study: &Study<R>) -> &'static str {
-    if study.chose(&keys::AGAINST, "zero") {
-        "zero"
-    } else if study.chose(&keys::AGAINST, "hours") {
-        "their other hours"
-    } else if controls::are_given(study) {
-        "what the controls explain"
-    } else if study.setting(&keys::GIVEN).is_null() {
-        "the rest"
-    } else {
-        "the rest in the same state"
-    }
-}
 
 pub fn outcome(pnl: &Pnl) -> String {
     made_or_lost(pnl.net.minus(pnl.interest).unwrap_or(pnl.net))
@@ -41,32 +22,75 @@ pub fn made_or_lost(net: Money) -> String {
     if net < Money::ZERO { format!("lost {}", money(net).replace('-', "")) } else { format!("made {}", money(net)) }
 }
 
-/// How the called bars stand out, as a clause.
-pub fn difference<R>(study: &Study<R>, benchmark: &str) -> String {
-    format!("the called {}s differ from {benchmark}", study.bar.word())
-}
+/// A longer name for the days would bury the sentence.
+const LONGEST_SUBJECT: usize = 60;
 
-/// The verdict in a sentence. `p` is what decided it, and `differ` is the `difference` that was tested.
-pub fn sentence(verdict: Verdict, pnl: &Pnl, p: &str, differ: &str) -> String {
-    let reason = match verdict {
-        Verdict::TooFewTrades => format!("{} cannot show an edge; it takes at least 10", count(pnl.trades, "trade")),
-        _ => reason(verdict, &outcome(pnl), p, differ),
-    };
-    format!("{}: {reason}.{}", capitalised(verdict), shortfall(pnl))
-}
-
-/// Why a record has its verdict. `outcome` is what its trades made or lost.
-pub fn reason(verdict: Verdict, outcome: &str, p: &str, differ: &str) -> String {
-    match verdict {
-        Verdict::TooFewTrades => "it takes at least 10 trades to show an edge".into(),
-        Verdict::Untested => format!(
-            "it may have been picked from what the journal has already seen, and too little else is left to test it ({p}). The trades {outcome} after costs"
-        ),
-        Verdict::NoEvidence => format!("luck could explain how {differ} ({p}). The trades {outcome} after costs"),
-        Verdict::Backwards => format!("{differ}, but against the calls ({p}). The trades {outcome} after costs"),
-        Verdict::Unprofitable => format!("{differ} as called ({p}), but the trades {outcome} after costs"),
-        Verdict::Edge => format!("{differ} as called ({p}), and the trades {outcome} after costs"),
+/// How the called bars did, such as "Mondays averaged 15.0bp below other days". `one_side` has the days of a rule in words.
+pub fn difference<R>(study: &Study<R>, one_side: Option<&(Side, String)>, effect: Option<f64>) -> String {
+    let (bar, benchmark) = (study.bar.word(), terms::benchmark(study));
+    let Some(effect) = effect else { return format!("the {bar}s that were traded were compared with {benchmark}") };
+    let size = bp(effect.abs());
+    match one_side {
+        Some((side, days)) => {
+            let days =
+                if days.len() > LONGEST_SUBJECT { format!("its {bar}s") } else { terms::in_bars(study.bar, days) };
+            let way = if effect * side.sign() < 0.0 { "below" } else { "above" };
+            format!("{days} averaged {size} {way} {benchmark}")
+        }
+        None => {
+            let way = if effect < 0.0 { "worse" } else { "better" };
+            format!("each {bar}'s call averaged {size} {way} than {benchmark}")
+        }
     }
+}
+
+/// The same where there is no one effect, as for a book.
+pub fn leaning(t: Option<f64>) -> String {
+    let way = if t.is_some_and(|t| t < 0.0) { "worse" } else { "better" };
+    format!("taken together, the calls did {way} than calls on other days would have")
+}
+
+pub fn how_often(p: f64) -> String {
+    if p > 0.55 {
+        return "more often than not".into();
+    }
+    // Two digits are all that a count of shuffles can vouch for.
+    let times = 1.0 / p.max(1e-12);
+    let step = 10_f64.powf((times.log10().floor() - 1.0).max(0.0));
+    format!("about one time in {}", grouped(((times / step).round() * step) as u64))
+}
+
+/// How often luck does as much, in a sentence. `p` is the study's own, and `own` is that in words.
+pub fn luck(p: Option<f64>, own: String, journal: Option<&Journalled>) -> String {
+    let written = with_journal(own, journal.copied());
+    match journal.map_or(p, |journal| journal.p) {
+        Some(p) => format!("Luck alone does that {} ({written}).", how_often(p)),
+        None => format!("That has {written}."),
+    }
+}
+
+/// The verdict with the dollars, and then why. `luck` is the sentence on the `difference`.
+pub fn sentence(verdict: Verdict, pnl: &Pnl, difference: &str, luck: &str) -> String {
+    let net = pnl.net.minus(pnl.interest).unwrap_or(pnl.net);
+    format!("{}{}", answer(verdict, net, pnl.trades, difference, luck), shortfall(pnl))
+}
+
+pub fn answer(verdict: Verdict, net: Money, trades: usize, difference: &str, luck: &str) -> String {
+    let dollars = format!("the trades {} after costs", made_or_lost(net));
+    let lead = match verdict {
+        Verdict::TooFewTrades => {
+            return format!("Too few trades: {} cannot show an edge; it takes at least 10.", count(trades, "trade"));
+        }
+        Verdict::Edge => dollars,
+        Verdict::NoEvidence if net > Money::ZERO => format!("{dollars}, but that may be luck"),
+        Verdict::NoEvidence => dollars,
+        Verdict::Unprofitable => format!("the calls were right, but {dollars}"),
+        Verdict::Backwards => format!("the calls were on the wrong side, and {dollars}"),
+        Verdict::Untested => format!(
+            "{dollars}, but it may have been picked from what the journal has already seen, and too little else is left to test it"
+        ),
+    };
+    format!("{}: {lead}. {}. {luck}", capitalised(verdict), capitalised(difference))
 }
 
 /// The study's `own` p-value, and what a journal makes of it.
@@ -116,50 +140,6 @@ pub fn shortfall(pnl: &Pnl) -> String {
         }
         _ => String::new(),
     }
-}
-
-/// The hold, size, costs and test, as the settings have them.
-pub fn terms<R>(study: &Study<R>) -> String {
-    // A result that saved no test is from when there was only the plain one.
-    let test = study.setting(&keys::TEST).as_str().unwrap_or("plain");
-    format!("{}. The {test} test compares the called {}s with {}.", trading(study), study.bar.word(), benchmark(study))
-}
-
-/// The hold, size and costs.
-pub fn trading<R>(study: &Study<R>) -> String {
-    let set = |setting: &About| study.setting(setting).as_str().map(str::to_owned);
-    let bar = study.bar.word();
-    let hold = match set(&keys::HOLD).unwrap_or_default().to_lowercase().as_str() {
-        _ if let Some(length) = set(&keys::SLOTS) => format!("in each slot of {length}"),
-        "close" => format!("from the close before each {bar} to its close"),
-        "day" => "from open to close".into(),
-        "night" => "from the close before to the open".into(),
-        points => format!("from {}", points.replace("..", " to ")),
-    };
-    let size = set(&keys::UNITS)
-        .map(|units| format!("{units} unit{}", if units == "1" { "" } else { "s" }))
-        .or(set(&keys::STAKE).map(|stake| format!("${}", stake.parse::<u64>().map_or(stake, grouped))))
-        .unwrap_or_else(|| "all the equity".into());
-    let cost = |setting: &About| {
-        set(setting).filter(|cost| cost != "0").map(|cost| format!("{} {cost}", setting.name.replace('-', " ")))
-    };
-    let costs: Vec<_> =
-        [&keys::SPREAD.about, &keys::SPREAD_COLUMN, &keys::COMMISSION, &keys::SLIPPAGE, &keys::BORROW, &keys::CARRY]
-            .into_iter()
-            .filter_map(cost)
-            .collect();
-    let others: String = [&keys::VERSUS.about, &keys::GIVEN, &keys::STOP, &keys::TARGET, &keys::CAPITAL, &keys::LOT]
-        .into_iter()
-        .filter_map(cost)
-        .chain(cost(&keys::MULTIPLIER).filter(|multiplier| multiplier != "multiplier 1"))
-        .chain((study.setting(&keys::FUTURES) == true).then(|| match set(&keys::ROLL) {
-            Some(roll) => format!("futures, rolled by {roll}"),
-            None => "futures".into(),
-        }))
-        .map(|other| format!("; {other}"))
-        .collect();
-    let costs = if costs.is_empty() { "no costs".into() } else { costs.join(", ") };
-    format!("held {hold}, with {size} a trade; {costs}{others}")
 }
 
 /// The rolls, the carry and the early exits, if there were any, each on an indented line.

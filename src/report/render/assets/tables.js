@@ -1,47 +1,82 @@
 // Laying out thousands of rows is what takes time, so only the first are shown until more are asked for.
 const FIRST_ROWS = 100;
 const plain = (text) => text.toLowerCase().replace(/[$,]/g, "").replace(/[\u2212\u2013]/g, "-");
+const words = (cell) => [...cell.childNodes].filter((node) => node.nodeName !== "DETAILS").map((node) => node.textContent).join(" ");
+
+// Numbers in a name go by their value, with their sign, so tdom=-2 comes before tdom=2 and that before tdom=10.
+const pieces = (text) => text.split(/((?<![\w])-\d+|\d+)/);
+function byName(a, b) {
+  for (let at = 0; at < Math.min(a.length, b.length); at++) {
+    const order = at % 2 ? a[at] - b[at] : a[at].localeCompare(b[at], "en");
+    if (order) return order;
+  }
+  return a.length - b.length;
+}
 
 document.querySelectorAll("table.interactive").forEach((table, number) => {
   const body = table.tBodies[0];
   const headers = [...table.tHead.rows[0].cells];
   const input = table.closest(".table").querySelector("input");
   const [count, more] = table.closest(".table").querySelector("[role=status]").children;
-  const words = (cell) => [...cell.childNodes].filter((node) => node.nodeName !== "DETAILS").map((node) => node.textContent).join(" ");
-  const rows = [...body.rows].map((row) => ({ row, cells: [...row.cells], text: plain([...row.cells].map(words).join(" ")) }));
-  let limit = FIRST_ROWS;
+  const rows = [...body.rows].map((row) => {
+    const cells = [...row.cells];
+    return { row, cells, name: plain(cells[0].firstChild?.textContent ?? ""), text: plain(cells.map(words).join(" ")) };
+  });
+  const memory = `${location.pathname}#${number}`;
+  let limit = FIRST_ROWS, order = null;
 
-  const show = () => {
-    const wanted = plain(input.value).split(/\s+/);
-    const matching = rows.filter(({ text }) => wanted.every((word) => text.includes(word)));
+  // A word that is some row's name, or part of one, is looked for among the names alone.
+  function testOf(word) {
+    const tests = [({ name }) => name === word, ({ name }) => name.includes(word)];
+    return tests.find((test) => rows.some(test)) ?? (({ text }) => text.includes(word));
+  }
+
+  function show() {
+    const tests = plain(input.value).split(/\s+/).filter(Boolean).map(testOf);
+    const matching = rows.filter((row) => tests.every((test) => test(row)));
     body.replaceChildren(...matching.slice(0, limit).map(({ row }) => row));
     more.hidden = matching.length <= limit;
     count.textContent = matching.length === 0 ? "No row matches."
       : matching.length < rows.length || !more.hidden ? `${Math.min(limit, matching.length)} of ${rows.length} rows shown.` : "";
-  };
-  const showAll = () => { limit = Infinity; show(); };
+  }
 
-  headers.forEach((header, column) => header.addEventListener("click", () => {
-    const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  function sort(column, direction) {
+    order = [column, direction];
     headers.forEach((other) => other.removeAttribute("aria-sort"));
-    header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    const isNumeric = header.classList.contains("n");
-    const alphabet = new Intl.Collator("en", { numeric: true });
+    headers[column].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+    const isNumeric = headers[column].classList.contains("n");
     for (const entry of rows) {
       const cell = entry.cells[column];
-      entry.key = isNumeric ? Number(cell.getAttribute("data-v") ?? NaN) : cell.textContent;
+      entry.key = isNumeric ? Number(cell.getAttribute("data-v") ?? NaN) : pieces(cell.firstChild?.textContent ?? "");
     }
     // An undefined figure goes last in either direction.
     const byNumber = (a, b) => isNaN(a.key) || isNaN(b.key) ? isNaN(a.key) - isNaN(b.key) : direction * (a.key - b.key);
-    rows.sort(isNumeric ? byNumber : (a, b) => direction * alphabet.compare(a.key, b.key));
+    rows.sort(isNumeric ? byNumber : (a, b) => direction * byName(a.key, b.key));
+  }
+
+  function changed() {
+    try { sessionStorage.setItem(memory, JSON.stringify({ filter: input.value, order })); } catch { /* A notebook's frame has no storage. */ }
     show();
+  }
+
+  function recall() {
+    try {
+      const { filter = "", order } = JSON.parse(sessionStorage.getItem(memory)) ?? {};
+      input.value = filter;
+      if (order) sort(...order);
+    } catch { /* Likewise. */ }
+    show();
+  }
+
+  const showAll = () => { limit = Infinity; show(); };
+  headers.forEach((header, column) => header.addEventListener("click", () => {
+    sort(column, header.getAttribute("aria-sort") === "ascending" ? -1 : 1);
+    changed();
   }));
-  input.addEventListener("input", () => {
-    try { history.replaceState({ ...history.state, [number]: input.value }, ""); } catch { /* A notebook's frame has no history. */ }
-    show();
-  });
+  input.addEventListener("input", changed);
   more.addEventListener("click", showAll);
   addEventListener("beforeprint", showAll);
-  addEventListener("pageshow", () => { input.value = history.state?.[number] ?? input.value; show(); });
-  show();
+  addEventListener("pageshow", recall);
+  recall();
 });
+addEventListener("beforeprint", () => document.querySelectorAll("footer details").forEach((part) => { part.open = true; }));

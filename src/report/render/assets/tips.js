@@ -4,7 +4,8 @@ for (const figure of document.querySelectorAll("figure:has(> script)")) {
   const tips = JSON.parse(figure.querySelector("script").textContent);
   const point = (event) => {
     const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
-    const distance = ([x, y]) => Math.hypot(x - at.x, (y - at.y) / 3);
+    // A bar has no y, since it is meant at any height.
+    const distance = ([x, y]) => Math.hypot(x - at.x, y === null ? 0 : (y - at.y) / 3);
     const nearest = tips.reduce((best, one) => (best && distance(best) <= distance(one) ? best : one), null);
     tip.hidden = !nearest || distance(nearest) > 60;
     if (tip.hidden) return;

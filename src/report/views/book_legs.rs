@@ -1,0 +1,119 @@
+//! A book's legs: what each trades, and how each did.
+
+use super::{
+    expectation, terms,
+    wording::{self, INFORMEDNESS},
+};
+use crate::{
+    calendar::BarLength,
+    market::to_f64,
+    report::page::{
+        Cell, Section, Sketch, Table,
+        chart::{Axis, Chart, Shape, points, series},
+        figures::{self, percent},
+    },
+    study::result::{LegResult, PortfolioResult},
+    words::{count, some_of},
+};
+
+/// More lines than this cannot be told apart.
+const MOST_DRAWN: usize = 6;
+
+fn trades(leg: &LegResult, bar: BarLength) -> String {
+    terms::strategy(bar, &leg.terms.join("; "), leg.description.as_ref())
+}
+
+pub fn question(book: &PortfolioResult, bar: BarLength) -> String {
+    let legs = book.legs.iter().map(|leg| format!("{}: {}", leg.name, trades(leg, bar)));
+    let legs = if book.legs.len() > 4 {
+        some_of(book.legs.iter().map(|leg| &leg.name), 8)
+    } else {
+        legs.collect::<Vec<_>>().join(". ")
+    };
+    format!("Tested: {} on one account. {legs}.", count(book.legs.len(), "leg"))
+}
+
+pub fn section(book: &PortfolioResult, bar: BarLength) -> Section {
+    let tables = vec![results(book), settings(book, bar), correlations(book)];
+    Section::new("Legs", "", curves(book).into_iter().collect(), tables)
+}
+
+fn curves(book: &PortfolioResult) -> Option<Chart> {
+    let mut legs: Vec<&LegResult> = book.legs.iter().collect();
+    legs.sort_by(|a, b| b.net.to_f64().abs().total_cmp(&a.net.to_f64().abs()));
+    let which = if legs.len() > MOST_DRAWN { "The six legs that made or lost most" } else { "Each leg" };
+    let note = format!("{which}, after costs and without interest.");
+    let mut chart = Chart::new("legs", "Profit by leg", note, Axis::time(), Axis::money("Net"));
+    for (leg, colour) in legs.into_iter().take(MOST_DRAWN).zip(series()) {
+        chart = chart.with(&leg.name, colour, Shape::Line(points(&leg.curve)));
+    }
+    Some(chart).filter(Chart::has_data)
+}
+
+fn settings(book: &PortfolioResult, bar: BarLength) -> Table {
+    let row = |name: &str, trades: String, terms: &[String]| {
+        vec![Cell::text(name), Cell::text(trades), Cell::text(terms.join("; "))]
+    };
+    let mut rows: Vec<_> = book.legs.iter().map(|leg| row(&leg.name, trades(leg, bar), &leg.terms)).collect();
+    for (name, terms) in [("The whole book", &book.terms), ("In place of each leg's own", &book.overrides)] {
+        if !terms.is_empty() {
+            rows.push(row(name, String::new(), terms));
+        }
+    }
+    Table { is_prose: true, ..Table::new("What each leg trades", &["Leg", "Calls", "Settings"], rows) }
+}
+
+pub fn results(book: &PortfolioResult) -> Table {
+    let row = |leg: &LegResult| {
+        let (test, dates) = (leg.significance.returns, leg.scored.map(|span| format!(", {}", figures::span(span))));
+        let mut name = Cell::text(&leg.name).aside(count(leg.symbols, "symbol") + &dates.unwrap_or_default());
+        if !leg.curve.is_empty() {
+            let nets: Vec<f32> = leg.curve.iter().map(|(_, net)| *net).collect();
+            name.sketches.push(Sketch::new("Net since the book's start".into(), &nets, false));
+        }
+        vec![
+            name,
+            match (leg.weight, leg.risk) {
+                (_, Some(risk)) => Cell::figure(format!("{} risk", percent(to_f64(risk)))),
+                (weight, None) => Cell::figure(weight.unwrap_or_default()),
+            },
+            Cell::count(leg.trades),
+            Cell::money(leg.gross),
+            Cell::money(leg.costs),
+            Cell::money(leg.net),
+            expectation::cell(leg.outlook),
+            Cell::score(leg.bookmaker.informedness),
+            Cell::t(test.t),
+            Cell::p(test.p),
+            Cell::p(leg.if_searched.map(|searched| searched.p)),
+            Cell::value(leg.risk_share, percent),
+        ]
+    };
+    let columns = [
+        "Leg",
+        "Weight",
+        "Trades",
+        "Gross",
+        "Costs|after netting",
+        "Net",
+        "Outlook|the net a year to expect from here at the leg's own size, before any target, cap or compounding, and with drift left out",
+        INFORMEDNESS,
+        "t",
+        "p|for this leg alone",
+        wording::IF_SEARCHED,
+        "Risk|its share of the variance of the book's profit",
+    ];
+    Table::new("Each leg", &columns, book.legs.iter().map(row))
+}
+
+fn correlations(book: &PortfolioResult) -> Table {
+    let row = |leg: &LegResult| {
+        [Cell::text(&leg.name)].into_iter().chain(leg.correlations.iter().map(|&value| Cell::t(value))).collect()
+    };
+    Table::with_named_columns(
+        "Correlations of the legs' profits",
+        "",
+        book.legs.iter().map(|leg| &leg.name),
+        book.legs.iter().filter(|_| book.legs.len() > 1).map(row),
+    )
+}
