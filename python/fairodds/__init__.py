@@ -2,7 +2,7 @@
 
 from ._errors import DataError, DataWarning, Error, UsageError
 from ._native import VERSION, Bar, Call, History, Outcome, TradingDay
-from ._result import Result
+from ._result import Result, stack
 from ._studies import Strategy, dates, inspect, orders, outlook, portfolio, run, scan, score, table, track, verify
 
 __version__ = VERSION
@@ -27,6 +27,7 @@ __all__ = [
     "run",
     "scan",
     "score",
+    "stack",
     "table",
     "track",
     "verify",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import importlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -26,14 +27,36 @@ def members(data: Any) -> list[tuple[str | None, Any]]:
 
 
 def source(name: str | None, member: Any, *, dated: bool) -> Source:
-    if not isinstance(member, str | os.PathLike):
-        return name or "", arrow_of(member, dated=dated)
-    if name is None:
+    if name is None and isinstance(member, str | os.PathLike):
         return str(os.fspath(member))
+    return name or "", contents_of(member, dated=dated)
+
+
+def contents_of(member: Any, *, dated: bool = True) -> bytes:
+    if not isinstance(member, str | os.PathLike):
+        return arrow_of(member, dated=dated)
     try:
-        return name, Path(member).read_bytes()
+        return Path(member).read_bytes()
     except OSError as cause:
         raise DataError(f"cannot read {member}: {cause.strerror}. Check the path and its permissions") from cause
+
+
+def frame_of_arrays(settings: dict[str, Any]) -> Any:
+    """The arrays that `score` was given, as one frame. The settings then name its columns."""
+    columns: dict[str, list[Any]] = {}
+    for setting in ("actual", "predicted", "probability", "forecast"):
+        given = settings.get(setting)
+        if given is None:
+            continue
+        arrays = given if isinstance(given, Mapping) else {setting: given}
+        if any(isinstance(array, str) or str(name) in columns for name, array in arrays.items()):
+            raise UsageError(f"without a frame, `{setting}` takes an array, or a dict of them with names of their own")
+        columns |= {str(name): list(array) for name, array in arrays.items()}
+        settings[setting] = [str(name) for name in arrays]
+    if len({len(column) for column in columns.values()}) > 1:
+        lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
+        raise UsageError(f"the arrays must have the same length, but {lengths}")
+    return importlib.import_module("pandas").DataFrame(columns)
 
 
 def flags(settings: Mapping[str, Any]) -> tuple[list[tuple[str, list[str]]], dict[str, bytes]]:

@@ -24,7 +24,9 @@ class Cluster:
     def __init__(self, client: Client | None = None, factory: Callable[[], object] | None = None) -> None:
         self.client = client
         self._factory = factory
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
+        # Held by a job that must run alone, which keeps the others from starting.
+        self._turn = threading.Lock()
         self._pending: set[Future[bytes]] = set()
         self._cancelled = False
 
@@ -46,22 +48,43 @@ class Cluster:
     def do(self, job: bytes) -> bytes:
         from distributed import KilledWorker
 
+        with self._turn:
+            future = self._submit(job)
+        try:
+            return self._result(future)
+        except KilledWorker:
+            pass
+        # Dask blames every job that a lost worker had. Only one that kills its workers alone is at fault.
+        with self._turn:
+            with self._lock:
+                self._lock.wait_for(lambda: not self._pending)
+            try:
+                return self._result(self._submit(job))
+            except KilledWorker as cause:
+                raise DataError(
+                    "a worker was lost each time that it took this symbol, even alone. Give the workers more memory"
+                ) from cause
+
+    def _submit(self, job: bytes) -> Future[bytes]:
         with self._lock:
             if self._cancelled or self.client is None:
                 raise KeyboardInterrupt
             future: Future[bytes] = self.client.submit(_work, job, self._factory, key=f"fairodds-{uuid.uuid4().hex}")
             self._pending.add(future)
+        return future
+
+    def _result(self, future: Future[bytes]) -> bytes:
         try:
             return future.result()
-        except KilledWorker as cause:
-            raise DataError("every worker that took this symbol died. Give the workers more memory") from cause
         finally:
             with self._lock:
                 self._pending.discard(future)
+                self._lock.notify_all()
 
     def cancel(self) -> None:
         with self._lock:
             self._cancelled = True
             pending, self._pending = list(self._pending), set()
+            self._lock.notify_all()
         if pending and self.client:
             self.client.cancel(pending)

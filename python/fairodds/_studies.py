@@ -6,17 +6,23 @@ import datetime
 import json
 import os
 import warnings
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
-from . import _arguments, _native
+from . import _arguments, _books, _native, _settings
 from ._cluster import Cluster
 from ._errors import DataWarning
 from ._frames import frame_of, library_of
+from ._keywords import with_keywords
 from ._result import Result
 
 if TYPE_CHECKING:
     from distributed import Client
+    from typing_extensions import Unpack
+
+Book: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+# The inputs, the flags, and the contents that stand in for files.
+_Crossing: TypeAlias = tuple[list[_arguments.Source], list[tuple[str, list[str]]], dict[str, bytes]]
 
 _MOST_WARNINGS = 12
 
@@ -28,13 +34,13 @@ class Strategy(Protocol):
         """The call for `day`, made before the price it would trade at is known."""
 
 
+@with_keywords(_settings.RunSettings)
 def run(
     prices: Any = None,
     *,
     strategy: str | os.PathLike[str] | Callable[[], Strategy] | None = None,
-    calls: Any = None,
     client: Client | None = None,
-    **settings: Any,
+    **settings: Unpack[_settings.RunSettings],
 ) -> Result:
     """Backtests rules, a strategy or a model's calls, as `fairodds run` does.
 
@@ -48,26 +54,37 @@ def run(
             "For arguments, use functools.partial"
         )
     factory = strategy if callable(strategy) else None
-    settings["strategy"] = None if factory else strategy
-    return _perform("run", prices, {**settings, "calls": calls}, factory, client)
+    return _perform("run", prices, {**settings, "strategy": None if factory else strategy}, factory, client)
 
 
-def scan(prices: Any = None, *, client: Client | None = None, **settings: Any) -> Result:
+@with_keywords(_settings.ScanSettings)
+def scan(prices: Any = None, *, client: Client | None = None, **settings: Unpack[_settings.ScanSettings]) -> Result:
     """Tries many calendar rules and says which survive, as `fairodds scan` does. The arguments are as for `run`."""
     return _perform("scan", prices, settings, None, client)
 
 
-def outlook(prices: Any = None, *, client: Client | None = None, **settings: Any) -> Result:
+@with_keywords(_settings.OutlookSettings)
+def outlook(
+    prices: Any = None, *, client: Client | None = None, **settings: Unpack[_settings.OutlookSettings]
+) -> Result:
     """What to expect from here, as `fairodds outlook` says. `.table("coming")` ranks the coming trades."""
     return _perform("outlook", prices, settings, None, client)
 
 
-def score(predictions: Any = None, **settings: Any) -> Result:
-    """Scores the models in a path or frame, or a `table` of counts, as `fairodds score` does."""
-    return _perform("score", predictions, settings, None, None)
+@with_keywords(_settings.ScoreSettings)
+def score(predictions: Any = None, **settings: Unpack[_settings.ScoreSettings]) -> Result:
+    """Scores the models in a path or frame, or a `table` of counts, as `fairodds score` does.
+
+    Without those, `actual` is an array, and `predicted`, `probability` and `forecast` are arrays or dicts of them.
+    """
+    given: dict[str, Any] = dict(settings)
+    if predictions is None and not isinstance(given.get("actual"), str | None):
+        predictions = _arguments.frame_of_arrays(given)
+    return _perform("score", predictions, given, None, None)
 
 
-def table(prices: Any = None, **settings: Any) -> Any:
+@with_keywords(_settings.TableSettings)
+def table(prices: Any = None, **settings: Unpack[_settings.TableSettings]) -> Any:
     """The cells of `fairodds table`, by `rows` and perhaps `columns`, as a frame with a row for each.
 
     With `pool=True` they are the cells of the whole list.
@@ -75,58 +92,79 @@ def table(prices: Any = None, **settings: Any) -> Any:
     return _perform("table", prices, settings, None, None).table("pooled" if settings.get("pool") else "cells")
 
 
-def portfolio(book: str | os.PathLike[str], **settings: Any) -> Result:
-    """Runs the legs of a book file on one account, as `fairodds portfolio` does."""
+@with_keywords(_settings.PortfolioSettings)
+def portfolio(book: Book, **settings: Unpack[_settings.PortfolioSettings]) -> Result:
+    """Runs the legs of a book on one account, as `fairodds portfolio` does.
+
+    `book` is a path, or a dict with the keys of a book file, in which prices may be frames.
+    """
     return _perform("portfolio", book, settings, None, None)
 
 
-def orders(book: str | os.PathLike[str] | None = None, *, floats: bool = False, **settings: Any) -> Any:
+@with_keywords(_settings.OrdersSettings)
+def orders(
+    book: Book | None = None,
+    *,
+    strategy: str | os.PathLike[str] | None = None,
+    floats: bool = False,
+    **settings: Unpack[_settings.OrdersSettings],
+) -> Any:
     """The orders of a book or a rule, as `fairodds orders` lists them, in a pandas frame."""
-    return frame_of(_listing("orders", "", book, settings), "pandas", floats=floats)
+    return frame_of(_listing("orders", "", book, {**settings, "strategy": strategy}), "pandas", floats=floats)
 
 
-def track(book: str | os.PathLike[str], **settings: Any) -> Result:
+@with_keywords(_settings.TrackSettings)
+def track(book: Book, **settings: Unpack[_settings.TrackSettings]) -> Result:
     """Each leg against its promise `since` a date, as `fairodds track` says. `fills` and `account` may be frames."""
     return _perform("track", book, settings, None, None)
 
 
-def dates(rule: str, **settings: Any) -> list[datetime.date]:
+@with_keywords(_settings.DatesSettings)
+def dates(rule: str, **settings: Unpack[_settings.DatesSettings]) -> list[datetime.date]:
     """The days that a rule matches on a schedule, as `fairodds dates` lists them."""
     return [datetime.date.fromisoformat(line) for line in _listing("dates", rule, None, settings).decode().split()]
 
 
-def inspect(prices: Any = None, **settings: Any) -> dict[str, Any]:
+@with_keywords(_settings.InspectSettings)
+def inspect(prices: Any = None, **settings: Unpack[_settings.InspectSettings]) -> dict[str, Any]:
     """How the prices are read and what looks wrong, under the keys of `fairodds inspect --json`."""
     return dict(json.loads(_listing("inspect", "", prices, settings)))
 
 
-def verify(result: str | os.PathLike[str], **settings: Any) -> str:
+def verify(result: str | os.PathLike[str], *, threads: int | None = None, quiet: bool = False) -> str:
     """Runs a saved study again, as `fairodds verify` does. It says what agreed, or raises `DataError`."""
-    return _listing("verify", os.fspath(result), None, settings).decode()
+    return _listing("verify", os.fspath(result), None, {"threads": threads, "quiet": quiet}).decode()
 
 
-def _listing(command: str, operand: str, data: Any, settings: dict[str, Any]) -> bytes:
-    sources = [_arguments.source(name, member, dated=True) for name, member in _arguments.members(data)]
-    listed, doubts = _native.listing(command, operand, sources, *_arguments.flags(settings))
+def _crossing(command: str, data: Any, settings: Mapping[str, Any]) -> _Crossing:
+    flags, attached = _arguments.flags(settings)
+    if isinstance(data, Mapping) and command in ("portfolio", "orders", "track"):
+        return [_books.NAME], flags, attached | _books.files_of(data)
+    members = _arguments.members(data)
+    return [_arguments.source(name, member, dated=command != "score") for name, member in members], flags, attached
+
+
+def _listing(command: str, operand: str, data: Any, settings: Mapping[str, Any]) -> bytes:
+    listed, doubts = _native.listing(command, operand, *_crossing(command, data, settings))
     for doubt in [] if settings.get("quiet") else doubts:
         warnings.warn(doubt, DataWarning, stacklevel=3)
     return listed
 
 
 def _perform(
-    command: str, data: Any, settings: dict[str, Any], factory: Callable[[], Strategy] | None, client: Client | None
+    command: str, data: Any, settings: Mapping[str, Any], factory: Callable[[], Strategy] | None, client: Client | None
 ) -> Result:
-    members = _arguments.members(data)
+    # A generator can be gone through only once.
+    data = list(data) if isinstance(data, Iterator) else data
     own = (getattr(getattr(factory, "func", factory), "__name__", "strategy"), factory) if factory else None
     cluster = Cluster(client, factory)
     study = _native.perform(
         command,
-        [_arguments.source(name, member, dated=command != "score") for name, member in members],
-        *_arguments.flags(settings),
+        *_crossing(command, data, settings),
         own,
         None if client is None else (cluster, cluster.width()),
     )
-    result = Result(study, polars=any(library_of(member) == "polars" for _, member in members))
+    result = Result(study, polars=any(library_of(member) == "polars" for _, member in _arguments.members(data)))
     doubts = [] if settings.get("quiet") else result.warnings
     if len(doubts) > _MOST_WARNINGS:
         doubts = [*doubts[:_MOST_WARNINGS], f"{len(doubts) - _MOST_WARNINGS} more are in the result's `warnings`."]

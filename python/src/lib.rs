@@ -33,6 +33,15 @@ impl Study {
         py.detach(|| self.0.to_html()).map_err(raised)
     }
 
+    fn pack(&self, py: Python) -> PyResult<Vec<u8>> {
+        py.detach(|| self.0.pack()).map_err(raised)
+    }
+
+    #[staticmethod]
+    fn unpack(py: Python, json: &str, packed: &[u8]) -> PyResult<Self> {
+        py.detach(|| AnyStudy::unpack(json, packed)).map(|study| Self(Arc::new(study))).map_err(raised)
+    }
+
     fn capital(&self, symbol: &str) -> f64 {
         self.0.capital_of(symbol)
     }
@@ -114,6 +123,12 @@ fn perform(
     Ok(Study(Arc::new(study)))
 }
 
+/// The name and the meaning of each setting that a command takes.
+#[pyfunction]
+fn keywords(command: &str) -> Vec<(String, String)> {
+    unstable::keywords(command).into_iter().map(|keyword| (keyword.name, keyword.help)).collect()
+}
+
 /// Does one symbol's job, on a worker.
 #[pyfunction]
 fn work(py: Python, job: Vec<u8>, factory: Option<Py<PyAny>>) -> PyResult<Vec<u8>> {
@@ -135,7 +150,7 @@ fn command_line(py: Python, arguments: Vec<OsString>, cluster: Py<PyAny>) -> PyR
 mod _native {
     #[pymodule_export]
     use super::{
-        Study, command_line, listing, perform,
+        Study, command_line, keywords, listing, perform,
         values::{Bar, Call, History, Outcome, TradingDay},
         work,
     };

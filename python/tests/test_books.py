@@ -15,7 +15,7 @@ def test_a_book_gives_the_commands_figures_and_its_daily_returns(command):
     assert book == command(f"portfolio {BOOK} --split 2010-01-01")
     returns = book.returns()
     assert isinstance(returns.index, pd.DatetimeIndex) and returns.dtype == float
-    assert returns.sum() * 1e6 == pytest.approx(float(book.results[0]["pnl"]["net"]))
+    assert ((1 + returns).prod() - 1) * 1e6 == pytest.approx(float(book.results[0]["pnl"]["net"]))
     assert book.table("fills", floats=True)["value"].dtype == float
     assert isinstance(book.table("equity")["equity"][0], Decimal)
     assert sum(book.table("fills")["cash"]) + sum(book.table("payments")["cash"]) == Decimal(
@@ -35,7 +35,7 @@ def test_a_frame_of_rates_serves_as_the_carry():
 @pytest.mark.parametrize("compound", [False, True])
 def test_a_runs_returns_come_to_its_net(compound):
     run = fairodds.run(USD, short="mon", compound=compound)
-    total = (1 + run.returns()).prod() - 1 if compound else run.returns().sum()
+    total = (1 + run.returns()).prod() - 1
     assert total * 10_000 == pytest.approx(float(run.results[0]["pnl"]["net"]))
 
 

@@ -59,6 +59,20 @@ def test_a_worker_killed_midway_changes_nothing(client, prices, tmp_path):
     assert marker.exists() and there == here and len(there.results) == 6
 
 
+def test_only_the_symbol_that_kills_its_workers_fails(prices):
+    class DiesOnYen:
+        def call(self, day, past):
+            if len(past) and past[-1].close > 100:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    # One worker has every job, so Dask holds each of its deaths against several.
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"allowed_failures": 0}}
+    with LocalCluster(n_workers=1, threads_per_worker=3, **options) as cluster, Client(cluster) as client:
+        result = fairodds.run("data/euro", strategy=DiesOnYen, client=client, quiet=True)
+    assert [failure["symbol"] for failure in result.failed] == ["EURJPY"] and len(result.results) == 5
+    assert "a worker was lost" in result.failed[0]["error"]
+
+
 def test_an_exception_on_a_worker_keeps_its_traceback(client):
     class Broken:
         def call(self, day, past):

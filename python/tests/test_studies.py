@@ -1,6 +1,5 @@
 import datetime
 import multiprocessing
-import pickle
 import re
 from decimal import Decimal
 from pathlib import Path
@@ -100,8 +99,6 @@ def test_numpy_values_are_settings_and_a_frame_is_not():
     assert result.results[0]["scored"]["first"] == "2016-01-05"
     with pytest.raises(fairodds.UsageError, match="positive first"):
         fairodds.score(table=pd.crosstab([0, 1], [0, 1]))
-    with pytest.raises(TypeError, match=r"dict\(result\)"):
-        pickle.dumps(result)
 
 
 def test_a_notebook_shows_the_report():

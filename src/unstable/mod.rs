@@ -21,7 +21,7 @@ use crate::{
         Input,
         batch::Context,
         dates::dates,
-        settings::{Command, Kind, Request, Settings, keys},
+        settings::{About, Command, Kind, Request, Settings, keys},
     },
     verify::verify,
 };
@@ -92,6 +92,38 @@ pub fn input_over(name: &str, contents: impl AsRef<[u8]> + Send + 'static) -> In
 /// Whether the setting takes each of several values by itself, and not joined by commas.
 pub fn repeats(setting: &str) -> bool {
     keys::named(setting).is_some_and(|setting| setting.kind == Kind::List)
+}
+
+/// A setting, as Python's signatures have it.
+#[allow(missing_docs)]
+pub struct Keyword {
+    pub name: String,
+    /// The name of its type in `_settings.py`.
+    pub kind: &'static str,
+    pub help: String,
+}
+
+/// The settings that a command takes from Python.
+pub fn keywords(command: &str) -> Vec<Keyword> {
+    let only_for_a_terminal = [keys::JSON.name, keys::SCHEDULER.name];
+    let is_taken =
+        |setting: &&About| keys::is_taken_by(setting, named(command)) && !only_for_a_terminal.contains(&setting.name);
+    let keyword = |setting: &About| Keyword {
+        name: if setting.name == keys::FROM.name { "from_".into() } else { setting.key() },
+        kind: match setting.kind {
+            Kind::Switch => "Switch",
+            Kind::Whole => "Whole",
+            Kind::Real => "Real",
+            _ if setting.placeholder.contains("FILE") || setting.placeholder == "DIR" => "File",
+            _ if setting.placeholder == "DATE" => "Day",
+            _ => "Text",
+        },
+        help: match setting.default {
+            Some(default) => format!("{}. The default is {default}.", setting.help),
+            None => format!("{}.", setting.help),
+        },
+    };
+    keys::all().map(|(_, setting)| setting).filter(is_taken).map(keyword).collect()
 }
 
 /// An error that arose outside this crate.
