@@ -26,6 +26,9 @@ SCALING = [
     scaling.columns,
     scaling.minutes,
     scaling.books,
+    scaling.legs,
+    scaling.windows_of_days,
+    scaling.market,
     scaling.symbols,
 ]
 

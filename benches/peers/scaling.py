@@ -80,6 +80,41 @@ def books() -> Iterator[Row]:
     )
 
 
+def legs() -> Iterator[Row]:
+    def of_legs(count: int) -> Path:
+        path = Path(os.environ["TMPDIR"], f"legs-{count}.toml")
+        leg = '[[leg]]\nprices = "legs/S{}.csv"\nlong = "dom=1..5"\nweight = 0.001\n'
+        path.write_text("capital = 1000000\n" + "".join(leg.format(seed) for seed in range(count)))
+        return path
+
+    for seed in range(600):
+        saved(random_walk(5_218, seed), f"legs/S{seed}.csv")
+    timings = in_turns(*(partial(command, "portfolio", of_legs(count)) for count in (60, 600)), rounds=2)
+    yield "A book of 60 legs to 600", *timings
+
+
+def windows_of_days() -> Iterator[Row]:
+    def ranked(years: int) -> Timing:
+        for seed in range(20):
+            saved(random_walk(261 * years, seed), f"ranked-{years}/S{seed}.csv")
+        path = Path(os.environ["TMPDIR"], "ranked.toml")
+        rank = f'{{ by = "same-weekday", years = {years}, top = 3, bottom = 3 }}'
+        path.write_text(f'capital = 1000000\n[[leg]]\nprices = "ranked-{years}"\nweight = 1\nrank = {rank}\n')
+        return command("portfolio", path)
+
+    yield "A `same-weekday` ranking on 10 years to 100", ranked(10), ranked(100)
+    file = saved(random_walk(26_100), "century.csv")
+    short, long = (command("scan", file, "--rule", f"volatility({{2..{most}}}) < 0.5%") for most in (200, 2_000))
+    yield "`volatility({2..200})` to `volatility({2..2000})`", short, long
+
+
+def market() -> Iterator[Row]:
+    for seed in range(500):
+        folder = saved(random_walk(5_218, seed, monday=0), f"market/S{seed}.csv").parent
+    fixed, default = (command("scan", folder, "--threads", 1, *more) for more in (["--permutations", 9_999], []))
+    yield "500 symbols of noise in `classic`: 9,999 shuffles to the default", fixed, default
+
+
 def rows() -> Iterator[Row]:
     before, after = in_turns(*(partial(ours, "load", long_table(size), repeats=2) for size in (10**6, 10**7)))
     yield "1,000,000 rows to 10,000,000", before, after

@@ -68,10 +68,10 @@ def in_turns(*measures: Callable[[], Timing], rounds: int = 5) -> list[Timing]:
     return [min(own, key=lambda timing: timing.wall) for own in zip(*timings, strict=True)]
 
 
-def random_walk(days: int, seed: int = 1) -> pd.Series:
+def random_walk(days: int, seed: int = 1, monday: float = -0.0006) -> pd.Series:
     """Closes on weekdays, with a fall on Mondays for a test to find."""
     dates = pd.bdate_range("1750-01-05" if days > 20_000 else "1999-01-04", periods=days, name="date")
-    steps = np.random.default_rng(seed).normal(0, 0.005, days) - 0.0006 * ((dates.dayofweek == 0) - 0.2)
+    steps = np.random.default_rng(seed).normal(0, 0.005, days) + monday * ((dates.dayofweek == 0) - 0.2)
     return pd.Series(100 * np.exp(steps.cumsum()), dates, name="close").round(4)
 
 

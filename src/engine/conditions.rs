@@ -29,8 +29,9 @@ impl Moves<'_> {
         // The mean of so many closes, in the units of the last known traded price.
         let as_traded = |days: usize| {
             let bars = self.instrument.past_bars();
+            let sums = stats::window_sums(&Vec::from_iter(bars.iter().map(|bar| bar.close)), days);
             let mean = |known: usize| {
-                let mean = bars[known.checked_sub(days)?..known].iter().map(|bar| bar.close).sum::<f64>() / days as f64;
+                let mean = sums[known.checked_sub(days)?] / days as f64;
                 let last = bars[known - 1].close;
                 match self.instrument.traded_close(known - 1).map(to_f64) {
                     Some(traded) if traded != last => stats::ratio(mean * traded, last),
@@ -47,9 +48,13 @@ impl Moves<'_> {
             Figure::Close => as_traded(1),
             Figure::Average(days) => as_traded(days),
             Figure::Return(days) => of_closes(days + 1, &|bars| change(&bars[0], &bars[days])),
-            Figure::Volatility(days) => of_closes(days + 1, &|bars| {
-                stats::deviation(&bars.windows(2).map(|pair| change(&pair[0], &pair[1])).collect::<Option<Vec<_>>>()?)
-            }),
+            Figure::Volatility(days) => {
+                let bars = self.instrument.past_bars();
+                let changes: Vec<f64> =
+                    bars.windows(2).map(|pair| change(&pair[0], &pair[1]).unwrap_or(f64::NAN)).collect();
+                let deviations = stats::window_deviations(&changes, days);
+                self.known_bars(&self.all).into_iter().map(|known| deviations[known.checked_sub(days + 1)?]).collect()
+            }
             Figure::ReturnSoFar(period) => self.returns_so_far(period),
             Figure::Series(ref name) => self.series(name)?,
             Figure::Move(from, to) => self.earlier_moves(Hold { from, to, ..self.hold }, figure)?,

@@ -4,7 +4,8 @@ use super::{
     lanes::{LANES, LaneBuffer, Lanes, lanewise},
     shuffle::random,
     sparse::allow_for_few_trades,
-    step_down::{Resampled, Resampler, Shuffles, step_down},
+    step_down::{Resampled, Resampler, step_down},
+    stopping::Shuffles,
 };
 use crate::{
     Result,

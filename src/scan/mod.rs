@@ -13,6 +13,7 @@ mod second_opinion;
 mod shuffle;
 mod sparse;
 mod step_down;
+mod stopping;
 mod universe;
 
 pub use candidates::{Candidate, Candidates, MAX_LEADERS, near_copies};
@@ -20,5 +21,6 @@ pub use flips::{flip, flip_fortnights};
 pub use permutation::resample;
 pub use second_opinion::{SecondOpinion, second_opinion};
 pub use shuffle::random;
-pub use step_down::{Resampled, Shuffles};
+pub use step_down::Resampled;
+pub use stopping::{Shuffles, Wanted};
 pub use universe::{Universe, WINDOW_LENGTHS};

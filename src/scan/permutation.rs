@@ -8,7 +8,8 @@ use super::{
     runs::Runs,
     shuffle,
     sparse::allow_for_few_trades,
-    step_down::{Resampled, Resampler, Shuffles, step_down},
+    step_down::{Resampled, Resampler, step_down},
+    stopping::Shuffles,
 };
 use crate::{
     Result,

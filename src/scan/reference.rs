@@ -91,7 +91,7 @@ fn agree_on(signals: &[Vec<f64>], x: &[f64], seed: u64, count: usize) {
     let bits: Vec<_> = signals.iter().map(|s| (days_at(s, 1.0), days_at(s, -1.0))).collect();
     let packed: Vec<_> =
         bits.iter().map(|(long, short)| Signal { long, short: (short.count() > 0).then_some(short) }).collect();
-    let shuffles = Shuffles { count, seed, survivors_at: None };
+    let shuffles = Shuffles::fixed(count, seed);
     // Only shuffles within single precision of a tie may be counted either way.
     let (least, most) = (p_values(signals, x, shuffles, 1e-9), p_values(signals, x, shuffles, 5e-4));
     for arch in [Arch::new(), Arch::Scalar] {
@@ -137,13 +137,7 @@ fn when_every_rule_is_significant_all_are_returned() {
     let x: Vec<f64> = (0..1_000).map(|day| [3.0, -2.0, 2.0, -3.0, 0.0][day % 5] + (day as f64).sin()).collect();
     let days: Vec<_> = (0..4).map(|weekday| Bits::from_fn(x.len(), |day| day % 5 == weekday)).collect();
     let signals: Vec<_> = days.iter().map(Signal::long).collect();
-    let test = super::resample(
-        &Sample::new(&x),
-        &signals,
-        Shuffles { count: 199, seed: 1, survivors_at: None },
-        &Progress::default(),
-    )
-    .unwrap();
+    let test = super::resample(&Sample::new(&x), &signals, Shuffles::fixed(199, 1), &Progress::default()).unwrap();
     assert_eq!(test.p_adjusted, [0.005; 4]);
 }
 
@@ -158,7 +152,7 @@ fn flips_reach_a_t_as_often_as_all_the_signs_would() {
     let x: Vec<f64> = (0..120).map(|day| gains[day / 10]).collect();
     let (sample, days) =
         (Sample::of(&x, false, crate::score::blocks::Blocks::even(120, 10)), Bits::from_fn(120, |day| day % 10 == 0));
-    let shuffles = Shuffles { count: 99_999, seed: 1, survivors_at: None };
+    let shuffles = Shuffles::fixed(99_999, 1);
     let test = super::resample(&sample, &[Signal::long(&days); 11], shuffles, &Progress::default()).unwrap();
     assert!(test.p.iter().chain(&test.p_adjusted).all(|p| (p - exact).abs() < 0.003), "{:?} {exact}", test.p);
 }

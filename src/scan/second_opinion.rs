@@ -2,7 +2,7 @@
 //! stationary bootstrap of Politis and Romano (1994). Each side of each rule is a model, and its
 //! performance on a day is what the main test sums.
 
-use super::{lanes::LANES, shuffle::random, step_down::Shuffles};
+use super::{lanes::LANES, shuffle::random, stopping::Shuffles};
 use crate::{
     Result,
     bits::Bits,

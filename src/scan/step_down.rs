@@ -1,6 +1,9 @@
 //! Counts how often resampling reaches each signal's t, with the step-down correction of Romano and Wolf (2005).
 
-use super::lanes::{LANES, Lanes};
+use super::{
+    lanes::{LANES, Lanes},
+    stopping::{Reached, Shuffles},
+};
 use crate::{
     Result,
     processor::with_newest_instructions,
@@ -8,25 +11,12 @@ use crate::{
     score::significance::{Contrast, score},
     threads::try_in_parallel,
 };
-
-use serde::{Deserialize, Serialize};
-use std::sync::{
-    Mutex,
-    atomic::{AtomicU32, Ordering::Relaxed},
-};
+use std::{ops::Range, sync::Mutex};
 
 /// Single precision cannot tell values closer than this from a tie, and ties count as reaching.
 const TIE: f64 = 5e-5;
 /// A p-value is refined until this many resamples reach its t.
 const ENOUGH_REACHING: f64 = 10.0;
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Shuffles {
-    pub count: usize,
-    pub seed: u64,
-    /// Only the signals whose adjusted p is this or less are wanted, so the test may stop once there can be none.
-    pub survivors_at: Option<f64>,
-}
 
 /// A test of several signals on the same resamples. The lists follow the order of the signals.
 #[derive(Clone)]
@@ -57,13 +47,6 @@ struct Bar {
     blocks: f32,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Reached {
-    alone: u32,
-    /// By the signal or a weaker one.
-    by_any: u32,
-}
-
 /// `prepare` is given the signals' numbers, weakest first, and makes a resampler of them in that order.
 pub fn step_down<R: Resampler>(
     contrasts: Vec<Contrast>,
@@ -85,7 +68,7 @@ pub fn step_down<R: Resampler>(
     };
     let bars: Vec<Bar> = weakest_first.iter().map(bar).collect();
     let (reached, null) = count(&prepare(&weakest_first)?, &bars, shuffles, progress)?;
-    let share = |reaching: u32| f64::from(reaching + 1) / (shuffles.count + 1) as f64;
+    let share = |reaching: u32| f64::from(reaching + 1) / (null.len() + 1) as f64;
     let mut highest = 0.0_f64;
     for (&signal, Reached { alone, by_any }) in weakest_first.iter().zip(reached).rev() {
         highest = highest.max(share(if bars.len() == 1 { alone } else { by_any.max(alone) }));
@@ -94,47 +77,58 @@ pub fn step_down<R: Resampler>(
     Ok(Resampled { contrasts, p, p_adjusted, null })
 }
 
-/// Threads take batches from a shared queue. Counts are whole numbers, so their order does not matter.
+/// Resamples until that is enough. It gives what reached each bar, and each resample's largest score.
 fn count(
     resampler: &impl Resampler,
     bars: &[Bar],
     shuffles: Shuffles,
     progress: &Progress,
 ) -> Result<(Vec<Reached>, Vec<f32>)> {
-    let mut null = vec![0.0; shuffles.count + 1];
-    progress.shuffles(0, null.len());
-    let (hopeless, beat_the_best) =
-        (shuffles.survivors_at.map_or(f64::MAX, |alpha| alpha * null.len() as f64), AtomicU32::new(0));
-    let queue = Mutex::new(null.chunks_mut(LANES).enumerate());
-    let next = || queue.lock().ok()?.next().filter(|_| f64::from(beat_the_best.load(Relaxed)) <= hopeless);
+    // The first place is that of the observed order.
+    let (mut null, mut reached) = (Vec::new(), vec![Reached::default(); bars.len()]);
+    progress.shuffles(0, shuffles.count + 1);
+    while null.is_empty() || !shuffles.are_enough(null.len() - 1, &reached) {
+        let places = null.len()..shuffles.next_look(null.len().saturating_sub(1)) + 1;
+        null.resize(places.end, 0.0);
+        for part in count_some(resampler, bars, places, &mut null, progress)? {
+            for (total, own) in reached.iter_mut().zip(part) {
+                *total = Reached { alone: total.alone + own.alone, by_any: total.by_any + own.by_any };
+            }
+        }
+    }
+    progress.shuffles(shuffles.count + 1 - null.len(), 0);
+    null.remove(0);
+    Ok((reached, null))
+}
+
+/// Each thread's counts. Threads take batches from a shared queue. Counts are whole numbers, so their order does not matter.
+fn count_some(
+    resampler: &impl Resampler,
+    bars: &[Bar],
+    places: Range<usize>,
+    null: &mut [f32],
+    progress: &Progress,
+) -> Result<Vec<Vec<Reached>>> {
+    let queue = Mutex::new((places.start / LANES..).zip(null[places].chunks_mut(LANES)));
+    let next = || queue.lock().ok()?.next();
     let worker = |_| {
         let (mut scratch, mut reached) = (None, vec![Reached::default(); bars.len()]);
         while let Some((batch, null)) = next() {
             progress.check()?;
             let counted = std::array::from_fn(|lane| u32::from((usize::from(batch == 0)..null.len()).contains(&lane)));
-            let (mut tally, before) = (
-                Tally { counted, largest: [0.0; LANES], last: Lanes::default(), done: 0 },
-                reached[bars.len() - 1].by_any,
-            );
+            let mut tally = Tally { counted, largest: [0.0; LANES], last: Lanes::default(), done: 0 };
             resampler.batch(scratch.get_or_insert_with(|| resampler.scratch()), batch, &mut |t| {
                 with_newest_instructions(
                     #[inline(always)]
                     || tally.add(t, bars, &mut reached),
                 );
             });
-            beat_the_best.fetch_add(reached[bars.len() - 1].by_any - before, Relaxed);
             null.copy_from_slice(&(if bars.len() == 1 { tally.last.0 } else { tally.largest })[..null.len()]);
             progress.shuffles(null.len(), 0);
         }
         Ok(reached)
     };
-    let parts: Vec<Vec<Reached>> = try_in_parallel(0..rayon::current_num_threads(), worker)?;
-    let total = |at: usize| Reached {
-        alone: parts.iter().map(|part| part[at].alone).sum(),
-        by_any: parts.iter().map(|part| part[at].by_any).sum(),
-    };
-    null.remove(0);
-    Ok(((0..bars.len()).map(total).collect(), null))
+    try_in_parallel(0..rayon::current_num_threads(), worker)
 }
 
 /// One batch, from the weakest signal so far.
@@ -195,6 +189,7 @@ impl Resampled {
             shuffles.count = (shuffles.count * 10 + 9).min(most);
             refined = test(shuffles)?;
         }
-        Ok((refined, shuffles.count))
+        let taken = if refined.null.is_empty() { shuffles.count } else { refined.null.len() };
+        Ok((refined, taken))
     }
 }

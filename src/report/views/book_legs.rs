@@ -18,6 +18,8 @@ use crate::{
 
 /// More lines than this cannot be told apart.
 const MOST_DRAWN: usize = 6;
+/// A larger table of correlations cannot be read. result.json has them all.
+const MOST_CORRELATED: usize = 60;
 
 fn trades(leg: &LegResult, bar: BarLength) -> String {
     terms::strategy(bar, &leg.terms.join("; "), leg.description.as_ref())
@@ -110,10 +112,11 @@ fn correlations(book: &PortfolioResult) -> Table {
     let row = |leg: &LegResult| {
         [Cell::text(&leg.name)].into_iter().chain(leg.correlations.iter().map(|&value| Cell::t(value))).collect()
     };
+    let legs = if (2..=MOST_CORRELATED).contains(&book.legs.len()) { &book.legs[..] } else { &[] };
     Table::with_named_columns(
         "Correlations of the legs' profits",
         "",
         book.legs.iter().map(|leg| &leg.name),
-        book.legs.iter().filter(|_| book.legs.len() > 1).map(row),
+        legs.iter().map(row),
     )
 }

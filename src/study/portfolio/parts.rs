@@ -17,6 +17,7 @@ use crate::{
     },
     threads::try_in_parallel,
 };
+use nalgebra::DMatrix;
 
 /// The legs' results, in the order of the book's file.
 pub fn leg_results(
@@ -30,7 +31,7 @@ pub fn leg_results(
     file_order.sort_by_key(|&place| legs[place].number);
     let whole: Vec<f64> =
         (0..ledger.dates.len()).map(|day| ledger.leg_nets.iter().map(|nets| nets[day]).sum()).collect();
-    let mut results = Vec::new();
+    let (correlations, mut results) = (correlations(&ledger.leg_nets), Vec::new());
     for (written, &place) in file.legs.iter().zip(&file_order) {
         let (leg, nets) = (&legs[place], &ledger.leg_nets[place]);
         let symbols = backtest.book.symbols().zip(&ledger.by_symbol);
@@ -63,7 +64,7 @@ pub fn leg_results(
             outlook: outlook(leg)?,
             picks: picks(leg, progress)?,
             risk_share: share_of_variance(nets, &whole),
-            correlations: file_order.iter().map(|&other| correlation(nets, &ledger.leg_nets[other])).collect(),
+            correlations: file_order.iter().map(|&other| correlations[place][other]).collect(),
         });
     }
     Ok(results)
@@ -108,6 +109,11 @@ fn share_of_variance(part: &[f64], whole: &[f64]) -> Option<f64> {
     stats::ratio(covariance(part, whole)?, covariance(whole, whole)?)
 }
 
-fn correlation(own: &[f64], other: &[f64]) -> Option<f64> {
-    stats::ratio(covariance(own, other)?, (covariance(own, own)? * covariance(other, other)?).sqrt())
+/// Of each leg's daily profit with each leg's. A book may have hundreds, so it is one product of matrices.
+fn correlations(nets: &[Vec<f64>]) -> Vec<Vec<Option<f64>>> {
+    let means: Vec<f64> = nets.iter().map(|own| stats::mean(own).unwrap_or(0.0)).collect();
+    let centred = DMatrix::from_fn(nets[0].len(), nets.len(), |day, leg| nets[leg][day] - means[leg]);
+    let products = centred.transpose() * &centred;
+    let correlation = |a: usize, b: usize| stats::ratio(products[(a, b)], (products[(a, a)] * products[(b, b)]).sqrt());
+    (0..nets.len()).map(|a| (0..nets.len()).map(|b| correlation(a, b)).collect()).collect()
 }

@@ -59,7 +59,7 @@ impl Periods {
 }
 
 /// One symbol's score in each period that it has, once it has five years of them. All that a score uses ended a cycle ago.
-fn scores(tape: &Tape, periods: Periods, years: i32) -> BTreeMap<i32, f64> {
+fn scores(tape: &Tape, periods: Periods, years: i32) -> Vec<(i32, f64)> {
     let mut kinds: Vec<Vec<(i32, f64)>> = vec![vec![]; periods.cycle() as usize];
     for moves in tape.moves.all.chunk_by(|a, b| periods.number(a.date) == periods.number(b.date)) {
         let (number, growth) = (
@@ -69,19 +69,22 @@ fn scores(tape: &Tape, periods: Periods, years: i32) -> BTreeMap<i32, f64> {
         kinds[number.rem_euclid(periods.cycle()) as usize]
             .push((number, if moves.len() == 1 { tape.moves.total_return(&moves[0]) } else { growth - 1.0 }));
     }
-    let mut scores = BTreeMap::new();
+    // A weekday is sometimes a holiday.
+    let fewest = if periods.0 == RankBy::SameMonth { FEWEST_YEARS } else { FEWEST_YEARS * 45 } as usize;
+    let mut scores = Vec::new();
     for kind in &kinds {
-        for (at, &(number, _)) in kind.iter().enumerate() {
-            let past = &kind[kind.partition_point(|(earlier, _)| *earlier < number - periods.in_years(years))..at];
-            // A weekday is sometimes a holiday.
-            let fewest = if periods.0 == RankBy::SameMonth { FEWEST_YEARS } else { FEWEST_YEARS * 45 };
-            if past.len() >= fewest as usize && number - kind[0].0 >= periods.in_years(FEWEST_YEARS) {
-                // Rounded, so that equal means tie whichever way their floats were added.
-                scores.insert(
-                    number,
-                    (past.iter().map(|(_, change)| change).sum::<f64>() / past.len() as f64 * 1e13).round(),
-                );
+        // The sum of the changes from `oldest` up to the period in hand.
+        let (mut oldest, mut sum) = (0, 0.0);
+        for (at, &(number, change)) in kind.iter().enumerate() {
+            while kind[oldest].0 < number - periods.in_years(years) {
+                sum -= kind[oldest].1;
+                oldest += 1;
             }
+            if at - oldest >= fewest && number - kind[0].0 >= periods.in_years(FEWEST_YEARS) {
+                // Rounded, so that equal means tie whichever way their floats were added.
+                scores.push((number, (sum / (at - oldest) as f64 * 1e13).round()));
+            }
+            sum += change;
         }
     }
     scores
@@ -95,15 +98,20 @@ pub fn records(tapes: &[&Tape], rank: Rank) -> Vec<Record> {
             .into_iter()
             .for_each(|(number, score)| ranked.entry(number).or_default().push((symbol, score)));
     }
-    let mut held: BTreeMap<(usize, i32), Side> = BTreeMap::new();
+    let mut held: Vec<BTreeMap<i32, Side>> = vec![BTreeMap::new(); tapes.len()];
     for (number, mut symbols) in ranked.into_iter().filter(|(_, symbols)| symbols.len() >= rank.top + rank.bottom) {
         symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
-        held.extend(symbols[..rank.top].iter().map(|(symbol, _)| ((*symbol, number), Side::Long)));
-        held.extend(symbols[symbols.len() - rank.bottom..].iter().map(|(symbol, _)| ((*symbol, number), Side::Short)));
+        for (side, chosen) in
+            [(Side::Long, &symbols[..rank.top]), (Side::Short, &symbols[symbols.len() - rank.bottom..])]
+        {
+            for &(symbol, _) in chosen {
+                held[symbol].insert(number, side);
+            }
+        }
     }
     let record = |(symbol, tape): (usize, &&Tape)| {
         let sides: Vec<_> =
-            tape.scored().iter().map(|found| held.get(&(symbol, periods.number(found.date))).copied()).collect();
+            tape.scored().iter().map(|found| held[symbol].get(&periods.number(found.date)).copied()).collect();
         let sizes = sides.iter().map(|side| rank.size_of(side.unwrap_or(Side::Long))).collect();
         Record { sides, sizes, ..Record::default() }
     };

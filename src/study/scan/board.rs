@@ -10,7 +10,7 @@ use crate::{
     bits::Bits,
     engine::{Calls, Keep, Tape},
     rule::Rule,
-    scan::{Resampled, Shuffles, flip, near_copies, resample},
+    scan::{Resampled, Shuffles, Wanted, flip, near_copies, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,
@@ -116,15 +116,17 @@ impl Board {
                 "no rule has ten trades in these {days} days, or none that the controls leave unexplained, so the universe is empty. Search a longer history, or rules that fire more often"
             ));
         }
-        let ranked = test(arenas, |arena| &arena.contest.sample, tests.shuffles)?;
+        // A journal keeps the far tail of the best score, for later studies to be judged against.
+        let shuffles = tests.shuffles.wanting(if subject.wanted.journal { Wanted::EachP } else { Wanted::Search });
+        let ranked = test(arenas, |arena| &arena.contest.sample, shuffles)?;
         places.sort_by(|a, b| ranked.contrasts[b.test].score().total_cmp(&ranked.contrasts[a.test].score()));
         let of_returns = |shuffles| test(arenas, |arena| &arena.returns, shuffles);
-        let second_test = (by == By::Informedness).then(|| of_returns(tests.shuffles)).transpose()?;
+        let second_test = (by == By::Informedness).then(|| of_returns(shuffles)).transpose()?;
         let by_returns = second_test.as_ref().unwrap_or(&ranked);
         let refined = subject
             .wanted
             .in_list
-            .then(|| by_returns.refined(tests.shuffles, tests.most_shuffles, of_returns))
+            .then(|| by_returns.refined(shuffles, tests.most_shuffles, of_returns))
             .transpose()?;
         let pasts: Vec<_> = arenas.iter().map(|arena| past_of(&arena.tape)).collect();
         let prospects = try_in_parallel(arenas.iter().zip(&pasts), |(arena, past)| {

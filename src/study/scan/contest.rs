@@ -4,7 +4,7 @@ use super::matched::Matched;
 use crate::{
     Result,
     market::Side,
-    scan::{Candidate, Candidates, Resampled, Shuffles, resample},
+    scan::{Candidate, Candidates, Resampled, Wanted, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,
@@ -76,7 +76,7 @@ impl Contest {
 
     /// The best `count` rules or, with no count, those that survive the test. It is run unless `done` has it.
     pub fn picks(&self, count: Option<usize>, done: Option<&Resampled>, subject: &Subject) -> Result<Vec<Picked>> {
-        let shuffles = Shuffles { survivors_at: Some(subject.setup.tests.alpha), ..subject.setup.tests.shuffles };
+        let shuffles = subject.setup.tests.shuffles.wanting(Wanted::Survivors);
         let test = || resample(&self.sample, &self.candidates.signals(), shuffles, subject.progress);
         let fresh = (count.is_none() && done.is_none()).then(test).transpose()?;
         let test = done.or(fresh.as_ref()).filter(|_| count.is_none());

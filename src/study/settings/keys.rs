@@ -161,7 +161,7 @@ settings! {
         SECOND_OPINION: Switch = switch("second-opinion", &[Scan], "Add White's Reality Check and Hansen's SPA");
     }
     "Statistics" {
-        PERMUTATIONS: Key<usize, Defaulted> = takes("permutations", "N", JUDGED, shuffles, "Shuffles in each test").whole().or("9999");
+        PERMUTATIONS: Key<usize, Defaulted> = takes("permutations", "N", JUDGED, shuffles, "Exactly so many shuffles in each test; without it, a test stops once its answer is clear").whole().or("9999");
         MAX_PERMUTATIONS: Key<usize, Defaulted> = takes("max-permutations", "N", BACKTESTS, shuffles, "The most shuffles for a symbol in a list whose p-value is near the floor").whole().or("999999");
         SEED: Key<u64, Defaulted> = takes("seed", "N", JUDGED, whole, "The seed of the shuffles").whole().or("1");
         ALPHA: Key<f64, Defaulted> = takes("alpha", "P", JUDGED, |level| within(level, f64::MIN_POSITIVE..1.0, "between 0 and 1, such as 0.05"), "The significance level").real().or("0.05");

@@ -216,9 +216,16 @@ fn tests(settings: &Settings) -> Result<Tests> {
             "--permutations {count} cannot give a p-value as low as --alpha {alpha}. Use at least {least}, or raise --alpha"
         ));
     }
+    let mut shuffles = Shuffles::fixed(count, settings.get(&keys::SEED)?);
+    let mut most_shuffles = settings.get(&keys::MAX_PERMUTATIONS)?;
+    if !settings.has(&keys::PERMUTATIONS) {
+        shuffles.level = Some(alpha);
+    } else if !settings.has(&keys::MAX_PERMUTATIONS) {
+        most_shuffles = count;
+    }
     Ok(Tests {
-        shuffles: Shuffles { count, seed: settings.get(&keys::SEED)?, survivors_at: None },
-        most_shuffles: settings.get(&keys::MAX_PERMUTATIONS)?,
+        shuffles,
+        most_shuffles,
         alpha,
         odds: settings.get(&keys::ODDS)?,
         test: settings.get(&keys::TEST)?,

@@ -1,0 +1,73 @@
+//! How many resamples a test takes. It may stop once more could not change its answer (Besag and Clifford, 1991).
+
+use serde::{Deserialize, Serialize};
+
+/// The answer is looked at after so many resamples, and again each time that they have doubled.
+const FIRST_LOOK: usize = 255;
+/// A search's best p is then known to a tenth of itself, and a lone signal's to a thirtieth.
+const ENOUGH_FOR_A_SEARCH: u32 = 100;
+const ENOUGH_ALONE: u32 = 1_000;
+/// In standard errors. Fewer than one test in 4,000 would have crossed the level had it gone on.
+const CLEAR: f64 = 3.5;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Shuffles {
+    /// The most resamples.
+    pub count: usize,
+    pub seed: u64,
+    /// The significance level, if the test may stop early.
+    pub level: Option<f64>,
+    pub wanted: Wanted,
+}
+
+/// What a test of several signals is for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Wanted {
+    /// Each signal's own p-value.
+    EachP,
+    /// The p-values of a search, which matter little if nothing can survive it.
+    Search,
+    /// Only on which side of the level each adjusted p-value is.
+    Survivors,
+}
+
+/// How many resamples have reached a signal's t.
+#[derive(Clone, Copy, Default)]
+pub struct Reached {
+    pub alone: u32,
+    /// By the signal or a weaker one.
+    pub by_any: u32,
+}
+
+impl Shuffles {
+    pub fn fixed(count: usize, seed: u64) -> Self {
+        Self { count, seed, level: None, wanted: Wanted::EachP }
+    }
+
+    pub fn wanting(self, wanted: Wanted) -> Self {
+        Self { wanted, ..self }
+    }
+
+    /// The count at which to look next, after `done` resamples. It never depends on the threads.
+    pub fn next_look(&self, done: usize) -> usize {
+        if self.level.is_some() { (2 * done + 1).max(FIRST_LOOK).min(self.count) } else { self.count }
+    }
+
+    /// Whether `done` resamples are enough. The signals are weakest first.
+    pub fn are_enough(&self, done: usize, reached: &[Reached]) -> bool {
+        let (Some(level), Some(best)) = (self.level, reached.last()) else { return done == self.count };
+        let at_the_level = level * done as f64;
+        let above = |reaching: u32| (f64::from(reaching) - at_the_level) / at_the_level.sqrt();
+        let is_clear = match self.wanted {
+            _ if reached.len() == 1 => best.alone >= ENOUGH_ALONE && above(best.alone) >= CLEAR,
+            Wanted::EachP => false,
+            Wanted::Search => best.by_any >= ENOUGH_FOR_A_SEARCH && above(best.by_any) >= CLEAR,
+            Wanted::Survivors => {
+                // Once one rule has failed, so have all the weaker ones.
+                let first_in_doubt = reached.iter().rev().find(|signal| above(signal.by_any) > -CLEAR);
+                first_in_doubt.is_none_or(|signal| above(signal.by_any) >= CLEAR)
+            }
+        };
+        is_clear || done == self.count
+    }
+}
