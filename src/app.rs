@@ -28,14 +28,16 @@ pub struct Performed {
 /// Does the study, and writes its report into the context's folder unless it is not wanted.
 pub fn perform(request: &Request, context: Context) -> Result<Performed> {
     let wants_report = !request.settings.has(&keys::NO_REPORT);
-    let path = context.folder.filter(|_| wants_report || request.settings.has(&keys::RESUME));
+    let path = if wants_report || request.settings.has(&keys::RESUME) { context.folder } else { None };
     let folder = path.map(Folder::lock).transpose()?;
-    let report_folder = folder.as_ref().filter(|_| wants_report);
+    let report_folder = if wants_report { folder.as_ref() } else { None };
     if let Some(folder) = report_folder {
         folder.check(&request.files())?;
     }
     let (performed, saved) = study(request, Context { folder: path, ..context })?;
-    if let Some(folder) = report_folder.filter(|_| performed.study.has_results()) {
+    if let Some(folder) = report_folder
+        && performed.study.has_results()
+    {
         request.on_threads(0, || performed.study.save_in(folder, context.progress))?;
     }
     if let Some(folder) = &folder {
@@ -72,7 +74,11 @@ pub fn inspect(request: &Request, progress: &Progress) -> Result<Study<Inspected
     let study = inspect::inspect(request, progress, |symbol, instrument| {
         export.as_mut().map_or(Ok(()), |export| export.add(symbol, instrument))
     })?;
-    export.filter(|_| !study.results.is_empty()).map(Export::finish).transpose()?;
+    if let Some(export) = export
+        && !study.results.is_empty()
+    {
+        export.finish()?;
+    }
     Ok(study)
 }
 

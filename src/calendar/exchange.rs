@@ -39,7 +39,8 @@ impl Exchange {
 
 fn observed(rule: &HolidayRule, year: i32) -> impl Iterator<Item = NaiveDate> {
     let is_equinox = matches!(rule, HolidayRule::JapaneseEquinox { .. });
-    let in_lieu = move |date: NaiveDate| date.succ_opt().filter(|_| is_equinox && date.weekday() == Weekday::Sun);
+    let in_lieu =
+        move |date: NaiveDate| if is_equinox && date.weekday() == Weekday::Sun { date.succ_opt() } else { None };
     rule.dates_in(year).into_iter().map(move |date| in_lieu(date).unwrap_or(date))
 }
 

@@ -64,7 +64,9 @@ fn completions(matches: &ArgMatches) -> Result<u8> {
 
 fn list_dates(rule: &str, settings: &Settings) -> Result<u8> {
     let (dates, warning) = dates(rule, settings)?;
-    if let Some(warning) = warning.filter(|_| !settings.has(&keys::QUIET)) {
+    if let Some(warning) = warning
+        && !settings.has(&keys::QUIET)
+    {
         console::complain("warning", &warning.to_string());
     }
     console::print(dates.iter().map(|date| format!("{date}\n")).collect::<String>().as_bytes()).map(|()| DONE)
@@ -135,7 +137,9 @@ fn redraw(path: &Path, request: &Request, progress: &Progress) -> Result<u8> {
     };
     let draw = || study.redraw(&path, &Folder::lock(&folder)?, progress);
     let notes = console::with_progress(progress, quiet, || request.on_threads(0, draw))?;
-    notes.iter().filter(|_| !quiet).for_each(|note| console::complain("note", note));
+    if !quiet {
+        notes.iter().for_each(|note| console::complain("note", note));
+    }
     let output = format!("{}Report: {}\n", study.summary(), folder.join("index.html").display());
     console::print(output.as_bytes()).map(|()| DONE)
 }

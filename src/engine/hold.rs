@@ -87,7 +87,7 @@ impl Hold {
     #[inline(always)]
     pub(super) fn quotes(self, instrument: &Instrument, bar: usize) -> Option<(Quote, Quote)> {
         if let Instrument::Returns(returns) = instrument {
-            return returns.quotes(bar).filter(|_| self.is_close_to_close());
+            return if self.is_close_to_close() { returns.quotes(bar) } else { None };
         }
         let entry_bar = bar.checked_sub(self.starts_the_day_before().into())?;
         let entry = instrument.at(entry_bar, self.from, bar, false, self.is_continuous())?;

@@ -83,7 +83,8 @@ impl<'a> Moves<'a> {
             dates: instrument.dates(),
             second: None,
         };
-        if let Some(prices) = unbroken(instrument).filter(|_| hold.is_close_to_close())
+        if let Some(prices) = unbroken(instrument)
+            && hold.is_close_to_close()
             && let Some(all) = close_to_close(instrument.dates(), calendar)
         {
             return Self { all: all.into(), ..empty(instrument, Quotes::Closes(prices)) };

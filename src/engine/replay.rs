@@ -30,7 +30,7 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
     let (sight, mut unlearnt) = (tape.moves.knowledge.sight, tape.moves.all.iter().peekable());
     let intraday = tape.moves.instrument.prices().and_then(|prices| prices.intraday.as_ref());
     // A pair's first market may trade after its second has been entered.
-    let intraday = intraday.filter(|_| tape.moves.has_one_clock());
+    let intraday = if tape.moves.has_one_clock() { intraday } else { None };
     let holding = terms.holding(tape.moves);
     let mut record = Record::of_sides(Vec::with_capacity(tape.len()));
     for (day, (found, known_bars)) in tape.scored().iter().zip(tape.moves.known_bars(tape.scored())).enumerate() {
@@ -53,7 +53,7 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
                 found.date
             ));
         }
-        record.sides.push(call.side.filter(|_| call.size != Some(0.0)));
+        record.sides.push(if call.size == Some(0.0) { None } else { call.side });
         if let Some(size) = call.size {
             record.sizes.resize(tape.len(), 1.0);
             record.sizes[day] = size;

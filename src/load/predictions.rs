@@ -23,7 +23,7 @@ impl Predictions {
         let heads = |&row: &usize| {
             table.width(row) > 1 && table.cells(row).any(|name| name.to_lowercase() == actual.to_lowercase())
         };
-        let header = (0..table.len().min(200)).filter(|_| !is_number(actual)).find(heads).unwrap_or(0);
+        let header = if is_number(actual) { 0 } else { (0..table.len().min(200)).find(heads).unwrap_or(0) };
         if table.cells(header).all(is_number) {
             return Err(table.error_at(header, "these are numbers, not the names of columns. Add a header"));
         }

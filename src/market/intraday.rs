@@ -66,9 +66,9 @@ impl Intraday {
     pub fn from(&self, bar: usize, place: u32) -> Option<(u32, Decimal)> {
         let day = self.day(bar);
         let tick = day.get(day.partition_point(|tick| tick.end < place))?;
-        match tick.open.get().filter(|_| self.start(tick) >= place && tick.end > place) {
-            Some(open) => Some((self.start(tick), open)),
-            None => Some((tick.end, tick.close.get()?)),
+        match tick.open.get() {
+            Some(open) if self.start(tick) >= place && tick.end > place => Some((self.start(tick), open)),
+            _ => Some((tick.end, tick.close.get()?)),
         }
     }
 
@@ -96,17 +96,15 @@ impl Intraday {
                 .filter(|tick| self.start(tick) < place)
         };
         let inside: Vec<&Tick> = (0..self.days.len()).filter_map(around).collect();
-        match inside
-            .last()
-            .filter(|_| inside.len() > (0..self.days.len()).filter_map(|bar| self.at(bar, place)).count())
-        {
-            Some(tick) => {
+        let priced_days = (0..self.days.len()).filter_map(|bar| self.at(bar, place)).count();
+        match inside.last() {
+            Some(tick) if inside.len() > priced_days => {
                 let [time, start, end] = [time, self.time(self.start(tick)), self.time(tick.end)].map(Point::Time);
                 Err(bad_data!(
                     "{time} falls inside the bar from {start} to {end}, so the file has no price then. Use one of those times, or finer bars"
                 ))
             }
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 }

@@ -27,7 +27,7 @@ impl Point {
     /// The date on the clock at a place in a trading day, which may start on the evening before.
     pub fn date_on_clock(day: NaiveDate, place: u32, day_start: NaiveTime) -> NaiveDate {
         let start = day_start.num_seconds_from_midnight();
-        day.pred_opt().filter(|_| start > 0 && place < DAY - start).unwrap_or(day)
+        if start > 0 && place < DAY - start { day.pred_opt().unwrap_or(day) } else { day }
     }
 
     /// A number that puts one day's points in order.

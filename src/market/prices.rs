@@ -133,7 +133,10 @@ impl Prices {
         {
             for tick in intraday.day(bar as usize) {
                 let moment = Moment { place: tick.end, ..scale.moment };
-                if let Some(close) = tick.close.get().filter(|_| entry.moment < moment && moment <= exit.moment) {
+                if let Some(close) = tick.close.get()
+                    && entry.moment < moment
+                    && moment <= exit.moment
+                {
                     let bar = Bar {
                         date: moment.date,
                         open: tick.open.get(),

@@ -370,7 +370,7 @@ impl<'a> Parser<'a> {
         }
         let date = |parser: &mut Self| {
             parser.token(is_numeric, "a date such as 2020-06-30", |token| {
-                token.parse().ok().filter(|_| token.find('-') == Some(4))
+                if token.find('-') == Some(4) { token.parse().ok() } else { None }
             })
         };
         let first: NaiveDate = date(self)?;

@@ -60,7 +60,8 @@ impl Candidates {
                 found.duplicates += 1;
                 continue;
             }
-            let test = known(&days.complement()).filter(|_| need_of_others).unwrap_or(found.tests.len());
+            let opposite = if need_of_others { known(&days.complement()) } else { None };
+            let test = opposite.unwrap_or(found.tests.len());
             if test == found.tests.len() {
                 found.tests.push(found.list.len());
             }

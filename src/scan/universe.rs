@@ -118,7 +118,7 @@ impl Universe {
         let written = families
             .iter()
             .flat_map(|(place, family)| family.rules().map(move |rule| rule.map_err(|cause| cause.at(place))));
-        windows().filter(|_| self.windows).map(Ok).chain(written).collect()
+        if self.windows { windows().map(Ok).chain(written).collect() } else { written.collect() }
     }
 }
 

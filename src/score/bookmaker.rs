@@ -107,7 +107,8 @@ pub struct Bookmaker {
 impl Bookmaker {
     fn new(winnings: Option<f64>, bets: f64, moves: f64) -> Self {
         // Calling every day one way wins exactly nothing, whatever the rounding.
-        let winnings = winnings.filter(|_| bets > 0.0).map(|won| if won.abs() < 1e-11 * bets { 0.0 } else { won });
+        let winnings =
+            if bets > 0.0 { winnings.map(|won| if won.abs() < 1e-11 * bets { 0.0 } else { won }) } else { None };
         Self {
             informedness: winnings.map(|won| won / moves),
             edge_per_bet: winnings.map(|won| won / bets),
@@ -130,8 +131,11 @@ impl Payoffs {
             winners.iter().for_each(|&winner| seen.add(winner));
         }
         let pay = |(day, &winner): (usize, &Option<Side>)| {
-            let payoff =
-                winner.and_then(|winner| seen.payoff(winner)).filter(|_| odds == Odds::Sample || day >= WARM_UP);
+            let payoff = if odds == Odds::Sample || day >= WARM_UP {
+                winner.and_then(|winner| seen.payoff(winner))
+            } else {
+                None
+            };
             if odds == Odds::Trailing {
                 seen.add(winner);
             }

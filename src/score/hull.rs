@@ -72,10 +72,14 @@ impl Hull {
 
     /// The mix that has the highest recall at this fallout (0 to 1).
     pub fn mix(&self, fallout: f64) -> Option<Mix> {
-        let before = self.0.iter().rposition(|point| point.fallout <= fallout).filter(|_| fallout <= 1.0)?;
+        if fallout > 1.0 {
+            return None;
+        }
+        let before = self.0.iter().rposition(|point| point.fallout <= fallout)?;
         let first = self.0[before];
-        let Some(&second) = self.0.get(before + 1).filter(|_| first.fallout < fallout) else {
-            return Some(Mix::only(first));
+        let second = match self.0.get(before + 1) {
+            Some(&second) if first.fallout < fallout => second,
+            _ => return Some(Mix::only(first)),
         };
         let second_share = (fallout - first.fallout) / (second.fallout - first.fallout);
         Some(Mix {

@@ -141,7 +141,10 @@ impl Earnings {
     /// Half the width of net's interval.
     fn margin(&self, returns: &[f64]) -> Option<f64> {
         let blocks: Vec<f64> = returns.chunks(BLOCK).map(|block| block.iter().sum()).collect();
-        let spread = stats::deviation(&blocks).filter(|_| !self.compounds && self.trades.len() >= MIN_TRADES)?;
+        if self.compounds || self.trades.len() < MIN_TRADES {
+            return None;
+        }
+        let spread = stats::deviation(&blocks)?;
         Some(Z_95 * spread * (blocks.len() as f64).sqrt() * self.capital.to_f64())
     }
 

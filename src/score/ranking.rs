@@ -93,15 +93,14 @@ impl Ranking {
 
     /// The ROC curve as (fallout, recall), from (0, 0) to (1, 1). It is empty with one class only.
     pub fn roc(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.cuts
-            .iter()
-            .filter(|_| self.has_both_classes())
-            .map(|cut| (cut.false_alarms / self.negatives, cut.hits / self.positives))
+        let cuts = if self.has_both_classes() { &self.cuts[..] } else { &[] };
+        cuts.iter().map(|cut| (cut.false_alarms / self.negatives, cut.hits / self.positives))
     }
 
     /// The precision-recall curve as (recall, precision). It is empty without a positive case.
     pub fn precision_recall(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.cuts[1..].iter().filter(|_| self.positives > 0.0).map(|cut| (cut.hits / self.positives, cut.precision()))
+        let cuts = if self.positives > 0.0 { &self.cuts[1..] } else { &[] };
+        cuts.iter().map(|cut| (cut.hits / self.positives, cut.precision()))
     }
 
     /// Recall less fallout at each threshold, as (threshold, informedness), from the highest.
@@ -122,7 +121,10 @@ impl Ranking {
         let (pairs, n) = (self.positives * self.negatives, self.positives + self.negatives);
         let ties: f64 = self.steps().map(|(a, b)| b.called() - a.called()).map(|tied| tied.powi(3) - tied).sum();
         let spread = (pairs / 12.0 * (n + 1.0 - ties / (n * (n - 1.0)))).sqrt();
-        let z = ratio((self.auc()? - 0.5).abs() * pairs - 0.5, spread).filter(|_| self.cuts.len() > 2)?;
+        if self.cuts.len() <= 2 {
+            return None;
+        }
+        let z = ratio((self.auc()? - 0.5).abs() * pairs - 0.5, spread)?;
         Some((2.0 * upper_tail(z)).min(1.0))
     }
 
@@ -153,8 +155,11 @@ impl Ranking {
 
     /// The share of the positive cases that lie in this top share (0 to 1) of all cases.
     pub fn gain(&self, share: f64) -> Option<f64> {
-        ratio(self.hits_among_top(share * (self.positives + self.negatives)), self.positives)
-            .filter(|_| (0.0..=1.0).contains(&share))
+        if (0.0..=1.0).contains(&share) {
+            ratio(self.hits_among_top(share * (self.positives + self.negatives)), self.positives)
+        } else {
+            None
+        }
     }
 
     /// The gain over what a random choice of that share would give.

@@ -41,7 +41,11 @@ impl RegressionScores {
             mse: Some(mse),
             rmse: Some(mse.sqrt()),
             r2: unexplained.map(|share| 1.0 - share),
-            adjusted_r2: unexplained.filter(|_| freedom > 0.0).map(|share| 1.0 - share * (cases - 1.0) / freedom),
+            adjusted_r2: if freedom > 0.0 {
+                unexplained.map(|share| 1.0 - share * (cases - 1.0) / freedom)
+            } else {
+                None
+            },
         })
     }
 }

@@ -247,7 +247,7 @@ impl Contrast {
 
     /// The test's outcome, with the effect measured per unit of `divisor`.
     pub fn significance(&self, p: Option<f64>, divisor: f64) -> Significance {
-        let effect = ratio(self.sum, divisor).filter(|_| self.weight > 0.0);
+        let effect = if self.weight > 0.0 { ratio(self.sum, divisor) } else { None };
         let margin = self.error(divisor).and_then(|error| Some(error * quantile_95(self.blocks - 1)?));
         let interval = effect.zip(margin).map(|(effect, margin)| (effect - margin, effect + margin));
         Significance { t: Some(self.t), p, effect, interval }

@@ -120,6 +120,6 @@ impl<'a> History<'a> {
 
     /// The side of an expected return that is large enough to pay for the trade.
     pub(crate) fn side_worth_taking(&self, expected_return: f64) -> Option<Side> {
-        Side::of(expected_return).filter(|_| expected_return.abs() > self.round_trip_cost)
+        if expected_return.abs() > self.round_trip_cost { Side::of(expected_return) } else { None }
     }
 }

@@ -23,7 +23,8 @@ pub fn standings<D: Draft>(symbols: Vec<String>, drafts: &[D], alpha: f64) -> Ve
         let OwnP { p, permutations } = *own.get(at)?;
         Some(AcrossList { p, permutations, symbols: own.len(), p_holm: holm[at], p_bh: bh[at] })
     };
-    let traded: Vec<f64> = drafts.iter().filter_map(Draft::trial).map(|(_, p)| p).filter(|_| !own.is_empty()).collect();
+    let traded: Vec<f64> =
+        if own.is_empty() { vec![] } else { drafts.iter().filter_map(Draft::trial).map(|(_, p)| p).collect() };
     let mut trials = multiple::holm(&traded).into_iter();
     let mut standings = Vec::new();
     for (at, (symbol, draft)) in symbols.into_iter().zip(drafts).enumerate() {

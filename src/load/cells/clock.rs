@@ -49,7 +49,11 @@ impl Stamp {
 
     pub fn trading_date(&self, options: &ReadOptions) -> NaiveDate {
         let local = self.on_market_clock(options);
-        local.date().succ_opt().filter(|_| options.opens_next_day(local.time())).unwrap_or(local.date())
+        if options.opens_next_day(local.time()) {
+            local.date().succ_opt().unwrap_or(local.date())
+        } else {
+            local.date()
+        }
     }
 }
 

@@ -236,7 +236,7 @@ fn year_last(pattern: &str, cell: &[u8]) -> Option<NaiveDate> {
     };
     let year = Some((pair(c1, c2)? * 100 + pair(y1, y2)?) as i32).filter(|year| YEARS.contains(year))?;
     let (month, day) = if first == b'm' { (left, right) } else { (right, left) };
-    NaiveDate::from_ymd_opt(year, month, day).filter(|_| before_year == again && first != second)
+    if before_year == again && first != second { NaiveDate::from_ymd_opt(year, month, day) } else { None }
 }
 
 #[inline(always)]
@@ -256,8 +256,10 @@ fn by_pattern(pattern: &str, items: &[Item<'static>], cell: &str) -> Option<Stam
     let digits = cell.bytes().take_while(u8::is_ascii_digit).count();
     let mut date = if parsed.day().is_none() && parsed.ordinal().is_none() {
         // A bare month or year stands for its last day.
-        let first = NaiveDate::from_ymd_opt(parsed.year()?, parsed.month().unwrap_or(12), 1)
-            .filter(|_| rest.is_empty() && (!undelimited || digits == 6))?;
+        if !rest.is_empty() || undelimited && digits != 6 {
+            return None;
+        }
+        let first = NaiveDate::from_ymd_opt(parsed.year()?, parsed.month().unwrap_or(12), 1)?;
         first.checked_add_months(Months::new(1))?.pred_opt()?
     } else if undelimited && !matches!(digits, 8 | 12 | 14)
         || !undelimited && rest.starts_with(|c: char| c.is_ascii_digit())

@@ -48,7 +48,7 @@ impl Mark {
     }
 
     pub fn parse(self, cell: &str) -> Option<Decimal> {
-        let direct = || cell.parse().ok().filter(|_| self == Self::Point && !cell.contains('_'));
+        let direct = || if self == Self::Point && !cell.contains('_') { cell.parse().ok() } else { None };
         self.parse_usual(cell.as_bytes()).get().or_else(direct).or_else(|| decimal(&self.plain(cell)?))
     }
 
@@ -152,7 +152,8 @@ mod tests {
             assert!(short.is_none() || short.get() == cell.parse().ok());
             let plain = cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
             if let Some(number) = Mark::Point.parse_usual(cell.as_bytes()).get() {
-                assert_eq!(Some(number.to_string()), cell.parse::<Decimal>().ok().filter(|_| plain).map(|n| n.to_string()));
+                assert!(plain);
+                assert_eq!(number.to_string(), cell.parse::<Decimal>().unwrap().to_string());
             }
         }
     }

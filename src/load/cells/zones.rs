@@ -40,7 +40,13 @@ pub fn named(name: &str) -> Option<Tz> {
         "ET" => Some(America::New_York),
         "CT" => Some(America::Chicago),
         "PT" => Some(America::Los_Angeles),
-        _ => name.parse().ok().filter(|_| name.contains(|c: char| c.is_lowercase())),
+        _ => {
+            if name.contains(|c: char| c.is_lowercase()) {
+                name.parse().ok()
+            } else {
+                None
+            }
+        }
     }
 }
 

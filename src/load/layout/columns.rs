@@ -125,9 +125,12 @@ pub fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Resul
     let lists_past_splits = split.is_none() || split == called("stocksplits");
     let Some(close) = close.filter(|&close| chosen.is_none_or(|chosen| chosen == close)) else {
         let close_is_adjusted = adjusted.is_some() && chosen.is_none_or(|chosen| Some(chosen) == adjusted);
-        let open = called("adjopen").or(called("adjustedopen")).filter(|_| close_is_adjusted);
-        let split =
-            split.filter(|_| chosen.is_some() && [Role::Open, Role::High, Role::Low].map(best).contains(&chosen));
+        let open = if close_is_adjusted { called("adjopen").or(called("adjustedopen")) } else { None };
+        let split = if chosen.is_some() && [Role::Open, Role::High, Role::Low].map(best).contains(&chosen) {
+            split
+        } else {
+            None
+        };
         let columns = Columns { open, split, spread, close_is_adjusted, lists_past_splits, ..Columns::default() };
         return Ok(chosen.or(adjusted).map(|close| Columns { close, ..columns }));
     };
@@ -143,8 +146,8 @@ pub fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Resul
         close,
         factor: adjusting(Role::Factor),
         shares: adjusting(Role::Shares),
-        total_return: adjusting(Role::Return).filter(|_| is_crsp),
-        volume: best(Role::Volume).filter(|_| options.reads_volume || layout.has_a_six_day_week()),
+        total_return: if is_crsp { adjusting(Role::Return) } else { None },
+        volume: if options.reads_volume || layout.has_a_six_day_week() { best(Role::Volume) } else { None },
         delisting: best(Role::Delisting),
         marks_quotes: is_crsp,
         open: best(Role::Open),

@@ -177,7 +177,8 @@ impl<'a> Layout<'a> {
         let has_offsets = self.stamp(first).ok().flatten().is_some_and(|stamp| stamp.offset.is_some());
         self.zone = match self.clock {
             Some(FileClock::Zone(zone)) => Some(zone),
-            _ => zones::named(last_word).or(options.tz.filter(|_| !has_offsets)),
+            _ if has_offsets => zones::named(last_word),
+            _ => zones::named(last_word).or(options.tz),
         };
         let letters = |zone: &Tz, month| {
             zone.with_ymd_and_hms(2020, month, 1, 0, 0, 0).single().map(|time| time.format("%Z").to_string())
@@ -243,7 +244,9 @@ impl<'a> Layout<'a> {
         if let Some(column) = self.time {
             stamp = self.at_time(stamp.local.date(), row, column)?;
         }
-        if let Some(clock) = self.clock.filter(|_| stamp.offset.is_none()) {
+        if let Some(clock) = self.clock
+            && stamp.offset.is_none()
+        {
             stamp.offset = Some(clock.offset(stamp.local));
         }
         if let Some(zone) = self.shares_letters

@@ -79,7 +79,8 @@ fn named<'a>(table: &Table, sections: &'a [Section], wanted: &str) -> Result<&'a
     let fitting: Vec<_> =
         sections.iter().filter(|section| section.title.to_lowercase().contains(&wanted.to_lowercase())).collect();
     let numbered = wanted.parse::<usize>().ok().and_then(|number| sections.get(number.checked_sub(1)?));
-    numbered.or(fitting.first().copied().filter(|_| fitting.len() == 1)).ok_or_else(|| {
+    let only = if let [only] = fitting[..] { Some(only) } else { None };
+    numbered.or(only).ok_or_else(|| {
         let titles = sections.iter().zip(1..).map(|(section, number)| format!("{number} {}", section.title));
         table.error(format!(
             "--sheet `{}` does not name exactly one table. Give its number: {}",

@@ -110,7 +110,8 @@ fn parts(layout: &Layout, options: &ReadOptions, all: Vec<usize>, is_long: bool)
         values.iter().map(|&column| layout.names[column]).any(|name| is_bar_field(name) && !is_symbol(name));
     let named = if has_fields || options.column.is_some() { by_name(layout, &values, options)? } else { None };
     let returns = values.iter().copied().find(|&column| Role::Return.names(layout.names[column]));
-    let returns = returns.filter(|_| options.returns.is_some() && options.column.is_none() && (has_fields || is_long));
+    let returns =
+        if options.returns.is_some() && options.column.is_none() && (has_fields || is_long) { returns } else { None };
     let named = returns.map(|close| Columns { close, ..Columns::default() }).or(named);
     let columns = match (named, numeric.as_slice()) {
         (Some(columns), _) => columns,

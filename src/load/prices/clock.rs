@@ -72,9 +72,7 @@ pub fn refuse_shifted_dates(origin: &Origin, rows: &Rows, options: &ReadOptions)
     };
     let (shifted, message) = match options.day_ends {
         None => (
-            late_on(Weekday::Sun)
-                .filter(|_| !has(Weekday::Sat))
-                .or(late_on(Weekday::Sat).filter(|_| !has(Weekday::Fri))),
+            [Weekday::Sun, Weekday::Sat].into_iter().filter(|day| !has(day.pred())).find_map(late_on),
             "this daily bar is stamped late on a weekend, so the dates may be a day early. If the stamps are UTC, give \
             the market's zone with --tz, such as Asia/Tokyo. If they mark the start of the next day, give that time with \
             --day-ends: for currencies, --tz America/New_York --day-ends 17:00. If the dates are right, give --day-ends 24:00",

@@ -141,7 +141,7 @@ impl Collected {
             return stamp;
         }
         let is_left_out = !head.plan.filters.is_empty() && !is_wanted(head, layout, row) && table.filled_width(row) > 1;
-        let fault = stamp.err().filter(|_| !is_left_out).map(|error| (symbol(head, layout, row), error));
+        let fault = if is_left_out { None } else { stamp.err().map(|error| (symbol(head, layout, row), error)) };
         let has_number = head.plan.parts.iter().any(|part| is_number(table.cell(row, part.columns.close)));
         self.undated.push(Undated { line: table.line(row), has_number, fault });
         if !layout.is_footer(row) || self.undated.len() > LONGEST_FOOTER {

@@ -12,7 +12,8 @@ pub fn apply(rows: &mut Rows, columns: &Columns, closes_are_returns: bool) -> Op
     let last = (0..rows.len()).max_by_key(|&row| rows.stamps.instant(row))?;
     let (close, own) = (rows.get(Field::Close, last), rows.get(Field::Return, last));
     let listed = rows.get(Field::Delisting, last);
-    let delisting = listed.or(own.filter(|_| close.is_none())).filter(|change| !change.is_zero())?;
+    let (own_if_priced, own_if_unpriced) = if close.is_some() { (own, None) } else { (None, own) };
+    let delisting = listed.or(own_if_unpriced).filter(|change| !change.is_zero())?;
     let compounded = |change: Option<Decimal>| {
         (Decimal::ONE + change.unwrap_or_default())
             .checked_mul(Decimal::ONE + delisting)
@@ -27,7 +28,7 @@ pub fn apply(rows: &mut Rows, columns: &Columns, closes_are_returns: bool) -> Op
     let value = rows.close(latest).checked_mul(Decimal::ONE + delisting)?.normalize();
     rows.set(Field::Close, last, Some(value));
     if columns.total_return.is_some() && (own.is_some() || close.is_none()) {
-        rows.set(Field::Return, last, compounded(own.filter(|_| close.is_some())));
+        rows.set(Field::Return, last, compounded(own_if_priced));
     }
     Some(delisting)
 }

@@ -50,7 +50,8 @@ pub fn of_moves(instrument: &Instrument) -> Vec<Doubtful> {
     // The day that undoes a leap may be three quarters of its size.
     for at in (0..ratios.len()).filter(|&at| (ratios[at] - 1.0).abs() > LEAP.0 * 0.7) {
         let Some(own) = change(at) else { continue };
-        let usual = NEIGHBOURS.into_iter().filter(|_| own.abs() >= LEAP.0).filter_map(|days| {
+        let spans: &[usize] = if own.abs() >= LEAP.0 { &NEIGHBOURS } else { &[] };
+        let usual = spans.iter().copied().filter_map(|days| {
             let near = (at.saturating_sub(days)..at).chain(at + 2..at + 2 + days).filter_map(change);
             let (count, sum) = near.fold((0, 0.0), |(count, sum), change| (count + 1, sum + change.abs()));
             (count >= FEWEST_NEIGHBOURS).then(|| sum / count as f64)

@@ -120,7 +120,9 @@ fn adjusted(source: &Source, days: &mut TradingDays) -> Result<(Restated, Adjust
             let restated = factors::restate(&mut days.rows, columns)?;
             let mut adjustment = adjust::adjust(origin, &days.rows, columns, options)?;
             let is_total = !options.price_only && !columns.chosen;
-            adjustment.method = restated.method.filter(|_| is_total).unwrap_or(adjustment.method);
+            if is_total {
+                adjustment.method = restated.method.unwrap_or(adjustment.method);
+            }
             Ok((restated, adjustment))
         }
     }

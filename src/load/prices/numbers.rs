@@ -31,7 +31,7 @@ pub fn unusual(head: &Head, table: &Table, row: usize, column: usize) -> Result<
             options.returns?
         })
     };
-    let as_ratio = || ratio(cell, head.mark).filter(|_| Role::Split.names(name));
+    let as_ratio = || if Role::Split.names(name) { ratio(cell, head.mark) } else { None };
     let remedy = match head.mark.parse(cell).or_else(in_percent).or_else(as_ratio) {
         Some(number) if to_f64(number).abs() < 1e15 => return Ok(Packed::new(Some(number))),
         Some(_) => "is past the limit of 10^15. Correct the cell",

@@ -142,7 +142,7 @@ fn part_number(name: &str) -> Option<u64> {
     let number = rest.split(['.', '-', '_']).next()?;
     // People number their own text files too, as 0.csv or data_0.csv.
     let is_a_writers = has_extension(Path::new(name), "parquet pq") || name.starts_with("part") || number.len() == 8;
-    u64::from_str_radix(number, 16).ok().filter(|_| is_a_writers)
+    if is_a_writers { u64::from_str_radix(number, 16).ok() } else { None }
 }
 
 /// Tickers can be numbers too, but parts are counted from zero.

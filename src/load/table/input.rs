@@ -167,7 +167,7 @@ impl Input {
 
     /// The file's one true path, if it is a file that exists.
     pub(crate) fn on_disk(&self) -> Option<PathBuf> {
-        fs::canonicalize(&self.path).ok().filter(|_| !matches!(self.place, Place::Memory(_)))
+        if !matches!(self.place, Place::Memory(_)) { fs::canonicalize(&self.path).ok() } else { None }
     }
 
     /// Equal for two ways of naming one file.

@@ -82,7 +82,7 @@ fn bars(prices: &Prices) -> Vec<Row> {
 
 /// The continuous series as the adjusted close, beside the bars of the contract that is held, if it is a chain.
 fn spliced(instrument: &Instrument) -> Result<Vec<Row>> {
-    let held = instrument.prices().filter(|_| matches!(instrument, Instrument::Chain(_)));
+    let held = if matches!(instrument, Instrument::Chain(_)) { instrument.prices() } else { None };
     let mut rows = Vec::new();
     for (at, past) in instrument.past_bars().into_iter().enumerate() {
         let level = rounded(past.close).map_err(|_| {

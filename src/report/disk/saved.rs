@@ -41,12 +41,12 @@ pub fn redraw<R: Reported>(
     progress: &Progress,
 ) -> Result<Vec<String>> {
     let is_in_place = part_of(study, folder.path()).is_some_and(|there| there.to_text().ok() == study.to_text().ok());
-    folder.check(&Vec::from_iter(read_from.canonicalize().ok().filter(|_| !is_in_place)))?;
+    folder.check(&if is_in_place { vec![] } else { Vec::from_iter(read_from.canonicalize()) })?;
     let origin = if is_in_place { Some(folder.path()) } else { read_from.ends_with(RESULT).then(|| parent(read_from)) };
     let (staged, is_bare) = (Staged::new(folder)?, AtomicBool::new(false));
-    let carry_tables = |place: &str| match origin.filter(|_| !is_in_place) {
-        Some(origin) => copy_tables(&staged, origin, place),
-        None => Ok(()),
+    let carry_tables = |place: &str| match origin {
+        Some(origin) if !is_in_place => copy_tables(&staged, origin, place),
+        _ => Ok(()),
     };
     add_study(&staged, study, progress, |at, place| {
         match origin.and_then(|origin| part_of(study, &origin.join(place))) {

@@ -118,8 +118,9 @@ pub fn basket(listed: &Orders) -> Result<Sheet> {
         .with("AuxPrice", price_if(OrderType::Stop))
         .with("BasketTag", tag);
     if orders.iter().any(is_timed) {
-        let after =
-            |order: &OrderRow| Some(order.time.filter(|_| is_timed(order))?.format("%Y%m%d %H:%M:%S UTC").to_string());
+        let after = |order: &OrderRow| {
+            if is_timed(order) { Some(order.time?.format("%Y%m%d %H:%M:%S UTC").to_string()) } else { None }
+        };
         sheet = sheet.with("GoodAfter", after);
     }
     if orders.iter().any(|order| order.broker.bracket.is_some()) {

@@ -72,7 +72,7 @@ fn in_words(rule: &str) -> String {
 
 /// What a reader should know of any list of coming trades.
 pub fn notes(study: &Study<OutlookResult>) -> Vec<String> {
-    let alone = study.results.first().filter(|_| study.list.is_none()).map(|result| &*result.symbol);
+    let alone = if study.list.is_none() { study.results.first().map(|result| &*result.symbol) } else { None };
     vec![format!("The trades are {}.", terms::trading(study, alone)), READING.into()]
 }
 

@@ -282,7 +282,7 @@ impl Reported for ScoreResult {
 }
 
 fn alone<R>(study: &Study<R>) -> Option<&R> {
-    study.results.first().filter(|_| study.list.is_none())
+    if study.list.is_none() { study.results.first() } else { None }
 }
 
 fn by_symbol<R: Listed>(study: &Study<R>) -> Vec<String> {

@@ -74,7 +74,9 @@ pub fn luck_and_costs(result: &RunResult, detail: &RunDetail) -> Vec<Chart> {
         Axis::of("Round-trip cost (bp)"),
         Axis::money("Net"),
     );
-    if let Some(break_even) = result.pnl.break_even_bp.filter(|_| detail.traded > 0.0) {
+    if let Some(break_even) = result.pnl.break_even_bp
+        && detail.traded > 0.0
+    {
         let net_at = |cost: f64| (cost, result.pnl.gross.to_f64() - cost / 1e4 * detail.traded);
         let paid = result.pnl.costs.to_f64() / detail.traded * 1e4;
         costs = (costs.with("", GREY, Shape::Level(0.0)))
@@ -110,11 +112,8 @@ pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
     sizes.sort_by(f64::total_cmp);
     // One wild month must not wash the colour out of all the others.
     let limit = sizes.get(sizes.len() * 19 / 20).copied();
-    let months = detail
-        .months
-        .iter()
-        .filter(|_| limit.is_some())
-        .map(|&(year, month, net)| ((year.into(), month.into()), net.into()));
+    let months = if limit.is_some() { &detail.months[..] } else { &[] };
+    let months = months.iter().map(|&(year, month, net)| ((year.into(), month.into()), net.into()));
     drawable([
         rolling("rolling-informedness", "Informedness", "Informedness", &detail.rolling_informedness, BLUE),
         rolling("rolling-net", "Net", &figures::in_money("Net"), &detail.rolling_net, ORANGE),

@@ -88,16 +88,20 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
             terms::terms(study, Some(&result.symbol))
         ),
         headline: headline(study, result, &luck),
-        sequels: history::alive(result.verdict, result.recent.as_ref().filter(|_| returns.effect.is_some()), study.bar)
-            .into_iter()
-            .chain(controls::sentence(&result.controls, returns.effect, result.without_controls, bar))
-            .chain(result.without_exits.as_ref().map(|whole| {
-                format!(
-                    "Without the stop or target they {}, and the p-value is of those whole moves.",
-                    wording::outcome(whole)
-                )
-            }))
-            .collect(),
+        sequels: history::alive(
+            result.verdict,
+            if returns.effect.is_some() { result.recent.as_ref() } else { None },
+            study.bar,
+        )
+        .into_iter()
+        .chain(controls::sentence(&result.controls, returns.effect, result.without_controls, bar))
+        .chain(result.without_exits.as_ref().map(|whole| {
+            format!(
+                "Without the stop or target they {}, and the p-value is of those whole moves.",
+                wording::outcome(whole)
+            )
+        }))
+        .collect(),
         tone: if wording::is_dated_late(&result.findings) {
             Tone::Bad
         } else {

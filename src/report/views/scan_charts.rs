@@ -145,10 +145,8 @@ pub fn slots(slots: &[SlotProfile]) -> Vec<Chart> {
         .with("", GREY, Shape::Level(0.0))
         .with("", BLUE, Shape::Line([(0.5, 0.0)].into_iter().chain((1..).map(f64::from).zip(sums)).collect())),
     ];
-    charts
-        .into_iter()
-        .filter(|_| !slots.is_empty())
-        .filter(Chart::has_data)
-        .map(|chart| Chart { large: slots.len() > 16, ..chart })
-        .collect()
+    if slots.is_empty() {
+        return vec![];
+    }
+    charts.into_iter().filter(Chart::has_data).map(|chart| Chart { large: slots.len() > 16, ..chart }).collect()
 }

@@ -140,9 +140,9 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
 
 /// A rule, with its slot if slots were tried.
 fn named(study: &Study<ScanResult>, rule: &ScannedRule) -> String {
-    match rule.hold.as_ref().filter(|_| !study.setting(&keys::SLOTS).is_null()) {
-        Some(hold) => format!("{} at {hold}", rule.rule),
-        None => rule.rule.clone(),
+    match &rule.hold {
+        Some(hold) if !study.setting(&keys::SLOTS).is_null() => format!("{} at {hold}", rule.rule),
+        _ => rule.rule.clone(),
     }
 }
 
@@ -251,7 +251,9 @@ pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
         "Lately",
         "Copies",
     ];
-    columns.extend(["Effect", "Break-even"].into_iter().filter(|_| !study.setting(&keys::SLOTS).is_null()));
+    if !study.setting(&keys::SLOTS).is_null() {
+        columns.extend(["Effect", "Break-even"]);
+    }
     let mut tables = vec![terminal::table(&leaderboard(study, result), &columns, 10)];
     if let Some(unseen) = &result.out_of_sample {
         tables.extend([
@@ -432,11 +434,13 @@ fn picks_table(unseen: &OutOfSample) -> Table {
             Cell::money(before.net),
             Cell::money(after.net),
         ];
-        row.extend(
-            [Cell::text(step.traded_on.first.format("%Y")), Cell::count(step.picks.len()), Cell::money(step.net)]
-                .into_iter()
-                .filter(|_| walks),
-        );
+        if walks {
+            row.extend([
+                Cell::text(step.traded_on.first.format("%Y")),
+                Cell::count(step.picks.len()),
+                Cell::money(step.net),
+            ]);
+        }
         row
     });
     let columns = [

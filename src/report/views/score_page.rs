@@ -66,7 +66,7 @@ const MEASURES: [Measure; 30] = [
     ("Chi-squared|Whether calls and outcomes are related, if cases are independent", |r| of_test(r, r.overall.chi_squared)),
     ("G-squared|The likelihood-ratio form of that test", |r| of_test(r, r.overall.g_squared)),
     ("Fisher's p|The exact form, for two classes", |r| r.overall.fisher_p.map(Cell::p)),
-    ("Pesaran-Timmermann|Whether accuracy beats chance, for two classes", |r| of_test(r, r.overall.pesaran_timmermann).filter(|_| r.labels.len() == 2)),
+    ("Pesaran-Timmermann|Whether accuracy beats chance, for two classes", |r| if r.labels.len() == 2 { of_test(r, r.overall.pesaran_timmermann) } else { None }),
     ("Informedness by prevalence|With classes weighted as some tools do", |r| of_table(r, r.overall.prevalence_weighted_informedness)),
     ("Error rate|The share of wrong calls", |r| of_table(r, r.overall.error_rate)),
     ("Conditional entropy|Bits of doubt left after the call", |r| of_table(r, r.overall.conditional_entropy)),
@@ -133,7 +133,10 @@ pub fn class_table(result: &ScoreResult) -> Table {
 }
 
 fn confusion_tables(result: &ScoreResult) -> Vec<Table> {
-    let Some(table) = result.table.as_ref().filter(|_| result.labels.len() <= MAX_SHOWN_CLASSES) else { return vec![] };
+    let Some(table) = &result.table else { return vec![] };
+    if result.labels.len() > MAX_SHOWN_CLASSES {
+        return vec![];
+    }
     let grid = |caption: &str, cell: &dyn Fn(usize, usize, u64) -> Cell| {
         let row = |(call, (label, counts)): (usize, (&String, &Vec<u64>))| {
             [Cell::text(label)]

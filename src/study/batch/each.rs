@@ -183,7 +183,9 @@ impl<'a, T: Task> Batch<'a, T> {
         let reused = done.iter().filter(|one| one.reused).count();
         if in_list {
             let is_judged = standings.iter().any(|standing| standing.across_list.is_some());
-            study.warn(list::floor_warning(done.len(), &self.setup.tests).filter(|_| is_judged).as_slice());
+            if is_judged {
+                study.warn(list::floor_warning(done.len(), &self.setup.tests).as_slice());
+            }
             let members = standings.iter().filter_map(|standing| standing.journal.as_ref());
             let journal = self.journal.is_some().then(|| OtherLooks::of_pool(members));
             if self.report {

@@ -109,7 +109,9 @@ impl Assembly {
                 })
                 .collect(),
         };
-        if let Some((hedge, _)) = self.versus.as_ref().filter(|_| symbols.len() > 1 || inputs.len() > 1) {
+        if let Some((hedge, _)) = self.versus.as_ref()
+            && (symbols.len() > 1 || inputs.len() > 1)
+        {
             symbols.retain(|(name, _)| !name.eq_ignore_ascii_case(hedge));
         }
         symbols.into_iter().map(|(name, own)| (name, own.and_then(|own| self.instrument(own)))).collect()

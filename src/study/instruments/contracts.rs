@@ -68,7 +68,7 @@ fn parse(name: &str) -> Option<Name<'_>> {
 pub fn look_like_contracts(symbols: &[&str]) -> bool {
     let roots: Option<Vec<&str>> = symbols
         .iter()
-        .map(|symbol| Some(parse(symbol).filter(|_| symbol.contains(char::is_alphabetic))?.root))
+        .map(|symbol| if symbol.contains(char::is_alphabetic) { Some(parse(symbol)?.root) } else { None })
         .collect();
     roots.is_some_and(|roots| roots.len() > 1 && roots[1..].contains(&roots[0]))
 }

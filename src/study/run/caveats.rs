@@ -68,7 +68,10 @@ pub fn size_note(plan: Option<&Plan>, record: &Record) -> Option<String> {
 
 /// Says so if clipping moved the effect by a quarter of its interval's half-width or more.
 fn clipping_note(scored: &Scored, sides: &[Option<Side>], returns: Significance) -> Option<String> {
-    let (effect, (_, high)) = (returns.effect.filter(|_| scored.setup.tests.clip)?, returns.interval?);
+    if !scored.setup.tests.clip {
+        return None;
+    }
+    let (effect, (_, high)) = (returns.effect?, returns.interval?);
     let whole = returns_sample(&scored.tape, &Tests { clip: false, ..scored.setup.tests });
     let unclipped = whole.contrast(Called::new(sides).signal()).effect()?;
     ((unclipped - effect).abs() >= (high - effect) / 4.0).then(|| {

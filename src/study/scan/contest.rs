@@ -79,7 +79,7 @@ impl Contest {
         let shuffles = subject.setup.tests.shuffles.wanting(Wanted::Survivors);
         let test = || resample(&self.sample, &self.candidates.signals(), shuffles, subject.progress);
         let fresh = (count.is_none() && done.is_none()).then(test).transpose()?;
-        let test = done.or(fresh.as_ref()).filter(|_| count.is_none());
+        let test = if count.is_none() { done.or(fresh.as_ref()) } else { None };
         let survives = |entry: &&Entry| {
             test.is_none_or(|test| test.p_adjusted[self.candidate(entry).test] <= subject.setup.tests.alpha)
         };

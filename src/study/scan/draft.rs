@@ -84,7 +84,9 @@ impl ScanDraft {
             _ => vec![],
         };
         let mut unseen = (!rounds.is_empty()).then(|| Unseen::new(subject, &first.matched, &rounds)).transpose()?;
-        if let Some(unseen) = unseen.as_mut().filter(|_| !subject.wanted.report) {
+        if let Some(unseen) = unseen.as_mut()
+            && !subject.wanted.report
+        {
             unseen.tables = Tables::default();
         }
         let searched = if first.subject.is_slot { subject.tape } else { &first.tape };

@@ -44,9 +44,8 @@ impl Search {
         settings.needs(&keys::PICK, &[&keys::HOLDOUT, &keys::WALK_FORWARD])?;
         settings.needs(&keys::ROLLING, &[&keys::WALK_FORWARD])?;
         settings.needs(&keys::TRAIN_YEARS, &[&keys::WALK_FORWARD])?;
-        if let Some(other) = settings
-            .first_given(&[&keys::HOLDOUT, &keys::WALK_FORWARD, &keys::SECOND_OPINION])
-            .filter(|_| settings.has(&keys::SLOTS))
+        if let Some(other) = settings.first_given(&[&keys::HOLDOUT, &keys::WALK_FORWARD, &keys::SECOND_OPINION])
+            && settings.has(&keys::SLOTS)
         {
             return Err(bad_usage!(
                 "--{other} works on one hold, so it cannot be used with --slots. Search with --to, and then run the picks with --hold and --from"

@@ -100,8 +100,10 @@ fn classifiers(file: &Predictions, actual: &str, settings: &Settings, scoring: &
     let outcomes = classes.number(file, actual, "--actual")?;
     let calls: Vec<_> =
         predicted.iter().map(|name| classes.number(file, name, "--predicted")).collect::<Result<_>>()?;
-    for (name, calls) in predicted.iter().zip(&calls).filter(|_| given_labels.is_none()) {
-        classes.check_spelling(file, name, calls, &outcomes)?;
+    if given_labels.is_none() {
+        for (name, calls) in predicted.iter().zip(&calls) {
+            classes.check_spelling(file, name, calls, &outcomes)?;
+        }
     }
     let given_positive = settings.get(&keys::POSITIVE)?;
     let positive = classes.positive(given_positive.as_deref())?;

@@ -125,7 +125,8 @@ impl<T> Form<T> for Repeated {
 impl<T, F: Form<T>> Key<T, F> {
     /// The value of the texts that were `given`, or else of the default.
     pub fn read(&self, given: &[String]) -> Result<F::Value> {
-        let texts = given.iter().map(String::as_str).chain(self.about.default.filter(|_| given.is_empty()));
+        let default = if given.is_empty() { self.about.default } else { None };
+        let texts = given.iter().map(String::as_str).chain(default);
         let read = |text| (self.reader)(text).map_err(|refusal| self.about.refuse(text, refusal));
         texts.map(read).collect::<Result<_>>().map(F::gather)
     }

@@ -82,7 +82,9 @@ impl Scored<'_> {
     pub fn condition_notes(&self, rules: &[&Rule]) -> Vec<String> {
         let (setup, mut notes) = (self.setup, Vec::from_iter(self.sight_note(rules.iter().copied())));
         notes.extend(self.clock_note(rules));
-        if let Some(control) = rules.iter().find_map(|rule| rule.control()).filter(|_| setup.given.is_none()) {
+        if let Some(control) = rules.iter().find_map(|rule| rule.control())
+            && setup.given.is_none()
+        {
             notes.push(format!("The calendar may be taking credit for what the condition does alone. To compare with other days in the same state, give --given '{control}'."));
         }
         notes
@@ -126,8 +128,12 @@ impl Scored<'_> {
     }
 
     fn exits_note(&self) -> Option<String> {
-        let instrument = Some(self.tape.moves.instrument).filter(|_| self.setup.terms.exits.are_set())?;
-        let how = match instrument.prices().filter(|_| !matches!(instrument, Instrument::Pair(_))) {
+        if !self.setup.terms.exits.are_set() {
+            return None;
+        }
+        let instrument = self.tape.moves.instrument;
+        let prices = if let Instrument::Pair(_) = instrument { None } else { instrument.prices() };
+        let how = match prices {
             None if !self.tape.moves.has_one_clock() => {
                 "fill one close after the first that is past their level, since the two markets are not known to close together; --exchange with --versus-exchange says that they do"
             }

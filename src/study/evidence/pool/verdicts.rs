@@ -167,7 +167,9 @@ impl<'a> Tester<'a> {
         let (recent, whole) = (pool.take_recent()?, pool.parts.remove(&Part::Whole).unwrap_or_default());
         let splits = &judging.setup.splits;
         let is_empty = |period: &usize| !pool.parts.contains_key(&Part::Period(*period));
-        if let Some(period) = (0..=splits.len()).find(is_empty).filter(|_| !splits.is_empty()) {
+        if let Some(period) = (0..=splits.len()).find(is_empty)
+            && !splits.is_empty()
+        {
             let split = splits[period.saturating_sub(1)];
             return Err(bad_data!(
                 "--split {split} leaves a period in which no symbol has a day. Choose a date well inside"

@@ -145,8 +145,9 @@ fn positions(listing: &Listing, from: NaiveDate) -> Result<BTreeMap<(u64, String
                 row.symbol
             ));
         }
-        if let Some(position) =
-            positions.get_mut(&key(fill.source, fill.contract)).filter(|_| row.date >= from && !hangs)
+        if let Some(position) = positions.get_mut(&key(fill.source, fill.contract))
+            && row.date >= from
+            && !hangs
         {
             position.wanted -= row.quantity;
         }

@@ -61,7 +61,7 @@ impl<'a> Listing<'a> {
             value: Money::new(row.value.to_decimal().round_dp(2))?,
             condition: self.condition(fill),
             quantity: has_prices.then_some(row.quantity),
-            contract: row.contract.filter(|_| knows_its_contract),
+            contract: if knows_its_contract { row.contract } else { None },
             kind,
             price: matches!(kind, OrderType::Stop | OrderType::Limit).then_some(fill.at.price.normalize()),
             currency: name_of(&routing.currency, name),

@@ -54,7 +54,7 @@ pub fn check_prices(
     orders: &mut [OrderRow],
 ) -> Result<Option<Warning>> {
     let in_period = orders.iter().map(|order| order.date).filter(|date| period.contains(date));
-    let first_order = in_period.min().filter(|_| !is_aligned).unwrap_or(*period.start());
+    let first_order = if is_aligned { *period.start() } else { in_period.min().unwrap_or(*period.start()) };
     let mut stale = BTreeSet::new();
     for (number, Holder { leg, symbol }) in listing.rows.holders.iter().enumerate() {
         let instrument = &symbol.scored.loaded.instrument;
