@@ -247,6 +247,25 @@ fn alarms() {
     });
 }
 
+/// How often stopping early gives another answer than all 9,999 shuffles do. Mondays are a little lower, so that many are near the level.
+fn stopping() {
+    row(
+        "scan, stopping early changes the survivors",
+        &[Market::Drift, Market::Crude],
+        null_markets(),
+        |market, seed| {
+            let planted =
+                |date: NaiveDate| if date.weekday() == Weekday::Mon { -0.001 * (seed % 3) as f64 } else { 0.0 };
+            let prices = inputs(vec![market.prices(seed, DAYS / 2, planted)]);
+            let default = [("top", "1"), ("threads", "1"), ("no-report", "true"), ("keep-doubtful", "true")];
+            let default =
+                default.iter().fold(Settings::new(), |settings, (name, value)| settings.with(name, value).unwrap());
+            let survivors = |settings: &Settings| study::scan(&prices, settings).unwrap().results[0].survivors;
+            survivors(&default) != survivors(&default.clone().with("permutations", 9_999).unwrap())
+        },
+    );
+}
+
 /// Mondays are lower by a tenth of a deviation.
 fn power() {
     for flags in ["", "test=plain"] {
@@ -268,7 +287,7 @@ fn power() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 12] = [
+    let parts: [(&str, fn()); 13] = [
         ("scans", scans),
         ("runs", runs),
         ("sparse", sparse),
@@ -280,6 +299,7 @@ fn main() {
         ("sizes", sizes),
         ("windows", windows),
         ("alarms", alarms),
+        ("stopping", stopping),
         ("power", power),
     ];
     println!("| % | {} |\n|---{}|", ALL.map(|market| format!("{market:?}")).join(" | "), "|---".repeat(ALL.len()));

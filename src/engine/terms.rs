@@ -108,6 +108,11 @@ impl Terms {
         self.carry.is_some() || !self.costs.borrow.is_zero()
     }
 
+    /// Whether the opposite calls would make the opposite gross, and pay the same costs.
+    pub fn treat_sides_alike(&self, account: &AccountTerms) -> bool {
+        !(self.exits.are_set() || self.accrues() || account.needs_equity() || account.has_interest())
+    }
+
     /// The rate at which a day's fills and marks are converted. A study refuses days that have none.
     #[inline]
     pub(super) fn fx_on(&self, date: NaiveDate) -> f64 {

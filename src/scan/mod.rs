@@ -22,5 +22,5 @@ pub use permutation::resample;
 pub use second_opinion::{SecondOpinion, second_opinion};
 pub use shuffle::random;
 pub use step_down::Resampled;
-pub use stopping::{Shuffles, Wanted};
+pub use stopping::{Purpose, Shuffles};
 pub use universe::{Universe, WINDOW_LENGTHS};

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// The answer is looked at after so many resamples, and again each time that they have doubled.
 const FIRST_LOOK: usize = 255;
+const FIRST_LOOK_AT_EACH: usize = 1_023;
 /// A search's best p is then known to a tenth of itself, and a lone signal's to a thirtieth.
 const ENOUGH_FOR_A_SEARCH: u32 = 100;
 const ENOUGH_ALONE: u32 = 1_000;
@@ -17,12 +18,12 @@ pub struct Shuffles {
     pub seed: u64,
     /// The significance level, if the test may stop early.
     pub level: Option<f64>,
-    pub wanted: Wanted,
+    pub purpose: Purpose,
 }
 
 /// What a test of several signals is for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Wanted {
+pub enum Purpose {
     /// Each signal's own p-value.
     EachP,
     /// The p-values of a search, which matter little if nothing can survive it.
@@ -41,11 +42,11 @@ pub struct Reached {
 
 impl Shuffles {
     pub fn fixed(count: usize, seed: u64) -> Self {
-        Self { count, seed, level: None, wanted: Wanted::EachP }
+        Self { count, seed, level: None, purpose: Purpose::EachP }
     }
 
-    pub fn wanting(self, wanted: Wanted) -> Self {
-        Self { wanted, ..self }
+    pub fn for_purpose(self, purpose: Purpose) -> Self {
+        Self { purpose, ..self }
     }
 
     /// The count at which to look next, after `done` resamples. It never depends on the threads.
@@ -53,16 +54,30 @@ impl Shuffles {
         if self.level.is_some() { (2 * done + 1).max(FIRST_LOOK).min(self.count) } else { self.count }
     }
 
+    /// A first test of signals that are each judged alone. Those that it does not settle are tested again in full.
+    pub fn first_look_at_each(&self) -> Self {
+        Self::fixed(if self.level.is_some() { self.count.min(FIRST_LOOK_AT_EACH) } else { self.count }, self.seed)
+    }
+
+    pub fn is_settled(&self, p: f64, done: usize) -> bool {
+        let reaching = (p * done as f64) as u32;
+        done == self.count || reaching >= ENOUGH_FOR_A_SEARCH && self.errors_above_level(reaching, done) >= CLEAR
+    }
+
+    fn errors_above_level(&self, reaching: u32, done: usize) -> f64 {
+        let at_the_level = self.level.unwrap_or(1.0) * done as f64;
+        (f64::from(reaching) - at_the_level) / at_the_level.sqrt()
+    }
+
     /// Whether `done` resamples are enough. The signals are weakest first.
     pub fn are_enough(&self, done: usize, reached: &[Reached]) -> bool {
-        let (Some(level), Some(best)) = (self.level, reached.last()) else { return done == self.count };
-        let at_the_level = level * done as f64;
-        let above = |reaching: u32| (f64::from(reaching) - at_the_level) / at_the_level.sqrt();
-        let is_clear = match self.wanted {
+        let (Some(_), Some(best)) = (self.level, reached.last()) else { return done == self.count };
+        let above = |reaching: u32| self.errors_above_level(reaching, done);
+        let is_clear = match self.purpose {
             _ if reached.len() == 1 => best.alone >= ENOUGH_ALONE && above(best.alone) >= CLEAR,
-            Wanted::EachP => false,
-            Wanted::Search => best.by_any >= ENOUGH_FOR_A_SEARCH && above(best.by_any) >= CLEAR,
-            Wanted::Survivors => {
+            Purpose::EachP => false,
+            Purpose::Search => best.by_any >= ENOUGH_FOR_A_SEARCH && above(best.by_any) >= CLEAR,
+            Purpose::Survivors => {
                 // Once one rule has failed, so have all the weaker ones.
                 let first_in_doubt = reached.iter().rev().find(|signal| above(signal.by_any) > -CLEAR);
                 first_in_doubt.is_none_or(|signal| above(signal.by_any) >= CLEAR)

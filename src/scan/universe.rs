@@ -3,6 +3,7 @@
 use crate::{
     Result,
     bits::Bits,
+    calendar::{Calendar, Status, TradingDay},
     engine::Tape,
     load::{Fingerprint, read_text},
     progress::Progress,
@@ -11,10 +12,15 @@ use crate::{
 };
 use chrono::{Datelike, Days, NaiveDate};
 use serde::{Deserialize, Serialize};
-use std::ops::RangeInclusive;
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, Mutex},
+};
 
 /// The test's tables take about a third of a byte for each rule and day.
 const MAX_RULE_DAYS: usize = 10_000_000_000;
+/// Keeping the days of more would take much memory, and spare little of such a search's time.
+const MOST_SHARED_RULES: usize = 20_000;
 const MAX_TERMS: usize = 10_000_000;
 /// The calendar days that a seasonal window may last.
 pub const WINDOW_LENGTHS: RangeInclusive<u64> = 5..=90;
@@ -29,12 +35,39 @@ pub struct Universe {
     pub custom: bool,
     /// It starts with every seasonal window.
     pub windows: bool,
+    /// The symbols of a list mostly have one calendar, and each has a clone of the universe.
+    #[serde(skip)]
+    latest: Arc<Mutex<Option<Arc<OnCalendar>>>>,
+}
+
+/// Rules that go by the calendar alone, each with the days of one calendar that it matches.
+#[derive(Debug)]
+struct OnCalendar {
+    facts: CalendarFacts,
+    rules: Vec<Rule>,
+    days: Vec<Bits>,
+}
+
+/// All that such rules can see.
+#[derive(Debug, PartialEq)]
+struct CalendarFacts {
+    days: Vec<TradingDay>,
+    status: Vec<Status>,
+    holidays: Vec<(usize, String)>,
+    is_daily: bool,
+}
+
+impl CalendarFacts {
+    fn of(calendar: &Calendar) -> Self {
+        let (days, status, holidays) = (calendar.days.clone(), calendar.status.clone(), calendar.named.clone());
+        Self { days, status, holidays, is_daily: calendar.daily }
+    }
 }
 
 impl Universe {
     /// A built-in universe or a file, and more families besides. With neither, the classic universe.
     pub fn new(name: Option<&str>, families: &[String], sources: &mut Vec<Fingerprint>) -> Result<Self> {
-        let mut universe = Self { windows: false, families: vec![], custom: !families.is_empty() };
+        let mut universe = Self { custom: !families.is_empty(), ..Self::default() };
         match name.or(families.is_empty().then_some("classic")) {
             None => {}
             Some("classic") => universe.add("classic", CLASSIC),
@@ -71,6 +104,11 @@ impl Universe {
 
     /// The rules that suit the tape's bars, and for each the scored days that it matches.
     pub fn matched(&self, tape: &Tape, progress: &Progress) -> Result<(Vec<Rule>, Vec<Bits>)> {
+        let (facts, called) = (CalendarFacts::of(tape.calendar()), tape.called_days());
+        let latest = self.latest.lock().ok().and_then(|latest| latest.clone());
+        if let Some(known) = latest.filter(|latest| latest.facts == facts) {
+            return Ok((known.rules.clone(), known.days.iter().map(|days| days.among(&called)).collect()));
+        }
         let mut rules = self.rules()?;
         if !tape.calendar().daily && !self.custom {
             rules.retain(|rule| !rule.needs_daily_bars());
@@ -81,13 +119,22 @@ impl Universe {
                 "{rules} rules on {days} days is past the limit of 10^10 rule-days. Try fewer of either"
             ));
         }
-        let (mut matcher, called, mut days) =
-            (tape.moves.matcher(), tape.called_days(), Vec::with_capacity(rules.len()));
+        let is_of_the_calendar =
+            |rule: &Rule| rule.conditions().is_empty() && rule.terms().into_iter().all(|term| term.event().is_none());
+        let is_shared = rules.len() <= MOST_SHARED_RULES && rules.iter().all(is_of_the_calendar);
+        let (mut matcher, mut scored, mut shared) = (tape.moves.matcher(), Vec::new(), Vec::new());
         for rule in &rules {
             progress.check()?;
-            days.push(matcher.days(rule)?.among(&called));
+            let days = matcher.days(rule)?;
+            scored.push(days.among(&called));
+            if is_shared {
+                shared.push(days);
+            }
         }
-        Ok((rules, days))
+        if is_shared && let Ok(mut latest) = self.latest.lock() {
+            *latest = Some(Arc::new(OnCalendar { facts, rules: rules.clone(), days: shared }));
+        }
+        Ok((rules, scored))
     }
 
     fn add(&mut self, name: &str, text: &str) {

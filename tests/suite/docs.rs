@@ -1,7 +1,7 @@
 //! The commands in the docs and in `--help` run, and print what the docs show.
 
 use crate::support::{Desk, PROGRAM, project};
-use std::{fs, path::Path, process::Command};
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
 
 fn desk_with_the_demo_data() -> Desk {
     let desk = Desk::new();
@@ -28,7 +28,10 @@ fn follow(page: &str) -> usize {
         if let Some((_, file)) = mark.split_once(' ') {
             desk.write(file, body);
         }
-        for example in format!("\n{body}").split("\n$ ").skip(1).filter(|_| mark == "console") {
+        if mark != "console" {
+            continue;
+        }
+        for example in format!("\n{body}").split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let output = shell(&desk, command);
             let mut printed = output.lines();
@@ -78,15 +81,18 @@ fn every_help_has_examples_that_run() {
     }
 }
 
+fn flags_in(text: &str) -> BTreeSet<String> {
+    let words = text.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
+    words.filter(|word| word.starts_with("--") && word.ends_with(char::is_alphabetic)).map(str::to_owned).collect()
+}
+
 #[test]
-fn every_flag_is_in_the_manual() {
+fn the_manual_has_every_flag_and_no_other() {
     let pages = fs::read_dir(project("docs")).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
-    let manual: String = pages.collect();
-    for command in ["run", "scan", "table", "outlook", "portfolio", "orders", "track", "score", "inspect"] {
-        let (help, _) = Desk::new().ends(0, &format!("{command} --help"));
-        for flag in help.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"))
-        {
-            assert!(manual.contains(flag.trim_end_matches([',', '.', ';'])), "{flag}");
-        }
-    }
+    let in_the_manual = flags_in(&pages.collect::<String>());
+    let commands = ["run", "scan", "table", "outlook", "portfolio", "orders", "track", "score", "inspect"];
+    let in_the_help = flags_in(&commands.map(|command| Desk::new().ends(0, &format!("{command} --help")).0).concat());
+    let of_cargo_pip_and_dask =
+        flags_in("--bench --git --host --ignored --locked --no-deps --nworkers --path --release --sanitizer");
+    assert_eq!(&in_the_manual - &of_cargo_pip_and_dask, in_the_help);
 }

@@ -46,6 +46,7 @@ mod research_data;
 mod safety;
 mod scanning;
 mod simulator;
+mod stopping;
 mod strategies;
 mod tables;
 mod time_of_day;

@@ -5,7 +5,7 @@ use crate::{
     Result,
     engine::{Book, Calls},
     progress::Progress,
-    scan::{Resampled, flip_fortnights, resample},
+    scan::{Resampled, Shuffles, flip_fortnights, resample},
     score::{
         Significance,
         blocks::Blocks,
@@ -108,7 +108,7 @@ impl<'a> Backtest<'a> {
 
     /// Whether its called days' returns differ from their controls'.
     pub fn test(&self, progress: &Progress) -> Result<ReturnsTest> {
-        let resampled = test_together(std::slice::from_ref(self), progress)?;
+        let resampled = test_together(&[self], self.setup.tests.shuffles, progress)?;
         Ok(ReturnsTest { significance: self.significance(&resampled.contrasts[0], resampled.p[0]), resampled })
     }
 }
@@ -118,20 +118,33 @@ pub struct ReturnsTest {
     pub resampled: Resampled,
 }
 
-fn called(backtests: &[Backtest]) -> Vec<Called> {
-    let symbols = backtests.iter().flat_map(|backtest| backtest.book.symbols());
+fn called<'a>(backtests: impl IntoIterator<Item = &'a Backtest<'a>>) -> Vec<Called> {
+    let symbols = backtests.into_iter().flat_map(|backtest| backtest.book.symbols());
     symbols.map(|(_, calls)| Called::new(calls.sides)).collect()
 }
 
 /// Tests backtests that differ only in their calls. They share the resamples, which changes no figure.
-pub(super) fn test_together(backtests: &[Backtest], progress: &Progress) -> Result<Resampled> {
-    let shuffles = backtests[0].setup.tests.shuffles;
+fn test_together(backtests: &[&Backtest], shuffles: Shuffles, progress: &Progress) -> Result<Resampled> {
     if let Some((_, sample)) = backtests[0].only_symbol() {
-        let called = called(backtests);
+        let called = called(backtests.iter().copied());
         return resample(&sample, &called.iter().map(Called::signal).collect::<Vec<_>>(), shuffles, progress);
     }
-    let sums: Vec<Fortnights> = backtests.iter().map(Backtest::pooled_sums).collect();
+    let sums: Vec<Fortnights> = backtests.iter().map(|backtest| backtest.pooled_sums()).collect();
     flip_fortnights(&sums.iter().map(|sums| (sums, 0.0)).collect::<Vec<_>>(), shuffles, progress)
+}
+
+/// The contrast and the own p-value of each such backtest. Only those whose p may be small get all the resamples.
+pub(super) fn test_each(backtests: &[Backtest], progress: &Progress) -> Result<(Vec<Contrast>, Vec<f64>)> {
+    let (shuffles, all) = (backtests[0].setup.tests.shuffles, Vec::from_iter(backtests));
+    let first = shuffles.first_look_at_each();
+    let Resampled { contrasts, mut p, .. } = test_together(&all, first, progress)?;
+    let open: Vec<usize> = (0..all.len()).filter(|&number| !shuffles.is_settled(p[number], first.count)).collect();
+    if !open.is_empty() {
+        let in_doubt: Vec<&Backtest> = open.iter().map(|&number| all[number]).collect();
+        let closer = test_together(&in_doubt, Shuffles::fixed(shuffles.count, shuffles.seed), progress)?;
+        open.iter().zip(closer.p).for_each(|(&number, closer)| p[number] = closer);
+    }
+    Ok((contrasts, p))
 }
 
 /// The contrasts of such backtests, with no resampling.

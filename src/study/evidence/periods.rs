@@ -1,7 +1,7 @@
 //! Parts of the history, each scored by itself: the latest days, the periods of `--split`, and the years.
 
 use super::{
-    backtest::{Backtest, contrasts, test_together},
+    backtest::{Backtest, contrasts, test_each},
     tested::Called,
 };
 use crate::{
@@ -102,10 +102,10 @@ struct ScoredPeriod {
 /// Trades and tests each backtest on these dates alone.
 fn score_period(backtests: &[Backtest], dates: &[NaiveDate], progress: &Progress) -> Result<Vec<ScoredPeriod>> {
     let parts = during(backtests, dates);
-    let test = test_together(&parts, progress)?;
+    let (contrasts, p) = test_each(&parts, progress)?;
     try_in_parallel(parts.iter().enumerate(), |(number, part)| {
-        let (ledger, contrast) = (part.book.simulate(Keep::Totals, progress)?, test.contrasts[number]);
-        let significance = part.significance(&contrast, test.p[number]);
+        let (ledger, contrast) = (part.book.simulate(Keep::Totals, progress)?, contrasts[number]);
+        let significance = part.significance(&contrast, p[number]);
         let result = PeriodResult::new(dates, ledger.totals.trades, ledger.net, significance);
         Ok(ScoredPeriod {
             result,

@@ -10,7 +10,7 @@ use crate::{
     bits::Bits,
     engine::{Calls, Keep, Tape},
     rule::Rule,
-    scan::{Resampled, Shuffles, Wanted, flip, near_copies, resample},
+    scan::{Purpose, Resampled, Shuffles, flip, near_copies, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,
@@ -117,7 +117,8 @@ impl Board {
             ));
         }
         // A journal keeps the far tail of the best score, for later studies to be judged against.
-        let shuffles = tests.shuffles.wanting(if subject.wanted.journal { Wanted::EachP } else { Wanted::Search });
+        let shuffles =
+            tests.shuffles.for_purpose(if subject.wanted.journal { Purpose::EachP } else { Purpose::Search });
         let ranked = test(arenas, |arena| &arena.contest.sample, shuffles)?;
         places.sort_by(|a, b| ranked.contrasts[b.test].score().total_cmp(&ranked.contrasts[a.test].score()));
         let of_returns = |shuffles| test(arenas, |arena| &arena.returns, shuffles);
@@ -155,6 +156,7 @@ impl Board {
                 bookmaker: arena.payoffs.settle(days.ones().map(|day| (day, side))),
                 break_even_bp: ledger.break_even_bp(),
                 grounds: Grounds { trades: ledger.totals.trades, t, net: ledger.net },
+                costs: ledger.totals.costs,
                 p_returns: by_returns.p_adjusted[test],
                 p_refined: refined.as_ref().map(|(refined, _)| refined.p_adjusted[test]),
                 strength: Strength::of(by_returns, test),

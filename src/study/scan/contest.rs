@@ -4,7 +4,7 @@ use super::matched::Matched;
 use crate::{
     Result,
     market::Side,
-    scan::{Candidate, Candidates, Resampled, Wanted, resample},
+    scan::{Candidate, Candidates, Purpose, Resampled, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,
@@ -76,7 +76,7 @@ impl Contest {
 
     /// The best `count` rules or, with no count, those that survive the test. It is run unless `done` has it.
     pub fn picks(&self, count: Option<usize>, done: Option<&Resampled>, subject: &Subject) -> Result<Vec<Picked>> {
-        let shuffles = subject.setup.tests.shuffles.wanting(Wanted::Survivors);
+        let shuffles = subject.setup.tests.shuffles.for_purpose(Purpose::Survivors);
         let test = || resample(&self.sample, &self.candidates.signals(), shuffles, subject.progress);
         let fresh = (count.is_none() && done.is_none()).then(test).transpose()?;
         let test = if count.is_none() { done.or(fresh.as_ref()) } else { None };

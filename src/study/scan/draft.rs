@@ -5,6 +5,7 @@ use super::{
     detail::detail,
     explorer::explorer,
     matched::Matched,
+    members::members,
     row::{Leader, Row},
     search::{Search, Trial},
     selection::selection,
@@ -14,11 +15,10 @@ use super::{
 use crate::{
     Result,
     engine::Keep,
-    market::Side,
     scan::{Candidates, SecondOpinion, second_opinion},
     score::significance::Signal,
     study::{
-        evidence::{Called, Member, Standing, Traded, check_splits, coefficients_of_returns, span},
+        evidence::{Member, Standing, check_splits, coefficients_of_returns, span},
         result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
         subject::{Draft, Head, Subject},
     },
@@ -126,7 +126,7 @@ impl ScanDraft {
             deflated_sharpe: selection.deflated_sharpe,
             overfitting: selection.overfitting,
             second_opinion: search.second_opinion.then(opinion).transpose()?,
-            members: if subject.wanted.in_list { arenas.iter().map(member).collect::<Result<_>>()? } else { vec![] },
+            members: if subject.wanted.in_list { members(&arenas, &board)? } else { vec![] },
             unseen,
             listed: board.rows.iter().take(search.top).cloned().collect(),
             leaders: leaders.iter().map(|&row| board.leader(row)).collect(),
@@ -143,22 +143,6 @@ impl ScanDraft {
             rows: if subject.wanted.report { board.rows } else { vec![] },
         })
     }
-}
-
-/// Every rule joins the pool, since one with few trades here may have enough over the whole list.
-fn member(arena: &Arena) -> Result<Member> {
-    let Arena { subject, tape, matched, .. } = arena;
-    let mut member = Member::new(tape, subject.setup);
-    for (rule, days) in matched.rules.iter().zip(&matched.days) {
-        subject.progress.check()?;
-        member.add(rule.to_string(), Called::long(days.slice(0..tape.len())), |part| {
-            let (tape, days) = (tape.slice(part.clone()), days.slice(part));
-            let long = subject.trade(&tape, Side::Long, &days, Keep::Totals)?;
-            let short = subject.trade(&tape, Side::Short, &days, Keep::Totals)?;
-            Ok(Traded { trades: long.totals.trades, net: long.net, opposite_net: short.net })
-        })?;
-    }
-    Ok(member)
 }
 
 /// Says how much of the best rule's net comes from doubtful days.

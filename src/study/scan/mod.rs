@@ -7,6 +7,7 @@ mod draft;
 mod explorer;
 mod heat;
 mod matched;
+mod members;
 mod row;
 mod search;
 mod selection;

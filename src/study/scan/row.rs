@@ -1,7 +1,7 @@
 //! One rule's figures, and its verdict once the other symbols are known.
 
 use crate::{
-    market::Side,
+    market::{Money, Side},
     score::{Bookmaker, Significance, verdict::Grounds},
     study::{
         evidence::{History, Standing, judge},
@@ -29,6 +29,7 @@ pub struct Row {
     pub bookmaker: Bookmaker,
     pub break_even_bp: Option<f64>,
     pub grounds: Grounds,
+    pub costs: Money,
     /// The adjusted p-value of the returns test, and in a list the same from more shuffles.
     pub p_returns: f64,
     pub p_refined: Option<f64>,

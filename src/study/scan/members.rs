@@ -1,0 +1,56 @@
+//! A scanned symbol's part in its list's pool.
+
+use super::{
+    board::{Arena, Board},
+    row::Row,
+};
+use crate::{
+    Result,
+    engine::Keep,
+    market::{Money, Side},
+    study::evidence::{Called, Member, Traded},
+};
+use std::collections::HashMap;
+
+/// One for each hold. Every rule joins the pool, since one with few trades here may have enough over the whole list.
+pub fn members(arenas: &[Arena], board: &Board) -> Result<Vec<Member>> {
+    let mut rows: Vec<HashMap<usize, &Row>> = vec![HashMap::new(); arenas.len()];
+    for (place, row) in board.places.iter().zip(&board.rows) {
+        rows[place.arena].insert(arenas[place.arena].contest.candidate(&place.entry).rule, row);
+    }
+    arenas.iter().zip(&rows).map(|(arena, rows)| member(arena, rows)).collect()
+}
+
+/// `rows` are the rules that have been traded already, by their numbers.
+fn member(arena: &Arena, rows: &HashMap<usize, &Row>) -> Result<Member> {
+    let Arena { subject, tape, matched, .. } = arena;
+    let are_alike = subject.setup.terms.treat_sides_alike(&subject.setup.account);
+    let mut member = Member::new(tape, subject.setup);
+    for (number, (rule, days)) in matched.rules.iter().zip(&matched.days).enumerate() {
+        subject.progress.check()?;
+        member.add(rule.to_string(), Called::long(days.slice(0..tape.len())), |part| {
+            if let Some(row) = rows.get(&number)
+                && are_alike
+                && part.len() == tape.len()
+            {
+                return of_both_sides(row.side, row.grounds.trades, row.grounds.net, row.costs);
+            }
+            let (tape, days) = (tape.slice(part.clone()), days.slice(part));
+            let long = subject.trade(&tape, Side::Long, &days, Keep::Totals)?;
+            if are_alike {
+                return of_both_sides(Side::Long, long.totals.trades, long.net, long.totals.costs);
+            }
+            let short = subject.trade(&tape, Side::Short, &days, Keep::Totals)?;
+            Ok(Traded { trades: long.totals.trades, net: long.net, opposite_net: short.net })
+        })?;
+    }
+    Ok(member)
+}
+
+/// From what one `side` made, where the terms treat both alike.
+fn of_both_sides(side: Side, trades: usize, net: Money, costs: Money) -> Result<Traded> {
+    let gross = net.plus(costs)?;
+    let other = Money::ZERO.minus(gross)?.minus(costs)?;
+    let (net, opposite_net) = if side == Side::Long { (net, other) } else { (other, net) };
+    Ok(Traded { trades, net, opposite_net })
+}
