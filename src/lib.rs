@@ -36,6 +36,8 @@ pub mod score;
 
 mod engine;
 
+mod futures;
+
 mod scan;
 
 pub mod study;

@@ -6,8 +6,10 @@ mod hold;
 mod knowledge;
 mod moves;
 mod quotes;
+mod ranks;
 mod replay;
 mod simulator;
+mod slots;
 mod tape;
 mod terms;
 
@@ -15,10 +17,12 @@ pub use costs::{Charge, Costs, share};
 pub use hold::Hold;
 pub use knowledge::{ClockedSeries, Knowledge, Sight};
 pub use moves::Moves;
+pub use ranks::{Periods, Rank, RankBy, ranked_records};
 pub use replay::{Record, replay};
 pub use simulator::{
     Action, Book, Calls, End, Fill, Keep, Ledger, Leg, PaymentKind, Reason, Resting, Source, Totals, Trade,
     position_value,
 };
+pub use slots::slots;
 pub use tape::{Dates, Tape};
 pub use terms::{AccountTerms, Exits, Sizing, Terms};

@@ -1,5 +1,6 @@
 //! Many rules at once: universes, and the permutation test.
 
+mod best_scores;
 mod candidates;
 mod flips;
 mod kernel;
@@ -16,6 +17,7 @@ mod step_down;
 mod stopping;
 mod universe;
 
+pub use best_scores::BestScores;
 pub use candidates::{Candidate, Candidates, MAX_LEADERS, near_copies};
 pub use flips::{flip, flip_fortnights};
 pub use permutation::resample;

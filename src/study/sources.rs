@@ -1,12 +1,13 @@
 //! Finds the symbols in a study's inputs, and works through them a few files at a time.
 
 use super::{
-    instruments::{Assembly, look_like_contracts},
+    instruments::Assembly,
     result::Failure,
     settings::{Request, exchange_choice, keys, read_options},
 };
 use crate::{
     ErrorKind, Result,
+    futures::look_like_contracts,
     load::{
         Fingerprint, Found, Input, Loaded, ReadOptions, files, join_daily_files, read_batches, read_prices, read_text,
     },

@@ -1,20 +1,16 @@
 //! The symbols that were read, put together as the settings ask.
 
-use super::{
-    chains::gated_chains,
-    contracts::{Contract, contract},
-    levels::{ListedLevels, with_contracts},
-    rolling::Rolling,
-};
+use super::levels::{ListedLevels, with_contracts};
 use crate::{
     Result,
     calendar::{ExchangeChoice, exchange_named},
+    futures::{Contract, RollRule, Rolling, contract, gated_chains},
     load::{
         Findings, Fingerprint, Found, Input, Loaded, ReadOptions, Reading, doubtful_moves, files, join_daily_files,
         read_prices,
     },
     market::{Instrument, Pair, Prices},
-    study::settings::{RollRule, Settings, keys, period, schedule},
+    study::settings::{Settings, keys, period, schedule},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
 };

@@ -1,6 +1,7 @@
 //! One question that was put to one symbol's prices.
 
-use super::{best_scores::BestScores, outline::Outline};
+use super::outline::Outline;
+use crate::scan::BestScores;
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 

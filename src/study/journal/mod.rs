@@ -1,12 +1,10 @@
 //! A record of the looks that were taken at some prices, so that a verdict can allow for them all.
 
-mod best_scores;
 mod file;
 mod look;
 mod others;
 mod outline;
 
-pub use best_scores::BestScores;
 pub use file::Journal;
 pub use look::Look;
 pub use others::{OtherLooks, Strength, seen_before};

@@ -1,9 +1,6 @@
 //! What the other looks at the same prices mean for one study's p-value.
 
-use super::{
-    best_scores::BestScores,
-    look::{Entry, Look},
-};
+use super::look::{Entry, Look};
 use crate::{
     scan::{Resampled, Universe},
     score::stats::upper_tail,

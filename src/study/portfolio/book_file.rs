@@ -3,12 +3,11 @@
 use super::{
     broker::{Names, Routing},
     picks::{Pick, Picker},
-    ranks::Rank,
     section::Section,
 };
 use crate::{
     Result,
-    engine::{AccountTerms, Book},
+    engine::{AccountTerms, Book, Rank},
     load::{Fingerprint, Input, ReadOptions, read_series},
     market::{Money, Series, to_f64},
     scan::{MAX_LEADERS, Universe},

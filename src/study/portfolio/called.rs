@@ -3,13 +3,12 @@
 use super::{
     legs::{Caller, LoadedLeg, Symbol},
     picks::Picks,
-    ranks::{self, Periods},
     rolls::ComingRoll,
 };
 use crate::{
     Result,
     calendar::Calendar,
-    engine::{AccountTerms, Book, Calls, Dates, Leg, Moves, Record, Tape},
+    engine::{AccountTerms, Book, Calls, Dates, Leg, Moves, Periods, Record, Tape, ranked_records},
     market::Side,
     progress::Progress,
     study::{
@@ -165,7 +164,7 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
             for Scored { tape, .. } in symbols.iter_mut().map(|symbol| &mut symbol.scored) {
                 *tape = tape.afresh(|date| Periods(rank.by).number(date));
             }
-            ranks::records(&symbols.iter().map(|symbol| &symbol.scored.tape).collect::<Vec<_>>(), *rank)
+            ranked_records(&symbols.iter().map(|symbol| &symbol.scored.tape).collect::<Vec<_>>(), *rank)
         }
     };
     symbols.iter_mut().zip(records).for_each(|(symbol, record)| symbol.record = record);

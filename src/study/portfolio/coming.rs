@@ -3,13 +3,12 @@
 use super::{
     called::{CalledLeg, CalledSymbol},
     legs::{Caller, LoadedLeg},
-    ranks::Periods,
 };
 use crate::{
     Result,
     bits::Bits,
     calendar::Calendar,
-    engine::{Record, Tape},
+    engine::{Periods, Record, Tape},
     market::Side,
     rule::{Condition, Conditions, Figure, Matcher, Rule},
     strategy::Plan,

@@ -4,12 +4,11 @@ use super::{
     book_file::{BookFile, BookLeg, LegSize},
     broker::Routing,
     picks::Picker,
-    ranks::{Rank, RankBy},
     rolls::ComingRoll,
 };
 use crate::{
     Result,
-    engine::Sizing,
+    engine::{Rank, RankBy, Sizing},
     load::{Fingerprint, Loaded},
     progress::Progress,
     rule::Rule,

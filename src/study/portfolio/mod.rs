@@ -14,7 +14,6 @@ mod orders;
 mod parts;
 mod picks;
 mod projection;
-mod ranks;
 mod rolls;
 mod rows;
 mod section;

@@ -3,9 +3,10 @@
 use crate::{
     Result,
     calendar::{Calendar, Schedule},
+    futures::RollRule,
     market::{Chain, Instrument},
     rule::Matcher,
-    study::settings::{RollRule, roll_rule},
+    study::settings::roll_rule,
 };
 use chrono::{Datelike, NaiveDate};
 

@@ -10,7 +10,7 @@ use crate::{
     bits::Bits,
     engine::{Calls, Keep, Tape},
     rule::Rule,
-    scan::{Purpose, Resampled, Shuffles, flip, near_copies, resample},
+    scan::{BestScores, Purpose, Resampled, Shuffles, flip, near_copies, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,
@@ -19,7 +19,7 @@ use crate::{
     },
     study::{
         evidence::{Backtest, History, OwnP, Prospects, histories, past_of, returns_sample, sides_on},
-        journal::{BestScores, Strength},
+        journal::Strength,
         settings::By,
         subject::Subject,
     },

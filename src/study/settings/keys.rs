@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     engine::{Charge, Hold},
+    futures::RollRule,
     load::{CloseHas, FileClock, Mark, SpreadUnit, Stamps},
     market::Money,
     rule::{Control, Rule},

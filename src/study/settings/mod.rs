@@ -9,7 +9,7 @@ mod study_file;
 mod values;
 
 pub use key::{About, Command, Kind};
-pub use readers::{Against, By, Format, MONTH_LETTERS, Outcome, Rates, RollRule, Test, rates, roll_rule};
+pub use readers::{Against, By, Format, Outcome, Rates, Test, rates, roll_rule};
 pub use request::Request;
 pub use setup::{Setup, Tests, beside_prices, exchange_choice, hold, period, rate_series, read_options, schedule};
 pub use study_file::{settings_of, take_prices};

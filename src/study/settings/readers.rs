@@ -4,6 +4,7 @@ use super::key::{Read, Refusal};
 use crate::{
     Error,
     engine::{Charge, share},
+    futures::{MONTH_LETTERS, RollRule},
     load::{FileClock, Mark, SpreadUnit},
     market::{Money, to_f64},
     rule::{Rule, name_in_rules},
@@ -142,27 +143,9 @@ pub fn distance(text: &str) -> Read<Charge> {
     expect(text.parse().ok().filter(is_distance), "a distance above zero, such as 2% or 5/unit")
 }
 
-/// When a contract is left.
-#[derive(Clone)]
-pub enum RollRule {
-    On(Rule),
-    ByVolume,
-}
-
-impl std::fmt::Display for RollRule {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::On(rule) => rule.fmt(f),
-            Self::ByVolume => f.write_str("volume"),
-        }
-    }
-}
-
 pub fn roll_rule(text: &str) -> Read<RollRule> {
     if text.trim().eq_ignore_ascii_case("volume") { Ok(RollRule::ByVolume) } else { parsed(text).map(RollRule::On) }
 }
-
-pub const MONTH_LETTERS: &str = "FGHJKMNQUVXZ";
 
 pub fn month_letters(text: &str) -> Read<String> {
     let letters = text.to_uppercase().replace([',', ' '], "");

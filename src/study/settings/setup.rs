@@ -2,13 +2,14 @@
 
 use super::{
     keys,
-    readers::{Against, Outcome, Rates, RollRule, Test},
+    readers::{Against, Outcome, Rates, Test},
     values::Settings,
 };
 use crate::{
     Result,
     calendar::{ExchangeChoice, Schedule, exchange_named},
     engine::{AccountTerms, ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
+    futures::RollRule,
     load::{Factors, Fingerprint, ReadOptions, read_events, read_factors, read_holidays, read_rates, read_series},
     market::{Clock, Money, Series, Session, to_f64},
     rule::{Control, Rule, name_in_rules},

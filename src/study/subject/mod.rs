@@ -6,7 +6,6 @@ mod notes;
 mod period;
 mod prepare;
 mod scored;
-mod slots;
 mod task;
 mod voids;
 

@@ -1,21 +1,19 @@
 //! One symbol, ready for a command.
 
-use super::{
-    scored::{Scored, narrowed},
-    slots::slots,
-};
+use super::scored::{Scored, narrowed};
 use crate::{
     Result,
     bits::Bits,
     calendar::{BarLength, Calendar},
-    engine::{Book, Calls, Dates, Keep, Ledger, Moves, Tape},
+    engine::{Book, Calls, Dates, Keep, Ledger, Moves, Tape, slots},
     load::{Fingerprint, Loaded},
     market::{Money, Side},
     progress::Progress,
     rule::Rule,
+    scan::BestScores,
     study::{
         evidence::{OwnP, data, sides_on, span},
-        journal::{BestScores, Outline},
+        journal::Outline,
         result::{Data, DoubtfulPart, Span},
         settings::Setup,
     },

@@ -3,6 +3,7 @@
 use crate::{
     Result,
     engine::{Action, Charge, End, Exits, Fill, Ledger, Reason, Resting, Source},
+    futures::MONTH_LETTERS,
     market::{Chain, Instrument, Moment, Money, Point},
     study::{
         portfolio::{
@@ -11,7 +12,6 @@ use crate::{
             rows::{Holder, Rows},
         },
         result::{AtBroker, OpenPosition, OrderRow, OrderType},
-        settings::MONTH_LETTERS,
     },
     warning::{Examples, Warning},
 };

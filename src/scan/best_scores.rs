@@ -1,6 +1,6 @@
 //! How well a search's best rule scores by luck.
 
-use crate::scan::Resampled;
+use super::step_down::Resampled;
 use serde::{Deserialize, Serialize};
 
 /// The best score of some of the resamples, which are ranked from the highest.

@@ -1,9 +1,7 @@
 //! Calls from each symbol's rank on the same month, or weekday, of earlier years.
 
-use crate::{
-    engine::{Record, Tape},
-    market::Side,
-};
+use super::{replay::Record, tape::Tape};
+use crate::market::Side;
 use chrono::{Datelike, NaiveDate};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -91,7 +89,7 @@ fn scores(tape: &Tape, periods: Periods, years: i32) -> Vec<(i32, f64)> {
 }
 
 /// A record for each symbol. Ties go to the earlier symbol.
-pub fn records(tapes: &[&Tape], rank: Rank) -> Vec<Record> {
+pub fn ranked_records(tapes: &[&Tape], rank: Rank) -> Vec<Record> {
     let (periods, mut ranked) = (Periods(rank.by), BTreeMap::<i32, Vec<(usize, f64)>>::new());
     for (symbol, tape) in tapes.iter().enumerate() {
         scores(tape, periods, rank.years as i32)

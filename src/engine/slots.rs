@@ -1,8 +1,8 @@
 //! A day cut into slots of one length.
 
+use super::hold::Hold;
 use crate::{
     Result,
-    engine::Hold,
     market::{DAY, Instrument, Point},
 };
 use std::collections::BTreeMap;

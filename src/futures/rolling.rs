@@ -7,12 +7,27 @@ use crate::{
     engine::Dates,
     market::{Bars, Chain, Listing, Prices, Roll, RollPlan, Spreads, Venue},
     rule::{Matcher, Rule},
-    study::settings::RollRule,
 };
 use chrono::NaiveDate;
 
 /// The next contract must have traded more on so many days running.
 const BUSIER_DAYS: usize = 3;
+
+/// When a contract is left.
+#[derive(Clone)]
+pub enum RollRule {
+    On(Rule),
+    ByVolume,
+}
+
+impl std::fmt::Display for RollRule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::On(rule) => rule.fmt(f),
+            Self::ByVolume => f.write_str("volume"),
+        }
+    }
+}
 
 pub struct Rolling {
     pub rule: RollRule,

@@ -1,7 +1,9 @@
 //! Futures contracts, by the names that vendors give them.
 
-use crate::{Result, load::Loaded, market::Bar, study::settings::MONTH_LETTERS, words::excerpt};
+use crate::{Result, load::Loaded, market::Bar, words::excerpt};
 use chrono::{Datelike, Month, NaiveDate};
+
+pub const MONTH_LETTERS: &str = "FGHJKMNQUVXZ";
 
 /// SOFR's contracts are named for the month in which their quarter starts, and trade until it ends.
 const MONTHS_PAST_ITS_OWN: i32 = 3;

@@ -1,0 +1,9 @@
+//! Contracts, known by their names, and rolled into chains.
+
+mod chains;
+mod contracts;
+mod rolling;
+
+pub use chains::gated_chains;
+pub use contracts::{Contract, MONTH_LETTERS, contract, look_like_contracts};
+pub use rolling::{RollRule, Rolling};
