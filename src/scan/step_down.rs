@@ -41,7 +41,7 @@ pub trait Resampler: Sync {
 
 /// What a resample must reach to count against a signal.
 #[derive(Clone, Copy)]
-struct Bar {
+struct Threshold {
     t: f32,
     score: f32,
     blocks: f32,
@@ -61,36 +61,36 @@ pub fn step_down<R: Resampler>(
     let scores: Vec<f64> = contrasts.iter().map(Contrast::score).collect();
     let mut weakest_first: Vec<usize> = (0..contrasts.len()).collect();
     weakest_first.sort_by(|&a, &b| scores[a].total_cmp(&scores[b]));
-    let bar = |&signal: &usize| {
+    let threshold = |&signal: &usize| {
         let blocks = contrasts[signal].blocks;
         let t = (contrasts[signal].size_without_skew() * (1.0 - TIE) - TIE) as f32;
-        Bar { t, score: score(t.max(0.0).into(), blocks) as f32, blocks: blocks.max(2) as f32 }
+        Threshold { t, score: score(t.max(0.0).into(), blocks) as f32, blocks: blocks.max(2) as f32 }
     };
-    let bars: Vec<Bar> = weakest_first.iter().map(bar).collect();
-    let (reached, null) = count(&prepare(&weakest_first)?, &bars, shuffles, progress)?;
+    let thresholds: Vec<Threshold> = weakest_first.iter().map(threshold).collect();
+    let (reached, null) = count(&prepare(&weakest_first)?, &thresholds, shuffles, progress)?;
     let share = |reaching: u32| f64::from(reaching + 1) / (null.len() + 1) as f64;
     let mut highest = 0.0_f64;
     for (&signal, Reached { alone, by_any }) in weakest_first.iter().zip(reached).rev() {
-        highest = highest.max(share(if bars.len() == 1 { alone } else { by_any.max(alone) }));
+        highest = highest.max(share(if thresholds.len() == 1 { alone } else { by_any.max(alone) }));
         (p[signal], p_adjusted[signal]) = (share(alone), highest);
     }
     Ok(Resampled { contrasts, p, p_adjusted, null })
 }
 
-/// Resamples until that is enough. It gives what reached each bar, and each resample's largest score.
+/// Resamples until that is enough. It gives what reached each threshold, and each resample's largest score.
 fn count(
     resampler: &impl Resampler,
-    bars: &[Bar],
+    thresholds: &[Threshold],
     shuffles: Shuffles,
     progress: &Progress,
 ) -> Result<(Vec<Reached>, Vec<f32>)> {
     // The first place is that of the observed order.
-    let (mut null, mut reached) = (Vec::new(), vec![Reached::default(); bars.len()]);
+    let (mut null, mut reached) = (Vec::new(), vec![Reached::default(); thresholds.len()]);
     progress.shuffles(0, shuffles.count + 1);
     while null.is_empty() || !shuffles.are_enough(null.len() - 1, &reached) {
         let places = null.len()..shuffles.next_look(null.len().saturating_sub(1)) + 1;
         null.resize(places.end, 0.0);
-        for part in count_some(resampler, bars, places, &mut null, progress)? {
+        for part in count_some(resampler, thresholds, places, &mut null, progress)? {
             for (total, own) in reached.iter_mut().zip(part) {
                 *total = Reached { alone: total.alone + own.alone, by_any: total.by_any + own.by_any };
             }
@@ -104,7 +104,7 @@ fn count(
 /// Each thread's counts. Threads take batches from a shared queue. Counts are whole numbers, so their order does not matter.
 fn count_some(
     resampler: &impl Resampler,
-    bars: &[Bar],
+    thresholds: &[Threshold],
     places: Range<usize>,
     null: &mut [f32],
     progress: &Progress,
@@ -112,7 +112,7 @@ fn count_some(
     let queue = Mutex::new((places.start / LANES..).zip(null[places].chunks_mut(LANES)));
     let next = || queue.lock().ok()?.next();
     let worker = |_| {
-        let (mut scratch, mut reached) = (None, vec![Reached::default(); bars.len()]);
+        let (mut scratch, mut reached) = (None, vec![Reached::default(); thresholds.len()]);
         while let Some((batch, null)) = next() {
             progress.check()?;
             let counted = std::array::from_fn(|lane| u32::from((usize::from(batch == 0)..null.len()).contains(&lane)));
@@ -120,10 +120,10 @@ fn count_some(
             resampler.batch(scratch.get_or_insert_with(|| resampler.scratch()), batch, &mut |t| {
                 with_newest_instructions(
                     #[inline(always)]
-                    || tally.add(t, bars, &mut reached),
+                    || tally.add(t, thresholds, &mut reached),
                 );
             });
-            null.copy_from_slice(&(if bars.len() == 1 { tally.last.0 } else { tally.largest })[..null.len()]);
+            null.copy_from_slice(&(if thresholds.len() == 1 { tally.last.0 } else { tally.largest })[..null.len()]);
             progress.shuffles(null.len(), 0);
         }
         Ok(reached)
@@ -142,21 +142,21 @@ struct Tally {
 
 impl Tally {
     #[inline(always)]
-    fn add(&mut self, t: &[Lanes], bars: &[Bar], reached: &mut [Reached]) {
-        for ((t, bar), reached) in t.iter().zip(&bars[self.done..]).zip(&mut reached[self.done..]) {
+    fn add(&mut self, t: &[Lanes], thresholds: &[Threshold], reached: &mut [Reached]) {
+        for ((t, threshold), reached) in t.iter().zip(&thresholds[self.done..]).zip(&mut reached[self.done..]) {
             // A score is under the root of n u / (1 - u), with u = t^2 / n. So few need a logarithm.
             let mut may_be_largest = false;
             for lane in 0..LANES {
                 let (square, largest) = (t.0[lane] * t.0[lane], self.largest[lane] * self.largest[lane]);
-                may_be_largest |= square * bar.blocks > largest * (bar.blocks - square);
+                may_be_largest |= square * threshold.blocks > largest * (threshold.blocks - square);
             }
             if may_be_largest {
-                self.raise(t, bar);
+                self.raise(t, threshold);
             }
             let (mut alone, mut by_any) = (0, 0);
             for lane in 0..LANES {
-                alone += u32::from(t.0[lane].abs() >= bar.t) & self.counted[lane];
-                by_any += u32::from(self.largest[lane] >= bar.score) & self.counted[lane];
+                alone += u32::from(t.0[lane].abs() >= threshold.t) & self.counted[lane];
+                by_any += u32::from(self.largest[lane] >= threshold.score) & self.counted[lane];
             }
             *reached = Reached { alone: reached.alone + alone, by_any: reached.by_any + by_any };
         }
@@ -164,10 +164,10 @@ impl Tally {
     }
 
     #[inline(never)]
-    fn raise(&mut self, t: &Lanes, bar: &Bar) {
+    fn raise(&mut self, t: &Lanes, threshold: &Threshold) {
         for (largest, t) in self.largest.iter_mut().zip(t.0) {
-            if t * t * bar.blocks > *largest * *largest * (bar.blocks - t * t) {
-                *largest = largest.max(score(t.into(), bar.blocks as usize) as f32);
+            if t * t * threshold.blocks > *largest * *largest * (threshold.blocks - t * t) {
+                *largest = largest.max(score(t.into(), threshold.blocks as usize) as f32);
             }
         }
     }

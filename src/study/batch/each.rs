@@ -2,7 +2,7 @@
 
 use super::{
     job::{Job, Remote, encode},
-    store::{Key, SavedProgress, Shelf, Store, Stored},
+    store::{Key, SavedProgress, Store, Stored, StoredParts},
 };
 use crate::{
     Result,
@@ -190,8 +190,9 @@ impl<'a, T: Task> Batch<'a, T> {
             let journal = self.journal.is_some().then(|| OtherLooks::of_pool(members));
             if self.report {
                 let stored = |(one, standing): (Done, _)| Stored { key: one.key, source: one.source, standing };
-                let shelf = Shelf::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
-                study.beside.parts = Some(Box::new(shelf));
+                let parts =
+                    StoredParts::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
+                study.beside.parts = Some(Box::new(parts));
             }
             let judging = Judging { setup: &self.setup, journal: journal.as_ref(), progress: self.context.progress };
             let summary = self.task.summarise(totals, &mut study, judging)?;

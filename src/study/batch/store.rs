@@ -122,25 +122,25 @@ pub struct Stored {
 }
 
 /// A list's symbols in full, read back one at a time.
-pub struct Shelf<D> {
+pub struct StoredParts<D> {
     store: Store,
     symbols: Vec<Stored>,
     draft: PhantomData<fn() -> D>,
 }
 
-impl<D> Shelf<D> {
+impl<D> StoredParts<D> {
     pub fn new(store: Store, symbols: Vec<Stored>) -> Self {
         Self { store, symbols, draft: PhantomData }
     }
 }
 
-impl<D> fmt::Debug for Shelf<D> {
+impl<D> fmt::Debug for StoredParts<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.store.fmt(f)
     }
 }
 
-impl<D: Draft> Parts<D::Result> for Shelf<D> {
+impl<D: Draft> Parts<D::Result> for StoredParts<D> {
     fn part(&self, at: usize) -> Result<Part<D::Result>> {
         let (symbol, folder) = (&self.symbols[at], self.store.folders().next().unwrap_or(Path::new("")));
         let (result, tables) = read::<D>(&folder.join(symbol.key.file_name()))?.judged(&symbol.standing);

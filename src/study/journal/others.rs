@@ -2,7 +2,7 @@
 
 use super::look::{Entry, Look};
 use crate::{
-    scan::{Resampled, Universe},
+    scan::{BestScores, Resampled, Universe},
     score::stats::upper_tail,
     study::result::Journalled,
     threads::in_parallel,

@@ -8,7 +8,7 @@ use crate::{
     outlook::{Cells, Estimate, best_sides, cell_rules},
     score::stats::upper_tail,
     study::{
-        evidence::{Prospects, cents},
+        evidence::{FittedOutlook, cents},
         result::{ComingDay, ComingTrade},
     },
 };
@@ -20,7 +20,7 @@ const MOST_REASONS: usize = 3;
 const KNOWN_DAYS: usize = 7 * 366;
 
 pub struct Coming<'a> {
-    prospects: &'a Prospects<'a>,
+    fitted: &'a FittedOutlook<'a>,
     starts_the_day_before: bool,
     days: Vec<TradingDay>,
     cells: Vec<Cells>,
@@ -30,7 +30,7 @@ pub struct Coming<'a> {
 
 impl<'a> Coming<'a> {
     /// The trading days among so many calendar days `ahead`.
-    pub fn new(prospects: &'a Prospects<'a>, tape: &Tape, ahead: u64) -> Self {
+    pub fn new(fitted: &'a FittedOutlook<'a>, tape: &Tape, ahead: u64) -> Self {
         let (last, dates) = (tape.last().date, tape.moves.instrument.market_days());
         let until = last + Days::new(ahead);
         // Trading days are counted back from the end of the year.
@@ -40,8 +40,8 @@ impl<'a> Coming<'a> {
         let scheduled = calendar.open.ones().map(|number| calendar.days[number]);
         let days: Vec<TradingDay> = scheduled.filter(|day| last < day.date() && day.date() <= until).collect();
         let cells: Vec<Cells> = days.iter().map(Cells::of).collect();
-        let expected = cells.iter().map(|&cells| prospects.model.forecast(cells) * prospects.model.unit).collect();
-        Self { prospects, starts_the_day_before: tape.moves.hold.starts_the_day_before(), days, cells, expected }
+        let expected = cells.iter().map(|&cells| fitted.model.forecast(cells) * fitted.model.unit).collect();
+        Self { fitted, starts_the_day_before: tape.moves.hold.starts_the_day_before(), days, cells, expected }
     }
 
     pub fn days(&self) -> Vec<ComingDay> {
@@ -53,7 +53,7 @@ impl<'a> Coming<'a> {
     }
 
     pub fn trades(&self) -> Result<Vec<ComingTrade>> {
-        let costs = &self.prospects.costs;
+        let costs = &self.fitted.costs;
         // The first day's trade would have been entered at a price that has already printed.
         let (mut trades, mut start) = (Vec::new(), usize::from(self.starts_the_day_before).min(self.days.len()));
         for sides in best_sides(&self.expected[start..], costs).chunk_by(|a, b| a == b && costs.holding.stays_open) {
@@ -66,7 +66,7 @@ impl<'a> Coming<'a> {
     }
 
     fn trade(&self, side: Side, days: Range<usize>) -> Result<ComingTrade> {
-        let Prospects { model, costs, value, .. } = self.prospects;
+        let FittedOutlook { model, costs, value, .. } = self.fitted;
         let estimate = self.estimate(side, days.clone());
         let costs = costs.round_trip + days.len() as f64 * costs.of_a_day(side);
         Ok(ComingTrade {
@@ -84,14 +84,14 @@ impl<'a> Coming<'a> {
     }
 
     fn estimate(&self, side: Side, days: Range<usize>) -> Estimate {
-        let model = &self.prospects.model;
+        let model = &self.fitted.model;
         let error = model.error(&self.cells[days.clone()]);
         Estimate { mean: side.sign() * self.expected[days].iter().sum::<f64>(), error: error * model.unit }
     }
 
     /// The cells that add most on this side.
     fn reasons(&self, side: Side, days: Range<usize>) -> Vec<String> {
-        let (parts, rules) = (self.prospects.model.parts(&self.cells[days]), cell_rules());
+        let (parts, rules) = (self.fitted.model.parts(&self.cells[days]), cell_rules());
         let mut helpful: Vec<usize> = (0..parts.len()).filter(|&cell| side.sign() * parts[cell] > 0.0).collect();
         helpful.sort_by(|&a, &b| parts[b].abs().total_cmp(&parts[a].abs()));
         helpful.into_iter().take(MOST_REASONS).map(|cell| rules[cell].clone()).collect()

@@ -11,7 +11,7 @@ use crate::{
     rule::Rule,
     score::significance::Signal,
     study::{
-        evidence::{Judging, Prospects, Standing, past_of, returns_sample},
+        evidence::{FittedOutlook, Judging, Standing, past_of, returns_sample},
         result::{
             CalendarEffect, ComingDay, ComingTrade, ListSummary, OutlookResult, Study, Tables, TrackRecord, findings,
             sentences,
@@ -64,20 +64,19 @@ impl Task for Forecast {
                 "a back-adjusted series has no true level, so it has no returns to forecast. Give --level"
             ));
         }
-        let Some(prospects) = Prospects::new(&past, tape, subject.setup)? else {
+        let Some(fitted) = FittedOutlook::new(&past, tape, subject.setup)? else {
             let (first, last) = (tape.first().date, tape.last().date);
             return Err(bad_data!(
                 "an outlook takes five years of prices that move, and these run from {first} to {last}. Give a longer history"
             ));
         };
-        let (coming, sums) =
-            (Coming::new(&prospects, tape, self.ahead), Record::of(&past, |day| tape.known_before(day)));
+        let (coming, sums) = (Coming::new(&fitted, tape, self.ahead), Record::of(&past, |day| tape.known_before(day)));
         let mut head = subject.head(());
         head.notes.push(subject.scored.schedule_note());
         head.warnings.extend(self.unknown_holidays(tape));
         Ok(OutlookDraft {
             head,
-            effects: effects(&prospects, subject),
+            effects: effects(&fitted, subject),
             days: coming.days(),
             trades: coming.trades()?,
             record: track_record(&sums),
@@ -107,7 +106,7 @@ impl Forecast {
 }
 
 /// Each cell as a rule of its own.
-fn effects(prospects: &Prospects, subject: &Subject) -> Vec<CalendarEffect> {
+fn effects(fitted: &FittedOutlook, subject: &Subject) -> Vec<CalendarEffect> {
     let (tape, rules) = (subject.tape, cell_rules());
     let mut days = vec![Bits::empty(tape.len()); rules.len()];
     for (number, found) in tape.scored().iter().enumerate() {
@@ -115,7 +114,7 @@ fn effects(prospects: &Prospects, subject: &Subject) -> Vec<CalendarEffect> {
     }
     let sample = returns_sample(tape, &subject.setup.tests);
     let effect = |(rule, days): (String, Bits)| {
-        let expected = prospects.model.of_rule(&[(Side::Long, &days)])?.effect;
+        let expected = fitted.model.of_rule(&[(Side::Long, &days)])?.effect;
         let past = sample.contrast(Signal::long(&days)).effect();
         Some(CalendarEffect { rule, past, effect: expected.mean, interval: expected.interval() })
     };

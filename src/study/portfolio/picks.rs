@@ -11,7 +11,7 @@ use crate::{
     scan::{Candidates, Universe, near_copies},
     score::significance::Signal,
     study::{
-        evidence::{Prospects, past_of, returns_sample, sides_on, together},
+        evidence::{FittedOutlook, past_of, returns_sample, sides_on, together},
         result::{Outlook, YearlyPick},
         settings::Setup,
         subject::Scored,
@@ -146,15 +146,14 @@ impl Training<'_> {
         if known == 0 {
             return Ok(vec![]);
         }
-        let Some(prospects) = Prospects::new(&self.past, &self.tape.slice(0..known), self.setup)? else {
+        let Some(fitted) = FittedOutlook::new(&self.past, &self.tape.slice(0..known), self.setup)? else {
             return Ok(vec![]);
         };
         let candidates = Candidates::new(&self.tape, &self.days, 0..known, true);
-        let gain = |expected: &Expected| expected.yearly_return(&prospects.costs);
+        let gain = |expected: &Expected| expected.yearly_return(&fitted.costs);
         let mut paying = Vec::new();
         for candidate in &candidates.list {
-            let Some(long) = prospects.expected(&[&self.rules[candidate.rule]], &[(Side::Long, &candidate.days)])
-            else {
+            let Some(long) = fitted.expected(&[&self.rules[candidate.rule]], &[(Side::Long, &candidate.days)]) else {
                 continue;
             };
             let (side, expected) =
@@ -170,7 +169,7 @@ impl Training<'_> {
         let share = 1.0 / best.len() as f64;
         let mut picks = Vec::new();
         for ((candidate, side, expected), _) in best {
-            let outlook = prospects.outlook(&expected, share);
+            let outlook = fitted.outlook(&expected, share);
             picks.push(Picked { rule: candidate.rule, side, outlook, yearly_days: expected.yearly_days });
         }
         Ok(picks)

@@ -224,7 +224,7 @@ pub struct ScanDetail {
     #[serde(default)]
     pub more_survivors: Vec<ScannedRule>,
     #[serde(default)]
-    pub stories: Vec<Story>,
+    pub stories: Vec<RuleCurves>,
     #[serde(default)]
     pub slots: Vec<SlotProfile>,
     pub explorer: Option<Explorer>,
@@ -232,7 +232,7 @@ pub struct ScanDetail {
 
 /// How one of the best rules made its money.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Story {
+pub struct RuleCurves {
     /// Its side, rule and hold, with spaces between.
     pub name: String,
     /// Net since the start, at even steps through the days.

@@ -1,6 +1,6 @@
 //! What a scan's report draws.
 
-use super::board::{Arena, Board};
+use super::leaderboard::{Leaderboard, RuleSet};
 use crate::{
     Result,
     calendar::{Period, TradingDay},
@@ -8,7 +8,7 @@ use crate::{
     score::stats::{self, Z_95},
     study::{
         evidence::{clipped_returns, curves::thinned},
-        result::{Bucket, Curve, ScanDetail, SlotProfile, Story},
+        result::{Bucket, Curve, RuleCurves, ScanDetail, SlotProfile},
         settings::Tests,
     },
 };
@@ -20,20 +20,24 @@ const STORIES: usize = 60;
 const STORY_POINTS: usize = 60;
 const LEAST_IN_A_BUCKET: usize = 10;
 
-pub fn detail(tape: &Tape, arenas: &[Arena], board: &Board, tests: &Tests) -> Result<ScanDetail> {
+pub fn detail(tape: &Tape, rule_sets: &[RuleSet], leaderboard: &Leaderboard, tests: &Tests) -> Result<ScanDetail> {
     let returns = clipped_returns(tape, tests);
     let by_day = |number| if tape.calendar().daily { profile(tape, &returns, number) } else { vec![] };
-    let mut luckiest: Vec<f32> = board.test.null.iter().map(|t| t.abs()).collect();
+    let mut luckiest: Vec<f32> = leaderboard.test.null.iter().map(|t| t.abs()).collect();
     luckiest.sort_by(|a, b| b.total_cmp(a));
     let last_beyond_alpha = (((luckiest.len() + 1) as f64 * tests.alpha) as usize).saturating_sub(1);
-    let told = (0..board.rows.len())
-        .filter(|&row| board.rows[row].like.is_none() || board.rows[row].p_adjusted <= tests.alpha);
-    let mut scores: Vec<f64> = board.rows.iter().map(|row| row.score).collect();
+    let told = (0..leaderboard.rows.len())
+        .filter(|&row| leaderboard.rows[row].like.is_none() || leaderboard.rows[row].p_adjusted <= tests.alpha);
+    let mut scores: Vec<f64> = leaderboard.rows.iter().map(|row| row.score).collect();
     scores.sort_by(|a, b| b.total_cmp(a));
     Ok(ScanDetail {
         more_survivors: vec![],
-        stories: told.take(STORIES).map(|row| story(arenas, board, row)).collect::<Result<_>>()?,
-        slots: arenas.iter().filter(|arena| arena.subject.is_slot).map(|arena| slot(&arena.tape, tests)).collect(),
+        stories: told.take(STORIES).map(|row| story(rule_sets, leaderboard, row)).collect::<Result<_>>()?,
+        slots: rule_sets
+            .iter()
+            .filter(|rule_set| rule_set.subject.is_slot)
+            .map(|rule_set| slot(&rule_set.tape, tests))
+            .collect(),
         explorer: None,
         score_by_rank: thinned(scores.into_iter().zip(1..).map(|(score, rank)| (f64::from(rank), score))),
         threshold_alone: Normal::standard().inverse_cdf(1.0 - tests.alpha / 2.0) as f32,
@@ -46,17 +50,17 @@ pub fn detail(tape: &Tape, arenas: &[Arena], board: &Board, tests: &Tests) -> Re
     })
 }
 
-fn story(arenas: &[Arena], board: &Board, rank: usize) -> Result<Story> {
-    let (place, side) = (&board.places[rank], board.rows[rank].side);
-    let arena @ Arena { tape, subject, .. } = &arenas[place.arena];
-    let ledger = subject.trade(tape, side, arena.days(&place.entry), Keep::Days)?;
+fn story(rule_sets: &[RuleSet], leaderboard: &Leaderboard, rank: usize) -> Result<RuleCurves> {
+    let (place, side) = (&leaderboard.places[rank], leaderboard.rows[rank].side);
+    let rule_set @ RuleSet { tape, subject, .. } = &rule_sets[place.rule_set];
+    let ledger = subject.trade(tape, side, rule_set.days(&place.entry), Keep::Days)?;
     let equity = (1..=STORY_POINTS)
         .map(|point| ledger.marks[(tape.len() * point).div_ceil(STORY_POINTS) - 1].net.to_f64().round() as f32);
     let year = |days: std::ops::Range<usize>| {
         Ok((tape.scored()[days.start].date.year(), ledger.net_over(days)?.to_f64() as f32))
     };
-    let name = format!("{side} {} {}", board.rows[rank].rule, board.rows[rank].hold);
-    Ok(Story {
+    let name = format!("{side} {} {}", leaderboard.rows[rank].rule, leaderboard.rows[rank].hold);
+    Ok(RuleCurves {
         name,
         equity: equity.collect(),
         years: tape.stretches(|date| date.year()).into_iter().map(year).collect::<Result<_>>()?,

@@ -1,9 +1,9 @@
 //! A universe of rules on one symbol.
 
 use super::{
-    board::{Arena, Board},
     detail::detail,
     explorer::explorer,
+    leaderboard::{Leaderboard, RuleSet},
     matched::Matched,
     members::members,
     row::{Leader, Row},
@@ -68,17 +68,17 @@ impl ScanDraft {
             Some(Trial::Holdout(date)) => Some(unseen::holdout(subject.tape, date)?),
             _ => None,
         };
-        let mut arenas = Vec::new();
+        let mut rule_sets = Vec::new();
         for hold in holds {
             let days = holdout.as_ref().map_or(hold.tape.len(), |split| split.before.end);
-            arenas.push(Arena::new(hold, Matched::new(&search.universe, hold)?, days, search.by));
+            rule_sets.push(RuleSet::new(hold, Matched::new(&search.universe, hold)?, days, search.by));
         }
-        let mut board = Board::new(&arenas, search.by)?;
-        let (first, leaders) = (&arenas[0], board.leading_rows(search.top));
-        board.add_histories(&arenas, |row| row < search.top || leaders.contains(&row))?;
+        let mut leaderboard = Leaderboard::new(&rule_sets, search.by)?;
+        let (first, leaders) = (&rule_sets[0], leaderboard.leading_rows(search.top));
+        leaderboard.add_histories(&rule_sets, |row| row < search.top || leaders.contains(&row))?;
         let rounds = match (holdout, search.trial) {
             (Some(split), _) => {
-                vec![Round { split, picks: first.contest.picks(search.pick, Some(&board.test), subject)? }]
+                vec![Round { split, picks: first.ranking.picks(search.pick, Some(&leaderboard.test), subject)? }]
             }
             (_, Some(Trial::WalkForward(training))) => unseen::walk_forward(subject, &first.matched, search, training)?,
             _ => vec![],
@@ -93,46 +93,57 @@ impl ScanDraft {
         if !subject.wanted.in_list {
             check_splits(&searched.dates(), &subject.setup.splits)?;
         }
-        let mut head =
-            Head { scored: span(searched), own_p: board.own_p, ..subject.head(search.question(&first.matched.rules)) };
+        let mut head = Head {
+            scored: span(searched),
+            own_p: leaderboard.own_p,
+            ..subject.head(search.question(&first.matched.rules))
+        };
         head.notes.push(subject.scored.schedule_note());
-        head.notes
-            .extend(subject.scored.condition_notes(&[arenas[board.places[0].arena].rule(&board.places[0].entry)]));
-        add_doubtful(&mut head, &arenas, &board)?;
-        head.best = board.best.take();
+        head.notes.extend(
+            subject
+                .scored
+                .condition_notes(&[rule_sets[leaderboard.places[0].rule_set].rule(&leaderboard.places[0].entry)]),
+        );
+        add_doubtful(&mut head, &rule_sets, &leaderboard)?;
+        head.best = leaderboard.best.take();
         head.warnings.extend(first.matched.warnings.clone());
         let total = |count: fn(&Candidates) -> usize| {
-            arenas.iter().map(|arena| count(&arena.contest.candidates)).sum::<usize>()
+            rule_sets.iter().map(|rule_set| count(&rule_set.ranking.candidates)).sum::<usize>()
         };
         let selection = if first.subject.is_slot { Default::default() } else { selection(first) };
-        let rules: Vec<_> = first.contest.candidates.signals().iter().map(|signal| signal.long).collect();
+        let rules: Vec<_> = first.ranking.candidates.signals().iter().map(|signal| signal.long).collect();
         let seasons = (search.universe.windows && !first.subject.is_slot).then(|| Seasons::new(first));
-        let mut detail = subject.wanted.charts().then(|| detail(searched, &arenas, &board, tests)).transpose()?;
+        let mut detail =
+            subject.wanted.charts().then(|| detail(searched, &rule_sets, &leaderboard, tests)).transpose()?;
         if let Some(detail) = &mut detail {
-            detail.explorer = seasons.as_ref().map(|seasons| explorer(seasons, first, &board)).transpose()?;
+            detail.explorer = seasons.as_ref().map(|seasons| explorer(seasons, first, &leaderboard)).transpose()?;
         }
         let opinion = || second_opinion(&first.returns, &rules, tests.shuffles, subject.progress);
-        let (best, best_arena) = (&board.places[0].entry, &arenas[board.places[0].arena]);
-        let explained = total(|candidates| candidates.list.len()) - board.rows.len();
+        let (best, best_rule_set) = (&leaderboard.places[0].entry, &rule_sets[leaderboard.places[0].rule_set]);
+        let explained = total(|candidates| candidates.list.len()) - leaderboard.rows.len();
         Ok(Self {
             head,
-            controls: coefficients_of_returns(&best_arena.tape, subject.setup, Signal::long(best_arena.days(best))),
-            rules_tried: board.rows.len(),
+            controls: coefficients_of_returns(
+                &best_rule_set.tape,
+                subject.setup,
+                Signal::long(best_rule_set.days(best)),
+            ),
+            rules_tried: leaderboard.rows.len(),
             tests: total(|candidates| candidates.tests.len()),
             duplicates: total(|candidates| candidates.duplicates) + explained,
             too_few_trades: total(|candidates| candidates.too_rare),
-            significant_alone: board.rows.iter().filter(|row| row.p <= tests.alpha).count(),
-            survivors: board.rows.iter().filter(|row| row.p_adjusted <= tests.alpha).count(),
+            significant_alone: leaderboard.rows.iter().filter(|row| row.p <= tests.alpha).count(),
+            survivors: leaderboard.rows.iter().filter(|row| row.p_adjusted <= tests.alpha).count(),
             deflated_sharpe: selection.deflated_sharpe,
             overfitting: selection.overfitting,
             second_opinion: search.second_opinion.then(opinion).transpose()?,
-            members: if subject.wanted.in_list { members(&arenas, &board)? } else { vec![] },
+            members: if subject.wanted.in_list { members(&rule_sets, &leaderboard)? } else { vec![] },
             unseen,
-            listed: board.rows.iter().take(search.top).cloned().collect(),
-            leaders: leaders.iter().map(|&row| board.leader(row)).collect(),
+            listed: leaderboard.rows.iter().take(search.top).cloned().collect(),
+            leaders: leaders.iter().map(|&row| leaderboard.leader(row)).collect(),
             detail,
-            luck: seasons.map(|seasons| seasons.luck(first, &board)).transpose()?.flatten(),
-            more_survivors: board
+            luck: seasons.map(|seasons| seasons.luck(first, &leaderboard)).transpose()?.flatten(),
+            more_survivors: leaderboard
                 .rows
                 .iter()
                 .skip(search.top)
@@ -140,16 +151,16 @@ impl ScanDraft {
                 .take(MOST_SURVIVORS)
                 .cloned()
                 .collect(),
-            rows: if subject.wanted.report { board.rows } else { vec![] },
+            rows: if subject.wanted.report { leaderboard.rows } else { vec![] },
         })
     }
 }
 
 /// Says how much of the best rule's net comes from doubtful days.
-fn add_doubtful(head: &mut Head, arenas: &[Arena], board: &Board) -> Result<()> {
-    let (best, row) = (&board.places[0], &board.rows[0]);
-    let arena @ Arena { subject, tape, .. } = &arenas[best.arena];
-    let ledger = subject.trade(tape, row.side, arena.days(&best.entry), Keep::Days)?;
+fn add_doubtful(head: &mut Head, rule_sets: &[RuleSet], leaderboard: &Leaderboard) -> Result<()> {
+    let (best, row) = (&leaderboard.places[0], &leaderboard.rows[0]);
+    let rule_set @ RuleSet { subject, tape, .. } = &rule_sets[best.rule_set];
+    let ledger = subject.trade(tape, row.side, rule_set.days(&best.entry), Keep::Days)?;
     head.add_doubtful(subject.scored.doubtful_part(&ledger)?, ledger.net, format!(", for {} {}", row.side, row.rule));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Every seasonal window on both sides, traded as a run of it would be, for the page to look up.
 
 use super::{
-    board::{Arena, Board},
+    leaderboard::{Leaderboard, RuleSet},
     windows::{LENGTHS, LONGEST, SHORTEST, Seasons, YEAR, by_year},
 };
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     engine::Keep,
     market::{Money, Side},
     study::{
-        evidence::{Prospects, past_of},
+        evidence::{FittedOutlook, past_of},
         result::{Explorer, WindowTrades},
     },
     threads::try_in_parallel,
@@ -30,14 +30,15 @@ struct Traded {
     years: Vec<(i32, f32)>,
 }
 
-pub fn explorer(seasons: &Seasons, arena: &Arena, board: &Board) -> Result<Explorer> {
-    let resamples = arena.subject.setup.tests.shuffles.count + 1;
+pub fn explorer(seasons: &Seasons, rule_set: &RuleSet, leaderboard: &Leaderboard) -> Result<Explorer> {
+    let resamples = rule_set.subject.setup.tests.shuffles.count + 1;
     let rows: HashMap<&Bits, usize> =
-        board.places.iter().zip(0..).map(|(place, row)| (arena.days(&place.entry), row)).collect();
-    let days: Vec<Bits> = arena.matched.days[..WINDOWS].iter().map(|days| days.slice(0..arena.tape.len())).collect();
-    let tested = || days.iter().map(|days| rows.get(days).map(|&row| &board.rows[row]));
+        leaderboard.places.iter().zip(0..).map(|(place, row)| (rule_set.days(&place.entry), row)).collect();
+    let days: Vec<Bits> =
+        rule_set.matched.days[..WINDOWS].iter().map(|days| days.slice(0..rule_set.tape.len())).collect();
+    let tested = || days.iter().map(|days| rows.get(days).map(|&row| &leaderboard.rows[row]));
     // A window that began the year before may reach into the first days.
-    let years = arena.tape.first().date.year() - 1..arena.tape.last().date.year() + 1;
+    let years = rule_set.tape.first().date.year() - 1..rule_set.tape.last().date.year() + 1;
     Ok(Explorer {
         shortest: SHORTEST,
         longest: LONGEST,
@@ -46,20 +47,20 @@ pub fn explorer(seasons: &Seasons, arena: &Arena, board: &Board) -> Result<Explo
         t: tested().map(|row| row.map(|row| (row.t * row.side.sign() * 100.0).round() as i16)).collect(),
         reaching: tested().map(|row| row.map(|row| (row.p_adjusted * resamples as f64).round() as u32)).collect(),
         resamples,
-        long: Some(packed(&traded(arena, &days, Side::Long)?, &years)?),
-        short: Some(packed(&traded(arena, &days, Side::Short)?, &years)?),
+        long: Some(packed(&traded(rule_set, &days, Side::Long)?, &years)?),
+        short: Some(packed(&traded(rule_set, &days, Side::Short)?, &years)?),
         market_returns: Default::default(),
     })
 }
 
-fn traded(arena: &Arena, days: &[Bits], side: Side) -> Result<Vec<Traded>> {
-    let (subject, past) = (arena.subject, past_of(&arena.tape));
-    let prospects = Prospects::new(&past, &arena.tape, subject.setup)?;
+fn traded(rule_set: &RuleSet, days: &[Bits], side: Side) -> Result<Vec<Traded>> {
+    let (subject, past) = (rule_set.subject, past_of(&rule_set.tape));
+    let fitted = FittedOutlook::new(&past, &rule_set.tape, subject.setup)?;
     try_in_parallel(days.iter().enumerate(), |(window, days)| {
         subject.progress.check()?;
-        let ledger = subject.trade(&arena.tape, side, days, Keep::Trades)?;
-        let rule = &arena.matched.rules[window];
-        let outlook = prospects.as_ref().and_then(|prospects| prospects.of_rules(&[rule], &[(side, days)]));
+        let ledger = subject.trade(&rule_set.tape, side, days, Keep::Trades)?;
+        let rule = &rule_set.matched.rules[window];
+        let outlook = fitted.as_ref().and_then(|fitted| fitted.of_rules(&[rule], &[(side, days)]));
         let years = by_year(window, &ledger.trades, |trade| trade.net())?;
         Ok(Traded {
             net: ledger.net,

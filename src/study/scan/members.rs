@@ -1,7 +1,7 @@
 //! A scanned symbol's part in its list's pool.
 
 use super::{
-    board::{Arena, Board},
+    leaderboard::{Leaderboard, RuleSet},
     row::Row,
 };
 use crate::{
@@ -13,17 +13,17 @@ use crate::{
 use std::collections::HashMap;
 
 /// One for each hold. Every rule joins the pool, since one with few trades here may have enough over the whole list.
-pub fn members(arenas: &[Arena], board: &Board) -> Result<Vec<Member>> {
-    let mut rows: Vec<HashMap<usize, &Row>> = vec![HashMap::new(); arenas.len()];
-    for (place, row) in board.places.iter().zip(&board.rows) {
-        rows[place.arena].insert(arenas[place.arena].contest.candidate(&place.entry).rule, row);
+pub fn members(rule_sets: &[RuleSet], leaderboard: &Leaderboard) -> Result<Vec<Member>> {
+    let mut rows: Vec<HashMap<usize, &Row>> = vec![HashMap::new(); rule_sets.len()];
+    for (place, row) in leaderboard.places.iter().zip(&leaderboard.rows) {
+        rows[place.rule_set].insert(rule_sets[place.rule_set].ranking.candidate(&place.entry).rule, row);
     }
-    arenas.iter().zip(&rows).map(|(arena, rows)| member(arena, rows)).collect()
+    rule_sets.iter().zip(&rows).map(|(rule_set, rows)| member(rule_set, rows)).collect()
 }
 
 /// `rows` are the rules that have been traded already, by their numbers.
-fn member(arena: &Arena, rows: &HashMap<usize, &Row>) -> Result<Member> {
-    let Arena { subject, tape, matched, .. } = arena;
+fn member(rule_set: &RuleSet, rows: &HashMap<usize, &Row>) -> Result<Member> {
+    let RuleSet { subject, tape, matched, .. } = rule_set;
     let are_alike = subject.setup.terms.treat_sides_alike(&subject.setup.account);
     let mut member = Member::new(tape, subject.setup);
     for (number, (rule, days)) in matched.rules.iter().zip(&matched.days).enumerate() {

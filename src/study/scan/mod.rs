@@ -1,13 +1,13 @@
 //! `scan`: a universe of rules on each symbol.
 
-mod board;
-mod contest;
 mod detail;
 mod draft;
 mod explorer;
 mod heat;
+mod leaderboard;
 mod matched;
 mod members;
+mod ranking;
 mod row;
 mod search;
 mod selection;

@@ -1,7 +1,7 @@
 //! How much of a search's winner is selection. Both measures use what a rule earns beyond the
 //! drift, as the test does, with either side of a rule as a trial.
 
-use super::board::Arena;
+use super::leaderboard::RuleSet;
 use crate::{
     bits::Bits,
     score::overfit::{SLICES, Sums, Track, overfitting},
@@ -13,9 +13,10 @@ pub struct Selection {
     pub overfitting: Option<f64>,
 }
 
-pub fn selection(arena: &Arena) -> Selection {
-    let (returns, contest) = (&arena.returns.centred, &arena.contest);
-    let share = |days: &Bits| if arena.returns.is_centred { days.count() as f64 / returns.len() as f64 } else { 0.0 };
+pub fn selection(rule_set: &RuleSet) -> Selection {
+    let (returns, ranking) = (&rule_set.returns.centred, &rule_set.ranking);
+    let share =
+        |days: &Bits| if rule_set.returns.is_centred { days.count() as f64 / returns.len() as f64 } else { 0.0 };
     let all = sliced(returns, 0..returns.len());
     let beyond_drift = |days: &Bits| {
         let (called, share) = (sliced(returns, days.ones()), share(days));
@@ -26,9 +27,9 @@ pub fn selection(arena: &Arena) -> Selection {
         })
     };
     let rules: Vec<[Sums; SLICES]> =
-        contest.candidates.signals().iter().map(|signal| beyond_drift(signal.long)).collect();
+        ranking.candidates.signals().iter().map(|signal| beyond_drift(signal.long)).collect();
     let squares: f64 = rules.iter().map(|rule| Sums::total(rule.iter().copied()).sharpe().powi(2)).sum();
-    let (winner, side) = (&contest.candidate(&contest.entries[0]).days, contest.entries[0].side.sign());
+    let (winner, side) = (&ranking.candidate(&ranking.entries[0]).days, ranking.entries[0].side.sign());
     let winners_share = share(winner);
     let earned = |(day, value): (usize, &f64)| side * (f64::from(winner.get(day)) - winners_share) * value;
     let track = Track::of(&returns.iter().enumerate().map(earned).collect::<Vec<_>>());

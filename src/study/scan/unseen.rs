@@ -1,8 +1,8 @@
 //! Picks traded on days that they were not picked on.
 
 use super::{
-    contest::{Contest, Picked},
     matched::Matched,
+    ranking::{Picked, Ranking},
     search::{Search, Training},
 };
 use crate::{
@@ -72,7 +72,7 @@ pub fn walk_forward(subject: &Subject, matched: &Matched, search: &Search, train
     let round = |split: Split| {
         subject.progress.check()?;
         let picks =
-            Contest::new(subject, matched, split.before.clone(), search.by).picks(search.pick, None, subject)?;
+            Ranking::new(subject, matched, split.before.clone(), search.by).picks(search.pick, None, subject)?;
         Ok(Round { split, picks })
     };
     yearly_splits(subject.tape, training)?.into_iter().map(round).collect()
@@ -117,8 +117,10 @@ impl Unseen {
         let informedness = Informedness::new(&tape, &record.sides, &setup.tests, subject.progress)?;
         let step = |Round { split, picks }: &Round| {
             subject.progress.check()?;
-            let (before, after) =
-                (showings(subject, matched, picks, &split.before)?, showings(subject, matched, picks, &split.after)?);
+            let (before, after) = (
+                performances(subject, matched, picks, &split.before)?,
+                performances(subject, matched, picks, &split.after)?,
+            );
             let pick = |(pick, (in_sample, out_of_sample)): (&Picked, _)| Pick {
                 rule: matched.rules[pick.rule].to_string(),
                 side: pick.side,
@@ -169,10 +171,10 @@ impl Unseen {
 }
 
 /// How each pick did by itself on some days.
-fn showings(subject: &Subject, matched: &Matched, picks: &[Picked], days: &Range<usize>) -> Result<Vec<Showing>> {
+fn performances(subject: &Subject, matched: &Matched, picks: &[Picked], days: &Range<usize>) -> Result<Vec<Showing>> {
     let (tape, setup) = (subject.tape.slice(days.clone()), subject.setup);
     let (sample, payoffs) = (returns_sample(&tape, &setup.tests), Payoffs::new(&tape.winners(), setup.tests.odds));
-    let showing = |&Picked { rule, side }: &Picked| {
+    let performance = |&Picked { rule, side }: &Picked| {
         let called = matched.days[rule].slice(days.clone());
         let contrast = sample.contrast(Signal::long(&called)).on(side);
         let ledger = subject.trade(&tape, side, &called, Keep::Totals)?;
@@ -184,5 +186,5 @@ fn showings(subject: &Subject, matched: &Matched, picks: &[Picked], days: &Range
             net: ledger.net,
         })
     };
-    picks.iter().map(showing).collect()
+    picks.iter().map(performance).collect()
 }

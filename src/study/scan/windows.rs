@@ -1,6 +1,6 @@
 //! The average year, and how good a seasonal window looks by luck alone.
 
-use super::board::{Arena, Board};
+use super::leaderboard::{Leaderboard, RuleSet};
 use crate::{
     Result,
     engine::{Keep, Trade},
@@ -38,8 +38,8 @@ pub fn by_year(window: usize, trades: &[Trade], figure: fn(&Trade) -> Result<Mon
 pub struct Seasons(Vec<Option<f64>>);
 
 impl Seasons {
-    pub fn new(arena: &Arena) -> Self {
-        let tape = &arena.tape;
+    pub fn new(rule_set: &RuleSet) -> Self {
+        let tape = &rule_set.tape;
         let (mut closes, mut sum) = (vec![(tape.entry(tape.first()).moment.date, 0.0)], 0.0);
         for found in tape.scored() {
             sum += tape.moves.total_return(found).max(-0.99).ln_1p();
@@ -64,18 +64,18 @@ impl Seasons {
     }
 
     /// A market with no season is this one with each year's days turned round by a random number.
-    pub fn luck(&self, arena: &Arena, board: &Board) -> Result<Option<Luck>> {
-        let best = &board.places[0].entry;
-        let window = arena.contest.candidate(best).rule;
+    pub fn luck(&self, rule_set: &RuleSet, leaderboard: &Leaderboard) -> Result<Option<Luck>> {
+        let best = &leaderboard.places[0].entry;
+        let window = rule_set.ranking.candidate(best).rule;
         if window >= YEAR * LENGTHS {
             return Ok(None);
         }
-        let ledger = arena.subject.trade(&arena.tape, best.side, arena.days(best), Keep::Trades)?;
+        let ledger = rule_set.subject.trade(&rule_set.tape, best.side, rule_set.days(best), Keep::Trades)?;
         let gross = by_year(window, &ledger.trades, |trade| Ok(trade.gross))?;
         let (wins, years) = (gross.values().filter(|gross| **gross > Money::ZERO).count(), gross.len());
         let sums: Vec<f64> = self.0.iter().flatten().copied().collect();
         let changes: Vec<f32> = sums.windows(2).map(|pair| (pair[1] - pair[0]) as f32).collect();
-        let seed = arena.subject.setup.tests.shuffles.seed;
+        let seed = rule_set.subject.setup.tests.shuffles.seed;
         let lucky = in_parallel(1..=MARKETS, |market| has_window(&changes, seed, market, wins, years - wins))
             .into_iter()
             .filter(|&has| has)

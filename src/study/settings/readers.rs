@@ -7,7 +7,7 @@ use crate::{
     futures::{MONTH_LETTERS, RollRule},
     load::{FileClock, Mark, SpreadUnit},
     market::{Money, to_f64},
-    rule::{Rule, name_in_rules},
+    rule::name_in_rules,
 };
 use chrono::{Datelike, NaiveDate, NaiveTime};
 use encoding_rs::Encoding;

@@ -34,7 +34,7 @@ pub struct Judging<'a> {
     pub progress: &'a Progress,
 }
 
-struct Tester<'a> {
+struct PooledTests<'a> {
     whole: Totals,
     periods: Vec<Totals>,
     recent: Totals,
@@ -59,7 +59,7 @@ impl Pool {
     /// Every record in each period, or on all the days if there are no periods.
     pub fn of_cells(mut self, judging: Judging) -> Result<Vec<PooledTest>> {
         let names = std::mem::take(&mut self.names);
-        let (tester, mut tests) = (Tester::new(self, judging)?, Vec::new());
+        let (tester, mut tests) = (PooledTests::new(self, judging)?, Vec::new());
         let periods = if tester.periods.is_empty() { std::slice::from_ref(&tester.whole) } else { &tester.periods };
         for (period, totals) in periods.iter().enumerate() {
             let Some((&first, &last)) = totals.dates.first().zip(totals.dates.last()) else { continue };
@@ -82,7 +82,7 @@ impl Pool {
     /// The test of a run's one record. None if no symbol gave one.
     pub fn of_run(mut self, judging: Judging) -> Result<Option<Pooled>> {
         let [name] = &std::mem::take(&mut self.names)[..] else { return Ok(None) };
-        let (symbols, tester) = (self.symbols, Tester::new(self, judging)?);
+        let (symbols, tester) = (self.symbols, PooledTests::new(self, judging)?);
         let total = &tester.whole.by_rule[name];
         let test = tester.test(&[(name, total)])?;
         let (contrast, p, net) = (test.contrasts[0], test.p[0], total.traded.net);
@@ -112,7 +112,7 @@ impl Pool {
             return Ok(None);
         }
         let (symbols, names, alpha) = (self.symbols, std::mem::take(&mut self.names), judging.setup.tests.alpha);
-        let tester = Tester::new(self, judging)?;
+        let tester = PooledTests::new(self, judging)?;
         let mut seen = HashSet::new();
         let mut tried: Vec<(&Name, &Total)> = names.iter().map(|name| (name, &tester.whole.by_rule[name])).collect();
         tried.retain(|(_, total)| total.traded.trades >= MIN_TRADES && total.sums.contrast(0.0).t != 0.0);
@@ -162,7 +162,7 @@ fn net_on(side: Side, total: &Total) -> Money {
     if side == Side::Long { total.traded.net } else { total.traded.opposite_net }
 }
 
-impl<'a> Tester<'a> {
+impl<'a> PooledTests<'a> {
     fn new(mut pool: Pool, judging: Judging<'a>) -> Result<Self> {
         let (recent, whole) = (pool.take_recent()?, pool.parts.remove(&Part::Whole).unwrap_or_default());
         let splits = &judging.setup.splits;

@@ -35,7 +35,7 @@ pub struct Picked {
 }
 
 /// The rules that have enough trades on a stretch of days, ranked on those days alone.
-pub struct Contest {
+pub struct Ranking {
     pub candidates: Candidates,
     /// The values that are ranked on.
     pub sample: Sample,
@@ -43,7 +43,7 @@ pub struct Contest {
     pub entries: Vec<Entry>,
 }
 
-impl Contest {
+impl Ranking {
     pub fn new(subject: &Subject, matched: &Matched, days: Range<usize>, by: By) -> Self {
         let (tape, tests) = (subject.tape.slice(days.clone()), &subject.setup.tests);
         let mut sample = match by {

@@ -1,8 +1,8 @@
 //! Every candidate rule tested and traded.
 
 use super::{
-    contest::{Contest, Entry},
     matched::Matched,
+    ranking::{Entry, Ranking},
     row::{Leader, Row},
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
         verdict::Grounds,
     },
     study::{
-        evidence::{Backtest, History, OwnP, Prospects, histories, past_of, returns_sample, sides_on},
+        evidence::{Backtest, FittedOutlook, History, OwnP, histories, past_of, returns_sample, sides_on},
         journal::Strength,
         settings::By,
         subject::Subject,
@@ -27,12 +27,12 @@ use crate::{
 };
 
 /// The rules on one hold. A search has several only if it tries slots.
-pub struct Arena<'a> {
+pub struct RuleSet<'a> {
     pub subject: &'a Subject<'a>,
     /// The days that are searched.
     pub tape: Tape<'a>,
     pub matched: Matched,
-    pub contest: Contest,
+    pub ranking: Ranking,
     /// The returns, as tested.
     pub returns: Sample,
     /// The same without the controls, if there are any.
@@ -40,7 +40,7 @@ pub struct Arena<'a> {
     payoffs: Payoffs,
 }
 
-impl<'a> Arena<'a> {
+impl<'a> RuleSet<'a> {
     /// The search of the first `days` scored days.
     pub fn new(subject: &'a Subject<'a>, matched: Matched, days: usize, by: By) -> Self {
         let (tape, tests) = (subject.tape.slice(0..days), &subject.setup.tests);
@@ -48,31 +48,31 @@ impl<'a> Arena<'a> {
         if subject.is_slot {
             returns = returns.in_blocks(Blocks::fortnights(&tape.dates()));
         }
-        let (contest, payoffs) =
-            (Contest::new(subject, &matched, 0..days, by), Payoffs::new(&tape.winners(), tests.odds));
+        let (ranking, payoffs) =
+            (Ranking::new(subject, &matched, 0..days, by), Payoffs::new(&tape.winners(), tests.odds));
         let uncontrolled = subject.setup.has_controls().then(|| returns_sample(&tape.with_first_controls(0), tests));
-        Self { subject, tape, matched, contest, returns, uncontrolled, payoffs }
+        Self { subject, tape, matched, ranking, returns, uncontrolled, payoffs }
     }
 
     pub fn rule(&self, entry: &Entry) -> &Rule {
-        &self.matched.rules[self.contest.candidate(entry).rule]
+        &self.matched.rules[self.ranking.candidate(entry).rule]
     }
 
     pub fn days(&self, entry: &Entry) -> &Bits {
-        &self.contest.candidate(entry).days
+        &self.ranking.candidate(entry).days
     }
 }
 
 /// Where a row came from.
 #[derive(Clone, Copy)]
 pub struct Place {
-    pub arena: usize,
+    pub rule_set: usize,
     pub entry: Entry,
-    /// Its number among the tests of all the arenas.
+    /// Its number among the tests of all the rule sets.
     test: usize,
 }
 
-pub struct Board {
+pub struct Leaderboard {
     /// The test of the values that are ranked on.
     pub test: Resampled,
     /// Best first.
@@ -83,15 +83,16 @@ pub struct Board {
     pub best: Option<BestScores>,
 }
 
-/// One step-down over the candidates of every arena, on the values that `sample` picks.
-fn test<'a>(arenas: &'a [Arena], sample: fn(&'a Arena) -> &'a Sample, shuffles: Shuffles) -> Result<Resampled> {
-    let first = &arenas[0];
+/// One step-down over the candidates of every rule set, on the values that `sample` picks.
+fn test<'a>(rule_sets: &'a [RuleSet], sample: fn(&'a RuleSet) -> &'a Sample, shuffles: Shuffles) -> Result<Resampled> {
+    let first = &rule_sets[0];
     if !first.subject.is_slot {
-        return resample(sample(first), &first.contest.candidates.signals(), shuffles, first.subject.progress);
+        return resample(sample(first), &first.ranking.candidates.signals(), shuffles, first.subject.progress);
     }
-    let signals =
-        |arena: &'a Arena| arena.contest.candidates.signals().into_iter().map(move |signal| (sample(arena), signal));
-    let signals: Vec<(&Sample, Signal)> = arenas.iter().flat_map(signals).collect();
+    let signals = |rule_set: &'a RuleSet| {
+        rule_set.ranking.candidates.signals().into_iter().map(move |signal| (sample(rule_set), signal))
+    };
+    let signals: Vec<(&Sample, Signal)> = rule_sets.iter().flat_map(signals).collect();
     let sums = |at: usize| {
         let (sample, signal) = signals[at];
         (sample.blocks.first_fortnight.unwrap_or(0), sample.sums(signal).iter().map(|block| block.c as f32).collect())
@@ -99,17 +100,17 @@ fn test<'a>(arenas: &'a [Arena], sample: fn(&'a Arena) -> &'a Sample, shuffles: 
     flip(in_parallel(&signals, |(sample, signal)| sample.contrast(*signal)), sums, shuffles, first.subject.progress)
 }
 
-impl Board {
-    pub fn new(arenas: &[Arena], by: By) -> Result<Self> {
-        let (subject, days) = (arenas[0].subject, arenas[0].tape.len());
+impl Leaderboard {
+    pub fn new(rule_sets: &[RuleSet], by: By) -> Result<Self> {
+        let (subject, days) = (rule_sets[0].subject, rule_sets[0].tape.len());
         let (tests, mut places, mut before) = (&subject.setup.tests, Vec::new(), 0);
-        for (number, Arena { contest, .. }) in arenas.iter().enumerate() {
-            places.extend(contest.entries.iter().map(|&entry| Place {
-                arena: number,
+        for (number, RuleSet { ranking, .. }) in rule_sets.iter().enumerate() {
+            places.extend(ranking.entries.iter().map(|&entry| Place {
+                rule_set: number,
                 entry,
-                test: before + contest.candidate(&entry).test,
+                test: before + ranking.candidate(&entry).test,
             }));
-            before += contest.candidates.tests.len();
+            before += ranking.candidates.tests.len();
         }
         if places.is_empty() {
             return Err(bad_data!(
@@ -119,9 +120,9 @@ impl Board {
         // A journal keeps the far tail of the best score, for later studies to be judged against.
         let shuffles =
             tests.shuffles.for_purpose(if subject.wanted.journal { Purpose::EachP } else { Purpose::Search });
-        let ranked = test(arenas, |arena| &arena.contest.sample, shuffles)?;
+        let ranked = test(rule_sets, |rule_set| &rule_set.ranking.sample, shuffles)?;
         places.sort_by(|a, b| ranked.contrasts[b.test].score().total_cmp(&ranked.contrasts[a.test].score()));
-        let of_returns = |shuffles| test(arenas, |arena| &arena.returns, shuffles);
+        let of_returns = |shuffles| test(rule_sets, |rule_set| &rule_set.returns, shuffles);
         let second_test = (by == By::Informedness).then(|| of_returns(shuffles)).transpose()?;
         let by_returns = second_test.as_ref().unwrap_or(&ranked);
         let refined = subject
@@ -129,38 +130,38 @@ impl Board {
             .in_list
             .then(|| by_returns.refined(shuffles, tests.most_shuffles, of_returns))
             .transpose()?;
-        let pasts: Vec<_> = arenas.iter().map(|arena| past_of(&arena.tape)).collect();
-        let prospects = try_in_parallel(arenas.iter().zip(&pasts), |(arena, past)| {
-            Prospects::new(past, &arena.tape, subject.setup)
+        let pasts: Vec<_> = rule_sets.iter().map(|rule_set| past_of(&rule_set.tape)).collect();
+        let fitted = try_in_parallel(rule_sets.iter().zip(&pasts), |(rule_set, past)| {
+            FittedOutlook::new(past, &rule_set.tape, subject.setup)
         })?;
-        let row = |&Place { arena, entry, test }: &Place| {
+        let row = |&Place { rule_set, entry, test }: &Place| {
             subject.progress.check()?;
-            let prospects = prospects[arena].as_ref();
-            let (arena, Entry { side, contrast, .. }) = (&arenas[arena], entry);
-            let (days, is_returns) = (arena.days(&entry), by != By::Informedness);
-            let ledger = subject.trade(&arena.tape, side, days, Keep::Totals)?;
-            let t = if is_returns { contrast.t } else { arena.returns.contrast(Signal::long(days)).on(side).t };
+            let fitted = fitted[rule_set].as_ref();
+            let (rule_set, Entry { side, contrast, .. }) = (&rule_sets[rule_set], entry);
+            let (days, is_returns) = (rule_set.days(&entry), by != By::Informedness);
+            let ledger = subject.trade(&rule_set.tape, side, days, Keep::Totals)?;
+            let t = if is_returns { contrast.t } else { rule_set.returns.contrast(Signal::long(days)).on(side).t };
             Ok(Row {
-                rule: arena.rule(&entry).to_string(),
+                rule: rule_set.rule(&entry).to_string(),
                 side,
-                hold: arena.tape.moves.hold.to_string(),
+                hold: rule_set.tape.moves.hold.to_string(),
                 score: contrast.score(),
                 history: History::default(),
                 t: contrast.t,
                 p: ranked.p[test],
                 p_adjusted: ranked.p_adjusted[test],
                 effect: contrast
-                    .significance(None, if is_returns { contrast.weight } else { arena.payoffs.moves as f64 }),
-                without_controls: (arena.uncontrolled.as_ref())
+                    .significance(None, if is_returns { contrast.weight } else { rule_set.payoffs.moves as f64 }),
+                without_controls: (rule_set.uncontrolled.as_ref())
                     .map(|sample| sample.contrast(Signal::long(days)).on(side).of_returns(None)),
-                bookmaker: arena.payoffs.settle(days.ones().map(|day| (day, side))),
+                bookmaker: rule_set.payoffs.settle(days.ones().map(|day| (day, side))),
                 break_even_bp: ledger.break_even_bp(),
                 grounds: Grounds { trades: ledger.totals.trades, t, net: ledger.net },
                 costs: ledger.totals.costs,
                 p_returns: by_returns.p_adjusted[test],
                 p_refined: refined.as_ref().map(|(refined, _)| refined.p_adjusted[test]),
                 strength: Strength::of(by_returns, test),
-                outlook: prospects.and_then(|prospects| prospects.of_rules(&[arena.rule(&entry)], &[(side, days)])),
+                outlook: fitted.and_then(|fitted| fitted.of_rules(&[rule_set.rule(&entry)], &[(side, days)])),
                 like: None,
             })
         };
@@ -171,12 +172,12 @@ impl Board {
             p: refined.p_adjusted.into_iter().fold(1.0, f64::min),
             permutations,
         });
-        let mut board = Self { test: ranked, rows, places, own_p, best };
+        let mut leaderboard = Self { test: ranked, rows, places, own_p, best };
         if by == By::Outlook {
-            board.sort_by_outlook()?;
+            leaderboard.sort_by_outlook()?;
         }
-        (0..arenas.len()).for_each(|number| board.mark_copies(&arenas[number], number));
-        Ok(board)
+        (0..rule_sets.len()).for_each(|number| leaderboard.mark_copies(&rule_sets[number], number));
+        Ok(leaderboard)
     }
 
     fn sort_by_outlook(&mut self) -> Result<()> {
@@ -192,15 +193,15 @@ impl Board {
         Ok(())
     }
 
-    /// The rows of one arena, best first.
-    fn rows_of(&self, arena: usize) -> Vec<usize> {
-        (0..self.rows.len()).filter(|&row| self.places[row].arena == arena).collect()
+    /// The rows of one rule set, best first.
+    fn rows_of(&self, rule_set: usize) -> Vec<usize> {
+        (0..self.rows.len()).filter(|&row| self.places[row].rule_set == rule_set).collect()
     }
 
-    fn mark_copies(&mut self, arena: &Arena, number: usize) {
+    fn mark_copies(&mut self, rule_set: &RuleSet, number: usize) {
         let rows = self.rows_of(number);
         let sided: Vec<_> =
-            rows.iter().map(|&row| (arena.days(&self.places[row].entry), self.rows[row].side)).collect();
+            rows.iter().map(|&row| (rule_set.days(&self.places[row].entry), self.rows[row].side)).collect();
         for (&row, leader) in rows.iter().zip(near_copies(&sided)) {
             self.rows[row].like = leader.map(|leader| self.rows[rows[leader]].rule.clone());
         }
@@ -224,18 +225,18 @@ impl Board {
     }
 
     /// Scores the latest days and the periods of the rows that are wanted.
-    pub fn add_histories(&mut self, arenas: &[Arena], is_wanted: impl Fn(usize) -> bool) -> Result<()> {
-        for (number, arena) in arenas.iter().enumerate() {
+    pub fn add_histories(&mut self, rule_sets: &[RuleSet], is_wanted: impl Fn(usize) -> bool) -> Result<()> {
+        for (number, rule_set) in rule_sets.iter().enumerate() {
             let rows: Vec<usize> = self.rows_of(number).into_iter().filter(|&row| is_wanted(row)).collect();
             // Their calls take a byte a day, so only so many are in hand at once.
             for rows in rows.chunks(1_000) {
-                let sides = |&row: &usize| sides_on(self.rows[row].side, arena.days(&self.places[row].entry));
+                let sides = |&row: &usize| sides_on(self.rows[row].side, rule_set.days(&self.places[row].entry));
                 let sides: Vec<_> = rows.iter().map(sides).collect();
                 let backtests: Vec<Backtest> = sides
                     .iter()
-                    .map(|sides| Backtest::of_run(Calls::new(&arena.tape, sides), arena.subject.setup))
+                    .map(|sides| Backtest::of_run(Calls::new(&rule_set.tape, sides), rule_set.subject.setup))
                     .collect();
-                for (&row, history) in rows.iter().zip(histories(&backtests, arena.subject.progress)?) {
+                for (&row, history) in rows.iter().zip(histories(&backtests, rule_set.subject.progress)?) {
                     self.rows[row].history = history;
                 }
             }

@@ -23,7 +23,7 @@ pub fn past_of(tape: &Tape) -> Past {
 }
 
 /// The outlook of one symbol and hold, fitted once for all its rules.
-pub struct Prospects<'a> {
+pub struct FittedOutlook<'a> {
     pub model: Model<'a>,
     pub costs: Costs,
     /// What a position is worth. None if that is not known, or stops and targets change what it earns.
@@ -32,7 +32,7 @@ pub struct Prospects<'a> {
     last_year: std::ops::Range<usize>,
 }
 
-impl<'a> Prospects<'a> {
+impl<'a> FittedOutlook<'a> {
     /// The `past` starts with the tape, and may go on beyond it. None if the tape is too short, or prices chose its days.
     pub fn new(past: &'a Past, tape: &Tape, setup: &Setup) -> Result<Option<Self>> {
         let has_conditions = setup.given.as_ref().is_some_and(|given| !given.conditions().is_empty());
@@ -77,11 +77,11 @@ pub fn outlook_of(
     setup: &Setup,
 ) -> Result<Option<(Outlook, f64)>> {
     let past = past_of(tape);
-    let Some(prospects) = Prospects::new(&past, tape, setup)? else { return Ok(None) };
+    let Some(fitted) = FittedOutlook::new(&past, tape, setup)? else { return Ok(None) };
     let [long, short] =
         [Side::Long, Side::Short].map(|side| Bits::from_fn(sides.len(), |day| sides[day] == Some(side)));
-    let expected = prospects.expected(rules, &[(Side::Long, &long), (Side::Short, &short)]);
-    Ok(expected.map(|expected| (prospects.outlook(&expected, 1.0), expected.yearly_days)))
+    let expected = fitted.expected(rules, &[(Side::Long, &long), (Side::Short, &short)]);
+    Ok(expected.map(|expected| (fitted.outlook(&expected, 1.0), expected.yearly_days)))
 }
 
 /// Several outlooks as one, each with its weight. They may err together, so the interval is a mean of theirs.
