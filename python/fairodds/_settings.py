@@ -40,7 +40,7 @@ class _RunScanTablePortfolio(TypedDict, total=False):
     split: Day
     """Also score the days before DATE and from it apart; may be repeated."""
     permutations: Whole
-    """Shuffles in each test. The default is 9999."""
+    """Exactly so many shuffles in each test; without it, a test stops once its answer is clear. The default is 9999."""
     seed: Whole
     """The seed of the shuffles. The default is 1."""
     alpha: Real

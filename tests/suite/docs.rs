@@ -93,6 +93,6 @@ fn the_manual_has_every_flag_and_no_other() {
     let commands = ["run", "scan", "table", "outlook", "portfolio", "orders", "track", "score", "inspect"];
     let in_the_help = flags_in(&commands.map(|command| Desk::new().ends(0, &format!("{command} --help")).0).concat());
     let of_cargo_pip_and_dask =
-        flags_in("--bench --git --host --ignored --locked --no-deps --nworkers --path --release --sanitizer");
+        flags_in("--bench --git --host --ignored --locked --no-deps --nworkers --open --path --release --sanitizer");
     assert_eq!(&in_the_manual - &of_cargo_pip_and_dask, in_the_help);
 }

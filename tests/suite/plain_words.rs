@@ -10,7 +10,7 @@ fn page(desk: &Desk, command: &str) -> String {
 #[test]
 fn a_headline_gives_the_dollars_the_effect_and_the_odds() {
     let desk = Desk::with(strong_fridays(1, 1_500));
-    let result = desk.run("--short fri --permutations 199");
+    let result = desk.run("--short fri");
     let size = -number(&result["significance"]["returns"]["effect"]) * 1e4;
     assert_has!(
         desk.ends(0, "run p.csv --short fri --permutations 199").0,
@@ -58,7 +58,8 @@ fn money_has_its_currencys_sign() {
 fn a_holdouts_latest_days_end_with_the_search_and_a_pair_is_not_held() {
     let desk = Desk::with(noise(1, 3_000));
     let scan = "scan p.csv --rule {mon..fri} --holdout 2006-01-01 --permutations 199";
-    assert_has!(desk.ends(0, scan).0, " to 2005-12-30 the effect was");
+    // The move of Friday the 30th ends at the first unseen entry, so it is not searched.
+    assert_has!(desk.ends(0, scan).0, " to 2005-12-29 the effect was");
     assert!(desk.write("q.csv", noise(2, 3_000)).run("--long mon --versus q.csv")["buy_and_hold"].is_null());
 }
 

@@ -177,5 +177,5 @@ fn the_world_s_turn_of_the_month_has_faded() {
     );
     // One index has an unlisted change of scale, and is refused.
     let headline = Desk::new().ends(1, &command).0.lines().next().unwrap().to_owned();
-    assert_has!(headline, "Edge: the whole list's", "faded: since 2010-01-0");
+    assert_has!(headline, "Edge: the trades made", "Across the list", "faded: from 2010-01-04 to 2024-12-30");
 }

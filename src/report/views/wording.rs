@@ -47,7 +47,7 @@ pub fn difference<R>(study: &Study<R>, one_side: Option<&(Side, String)>, effect
 /// The same where there is no one effect, as for a book.
 pub fn leaning(t: Option<f64>) -> String {
     let way = if t.is_some_and(|t| t < 0.0) { "worse" } else { "better" };
-    format!("taken together, the calls did {way} than calls on other days would have")
+    format!("taken together, the calls did {way} than calls at other times would have")
 }
 
 pub fn how_often(p: f64) -> String {
