@@ -36,4 +36,8 @@ def test_every_released_name_is_there():
 
 def test_every_released_parameter_keeps_its_place():
     for function, released in PARAMETERS.items():
-        assert [name for name in inspect.signature(function).parameters if name in released.split()] == released.split()
+        today = inspect.signature(function).parameters
+        assert set(released.split()) <= set(today)
+        # A parameter that can only be given by name has no place.
+        placed = [name for name, parameter in today.items() if parameter.kind == parameter.POSITIONAL_OR_KEYWORD]
+        assert [name for name in placed if name in released.split()] == [n for n in released.split() if n in placed]

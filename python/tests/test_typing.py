@@ -91,7 +91,7 @@ def test_score_takes_arrays():
     actual, chances = np.array([1, 1, 0, 0]), [0.9, 0.4, 0.6, 0.1]
     scored = fairodds.score(actual=actual, probability={"mine": chances, "coin": [0.5] * 4})
     # Three of the four pairs of a positive and a negative are in order.
-    assert [(one["model"], one["ranked"]["auc"]) for one in scored.results] == [("mine", 0.75), ("coin", 0.5)]
+    assert [(one["model"], one["auc"]) for one in scored.results] == [("mine", 0.75), ("coin", 0.5)]
     with pytest.raises(fairodds.UsageError, match="same length"):
         fairodds.score(actual=actual, predicted=[1, 0])
 
