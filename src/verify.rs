@@ -22,6 +22,8 @@ const NOT_FIGURES: [&str; 6] = ["warnings", "findings", "notes", "reproduce", "v
 /// Logarithms and powers may differ in their last place between systems.
 const TOLERANCE: f64 = 1e-9;
 
+const ONLY_FILES: &str = "a study of frames or standard input cannot be verified";
+
 /// How a study was made.
 #[derive(Deserialize)]
 struct Provenance {
@@ -80,7 +82,7 @@ fn run_again(made: &Provenance, threads: Option<usize>, progress: &Progress) -> 
     let (inputs, mut flags) = Request::parts_of(&made.reproduce)?;
     if let Some(input) = inputs.iter().find(|input| input.on_disk().is_none()) {
         return Err(bad_data!(
-            "the input `{}` is not here. Verify it from the folder in which it was run; a study of frames or standard input cannot be verified",
+            "the input `{}` is not here. Verify it from the folder in which it was run; {ONLY_FILES}",
             excerpt(&input.name())
         ));
     }
@@ -114,7 +116,7 @@ fn check_inputs(saved: &[Fingerprint], fresh: &[Fingerprint]) -> Result<()> {
     let named = |inputs: &[Fingerprint], name: &str| inputs.iter().any(|input| input.name == name);
     if let Some(input) = saved.iter().find(|input| !fresh.contains(input)) {
         let fault = if named(fresh, &input.name) { "has changed" } else { "is missing, or can no longer be read" };
-        return Err(bad_data!("the input {} {fault}. Restore it, or run the study again", input.name));
+        return Err(bad_data!("the input {} {fault}. Restore it, or run the study again; {ONLY_FILES}", input.name));
     }
     match fresh.iter().find(|input| !named(saved, &input.name)) {
         Some(input) => {

@@ -40,6 +40,7 @@ def assert_agrees(page, report):
     # The table has each window on its better side.
     if row["side"] != side:
         assert "favours the other side" in page.locator("#t").inner_text()
+        assert page.locator("#p").inner_text() == "wrong side"
         page.locator("#side").select_option(row["side"])
     assert float(page.locator("#p").inner_text()[4:]) == pytest.approx(float(row["p_adjusted"]), abs=0.0051)
     assert float(page.locator("#t").inner_text()[4:]) == pytest.approx(float(row["t"]), abs=0.0051)
@@ -62,7 +63,10 @@ def test_typed_dates_give_what_their_command_gives(report, explorer):
     assert_agrees(explorer, report)
 
 
-@pytest.mark.parametrize("flags", [[], ["--stop", "2%"], ["--given", "not fri"], ["--back-adjusted", "--units", "3"]])
+IN_POINTS = ["--back-adjusted", "--units", "3", "--spread", "0.02/unit"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--stop", "2%"], ["--given", "not fri"], IN_POINTS])
 def test_the_years_and_dollars_are_those_of_the_command(page, tmp_path, flags):
     prices = [PRICES.parent / "wti.csv", "--from", "2003-03-20", "--to", "2018-04-10"]
     scan = ["fairodds", "scan", *prices, *flags, "--universe", "windows", "--permutations", "19", "--out", tmp_path]

@@ -54,7 +54,7 @@ def test_a_page_is_self_contained_and_fits_a_phone(reports, page, name):
         assert page.locator("figure svg").count() == len(list(file.parent.glob("*.png")))
         assert "`" not in page.locator("main").inner_text()
         for link in page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"):
-            assert link.startswith("#") or (file.parent / link).is_file()
+            assert link.startswith("#") or (file.parent / link.split("#")[0]).is_file()
 
 
 @pytest.mark.parametrize("name", ["runs", "scan", "scans"])
@@ -161,3 +161,17 @@ def test_paper_has_the_glossary_and_every_column(reports, page, name):
 def test_survivors_are_marked(reports, page):
     page.goto((reports / "survivor/index.html").as_uri())
     assert page.locator("table.interactive >> nth=0 >> tr:has(td.good:has-text('survives'))").count() == 1
+
+
+def test_a_filter_finds_a_word_in_every_rule(reports, page):
+    page.goto((reports / "scan/index.html").as_uri())
+    page.locator("input").nth(1).fill("mon")
+    names = page.locator("table.interactive >> nth=1 >> tbody td:first-child").all_inner_texts()
+    assert len(names) > 1 and all(name.startswith("mon") for name in names)
+
+
+def test_a_table_says_when_it_has_more_columns_than_fit(reports, page):
+    page.goto((reports / "scan/index.html").as_uri())
+    page.locator(".overflows table.interactive").first.wait_for()
+    page.set_viewport_size({"width": 1200, "height": 800})
+    page.wait_for_function("!document.querySelector('.overflows')")

@@ -26,7 +26,7 @@ fn an_edge_says_what_a_search_would_have_made_of_it() {
     assert_eq!(run["verdict"], "edge");
     assert_eq!((&run["if_searched"]["p"], &run["if_searched"]["rules"]), (&best["p_adjusted"], &scan["rules_tried"]));
     let said = headline(&desk, &format!("run p.csv --{side} '{rule}' --spread 0"));
-    assert_has!(said, "Edge: ", "Had it been picked from", ": no evidence.");
+    assert_has!(said, "Edge, but only if it was chosen in advance: ", "Had it been picked from", ": no evidence.");
     let book = traded(&desk, "spread = '0'", &[format!("prices = 'p.csv';weight = 1;{side} = '{rule}'")]);
     assert_eq!(book["legs"][0]["if_searched"], run["if_searched"]);
     assert_eq!(desk.run("--long dom=31")["if_searched"], Value::Null);

@@ -131,8 +131,9 @@ fn add_page<R: Reported>(staged: &Staged, place: &str, study: &Study<R>) -> Resu
         sheets.iter().try_for_each(|sheet| add(&format!("{}.csv", sheet.name), &sheet.csv()?))
     };
     let charts: Vec<_> = page.charts().collect();
-    let pictures =
-        || try_in_parallel(&charts, |chart| add(&format!("{}.png", chart.file), &draw::png(chart)?)).map(drop);
+    let pictures = || {
+        try_in_parallel(&charts, |chart| add(&format!("{}.png", chart.file), &draw::png(chart, &page.title)?)).map(drop)
+    };
     let (text, pictures) = rayon::join(text_files, pictures);
     text.and(pictures)
 }

@@ -25,6 +25,7 @@ const TEXT: u32 = 25;
 const MOST_TIPS: usize = 110;
 const MARGIN: i32 = 20;
 const TITLE_LINE: i32 = 36;
+const STUDY_LINE: u32 = 36;
 const GRID: RGBColor = RGBColor(229, 232, 235);
 
 type Drawn<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -86,10 +87,19 @@ pub fn svg(chart: &Chart) -> Result<Drawing> {
     Ok(Drawing { svg, tips: serde_json::json!(tips).to_string().replace('<', "\\u003c") })
 }
 
-pub fn png(chart: &Chart) -> Result<Vec<u8>> {
+/// A PNG travels without its page, so it names its `study` above the chart.
+pub fn png(chart: &Chart, study: &str) -> Result<Vec<u8>> {
     let (width, height) = size(chart, true);
+    let height = height + STUDY_LINE;
     let mut pixels = vec![0; (width * height * 3) as usize];
-    draw(chart, &BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area(), None).map_err(failed)?;
+    {
+        let whole = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
+        let (above, below) = whole.split_vertically(STUDY_LINE);
+        draw(chart, &below, None).map_err(failed)?;
+        above.fill(&WHITE).map_err(failed)?;
+        let (name, style) = (shortened(&printable(study), width as usize / 14), (FONT, TEXT).into_font().color(&GREY));
+        above.draw_text(&name, &style, (MARGIN, 12)).map_err(failed)?;
+    }
     palette::encode(&pixels, width, height).map_err(failed)
 }
 

@@ -11,6 +11,7 @@ const TEMPLATE: &str = "page.html";
 static TEMPLATES: LazyLock<Result<Environment, minijinja::Error>> = LazyLock::new(|| {
     let mut templates = Environment::new();
     templates.add_filter("prose", prose);
+    templates.add_filter("wrapping", wrapping);
     templates.add_template("explorer.html", include_str!("assets/explorer.html"))?;
     templates.add_template(TEMPLATE, include_str!("assets/page.html")).map(|()| templates)
 });
@@ -25,6 +26,18 @@ fn prose(text: &str) -> minijinja::Value {
         _ => format!("<code>{part}</code>"),
     };
     minijinja::Value::from_safe_string(parts.iter().enumerate().map(part).collect())
+}
+
+/// The class that says where a cell's text may break: never within a date or a rule, and anywhere in a word too long for a column.
+fn wrapping(text: &str, aside: &str) -> &'static str {
+    const LONGEST_WORD: usize = 24;
+    if text.split(' ').chain(aside.split(' ')).any(|word| word.chars().count() > LONGEST_WORD) {
+        "long"
+    } else if text.contains('-') && !text.contains(' ') {
+        "whole"
+    } else {
+        ""
+    }
 }
 
 pub fn render(page: &Page) -> Result<String> {

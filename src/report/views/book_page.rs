@@ -41,13 +41,13 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
                 percent(pnl.volatility),
                 percent(pnl.max_drawdown_share)
             ),
-            meaning: "The return beyond that of cash, over its volatility.",
+            meaning: "The return, less what cash would have earned on the same equity, over its volatility.",
         },
         Card {
             label: "Significance",
             value: format!("p = {}", p_value(test.p)),
             detail: format!("t = {}", fixed(test.t, 2)),
-            meaning: "How often luck alone favours the legs' calls as much, each by its weight. A leg's control is the rest of its prices or, for a rank leg, zero.",
+            meaning: "How often luck alone favours the legs' calls as much, each by its weight. A leg's days are compared with its other days, and a ranking of symbols with zero.",
         },
     ];
     cards.extend(book.benchmark.map(|against| Card {
@@ -56,7 +56,6 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
         detail: format!("a year (95%: {}); beta {}", interval(against.alpha_interval, percent), fixed(against.beta, 2)),
         meaning: "The return that the benchmark does not explain. Beta is how much of the benchmark's move the book shares.",
     }));
-    let has_interest = pnl.interest != Money::ZERO;
     let capped =
         (book.capped > 0).then(|| format!("The cap on leverage made {} smaller.", count(book.capped, "order")));
     Page {
@@ -69,10 +68,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
         ),
         question: book_legs::question(book, study.bar),
         headline: headline(study, book),
-        sequels: history::alive(book.verdict, book.recent.as_ref(), study.bar)
-            .map(|sentence| if has_interest { sentence.replace("the net", "the net with interest") } else { sentence })
-            .into_iter()
-            .collect(),
+        sequels: sequels(study, book),
         tone: if wording::is_dated_late(&book.findings) {
             Tone::Bad
         } else {
@@ -85,10 +81,27 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
     }
 }
 
+fn sequels(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Vec<String> {
+    let alive = history::alive(book.verdict, book.recent.as_ref(), study.bar);
+    if book.pnl.interest == Money::ZERO {
+        return alive.into_iter().collect();
+    }
+    let (interest, net) = (money(book.pnl.interest), money(book.pnl.net));
+    let with_interest = format!("Interest on the cash came to {interest} more, which makes the net profit {net}.");
+    alive
+        .map(|sentence| sentence.replace("the net", "the net with interest"))
+        .into_iter()
+        .chain([with_interest])
+        .collect()
+}
+
 fn headline(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
     let test = book.significance.returns;
     let luck = wording::luck(test.p, format!("p = {}", p_value(test.p)), book.journal.as_ref());
-    let verdict = wording::sentence(book.verdict, &book.pnl, &wording::leaning(test.t), &luck);
+    let each_searched: Vec<_> = book.legs.iter().filter_map(|leg| leg.if_searched).collect();
+    // With a journal, a book is judged on days that no search has seen.
+    let proviso = if book.journal.is_none() { wording::proviso(study, book.verdict, &each_searched) } else { "" };
+    let verdict = wording::sentence(book.verdict, proviso, &book.pnl, &wording::leaning(test.t), &luck);
     let searched = if book.verdict == Verdict::Edge { if_searched(study, book) } else { String::new() };
     let past = expectation::yearly(book.pnl.net.minus(book.pnl.interest).unwrap_or(book.pnl.net), book.scored);
     // The legs' outlooks are at their own sizes, which is not what such a book trades.
@@ -183,7 +196,7 @@ fn against_benchmark(book: &PortfolioResult) -> Table {
     let columns = [
         "",
         "Gain|over the whole period",
-        "A year|that gain as a compound rate",
+        "Compounded|the yearly rate that compounds to that gain",
         "Drawdown|the largest fall from a peak",
     ];
     Table::new("Against the benchmark", &columns, rows.into_iter().flat_map(|(book, benchmark)| [book, benchmark]))

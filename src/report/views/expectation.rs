@@ -9,7 +9,7 @@ use crate::{
     study::result::{Outlook, Span},
 };
 
-pub const OUTLOOK: &str = "Outlook|the net a year to expect from here, with the market's drift left out";
+pub const OUTLOOK: &str = "Outlook|the net a year to expect from here, with the market's drift left out. It goes by the whole calendar and most by recent years, so it may disagree with the net so far";
 
 /// A net over these days, for each year.
 pub fn yearly(net: Money, scored: Span) -> f64 {
@@ -18,9 +18,14 @@ pub fn yearly(net: Money, scored: Span) -> f64 {
 
 /// A sentence to add to a headline. `past` is the net a year so far.
 pub fn sentence(expected: Option<Money>, past: f64) -> String {
+    sentence_from("here", expected, past)
+}
+
+/// The same for an outlook that was made at another time.
+pub fn sentence_from(start: &str, expected: Option<Money>, past: f64) -> String {
     let Some(expected) = expected.map(Money::to_f64) else { return String::new() };
     let ahead = if expected < 0.0 { format!("to lose {}", dollars(-expected)) } else { dollars(expected) };
-    format!(" From here, expect {ahead} a year after costs, drift aside; the past gave {} a year.", dollars(past))
+    format!(" From {start}, expect {ahead} a year after costs, drift aside; the past gave {} a year.", dollars(past))
 }
 
 pub fn card(outlook: Outlook) -> Card {

@@ -59,14 +59,13 @@ fn symbols_table<R: Listed>(study: &Study<R>, columns: &[&str], cells: impl Fn(&
         let end = [
             Cell::p(across.map(|across| across.p_holm)),
             Cell::p(across.map(|across| across.p_bh)),
-            Cell::verdict(verdict),
             Cell::count(result.warnings().len()),
         ];
-        [link].into_iter().chain(middle).chain(end).collect()
+        [link, Cell::verdict(verdict)].into_iter().chain(middle).chain(end).collect()
     };
     Table::new(
-        "Symbols, strongest first",
-        &[&["Symbol"], columns, &[HOLM, BH, "Verdict", "Warnings|doubts about the data, listed on the symbol's page"]]
+        "Symbols, by the strength of their effect either way",
+        &[&["Symbol", "Verdict"], columns, &[HOLM, BH, "Warnings|doubts about the data, listed on the symbol's page"]]
             .concat(),
         listed.into_iter().map(row),
     )
@@ -80,7 +79,7 @@ fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict], descri
         [Verdict::Unprofitable, Verdict::Backwards, Verdict::NoEvidence, Verdict::Untested, Verdict::TooFewTrades]
             .into_iter()
             .filter(|&verdict| with(verdict) > 0);
-    let others: Vec<_> = others.map(|verdict| format!("{} {verdict}", grouped(with(verdict)))).collect();
+    let others: Vec<_> = others.map(|verdict| format!("{verdict} in {}", grouped(with(verdict)))).collect();
     let mut page = Page::of(study);
     page.warnings.extend(
         (!study.failed.is_empty())

@@ -26,6 +26,7 @@ pub const TRADE_COLUMNS: [&str; 9] = [
     "Swing|how far one such trade usually lands from that, either way",
     "Why|what adds most to it, largest first",
 ];
+pub const QUESTION: &str = "Forecast: what the calendar should add to the coming days' returns, going by each weekday, month, day of the month and holiday in the past.";
 const READING: &str = "These are averages over many such trades. Any one of them is mostly chance, as its swing shows. The market's drift is left out.";
 
 pub fn trade_cells(trade: &ComingTrade, result: &OutlookResult) -> Vec<Cell> {
@@ -56,7 +57,7 @@ fn in_words(rule: &str) -> String {
         ("tdoy=-5..2", "turn of the year"),
         ("holiday@-1", "before a holiday"),
         ("holiday@1", "after a holiday"),
-        ("nov..apr", "November to April"),
+        ("nov..apr", "the November to April season"),
         ("tdom=-1", "last trading day"),
     ];
     if let Some((_, words)) = named.into_iter().find(|(own, _)| *own == rule) {
@@ -168,6 +169,7 @@ fn head(study: &Study<OutlookResult>, result: &OutlookResult) -> Page {
     Page {
         title: format!("{}: outlook", result.symbol),
         subtitle: format!("from {}, {}", count(result.scored.days, "day"), figures::span(result.scored)),
+        question: QUESTION.into(),
         headline: headline(result),
         sequels: vec![record_sentence(&result.record)],
         tone: if result.has_promise() { Tone::Good } else { Tone::Plain },

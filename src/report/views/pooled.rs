@@ -62,7 +62,7 @@ fn of_run<R>(study: &Study<R>, run: &PooledRun, one_side: Option<&(Side, String)
     let difference = format!("across the list, {}", wording::difference(study, one_side, run.effect));
     let answer = match run.verdict {
         Verdict::TooFewTrades => "Too few trades: it takes at least 10 to show an edge.".into(),
-        verdict => wording::answer(verdict, run.net, 0, &difference, &luck),
+        verdict => wording::answer(verdict, "", run.net, 0, &difference, &luck),
     };
     let unsearched = if run.verdict == Verdict::Edge && run.journal.is_none() {
         " That p is for a rule chosen beforehand; `scan` allows for a search."

@@ -99,7 +99,7 @@ pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
     let rolling = |file, what: &str, unit, curve, colour| {
         Chart::new(
             file,
-            format!("{what} over the last {window}"),
+            format!("{what} over a rolling {window}"),
             if unit == "Informedness" { "Winnings at fair odds, where guessing scores 0. A line that sinks to zero and stays there is an edge that has gone." } else { "Profit after costs. A line that sinks to zero and stays there no longer pays." },
             Axis::time(),
             Axis::of(unit),

@@ -53,7 +53,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
                 Some(_) => format!("p = {}{}", p_value(informed.p), with_interval(informed.interval, score)),
                 None => "undefined without a bet, or without both rises and falls".into(),
             },
-            meaning: "What the calls won at fair odds, for each rise or fall: 0 is guessing and 1 is always knowing. A rule with one side makes no bet on its other days, so it gets half of Youden's J, and at most 0.5.",
+            meaning: "What the calls won at fair odds, for each rise or fall: 0 is guessing and 1 is always knowing. A rule with one side makes no bet on its other days, so it gets at most 0.5, which is half of what statisticians call Youden's J. The verdict does not rest on this.",
         },
         Card {
             label: "Significance",
@@ -125,10 +125,11 @@ fn headline(study: &Study<RunResult>, result: &RunResult, luck: &str) -> String 
     }
     let one_side = result.description.as_ref().and_then(|description| description.one_side.as_ref());
     let difference = wording::difference(study, one_side, result.significance.returns.effect);
+    let proviso = wording::proviso(study, result.verdict, result.if_searched.as_slice());
     format!(
         "{}{}{}{}",
         wording::dated_late(wording::is_dated_late(&result.findings)),
-        wording::sentence(result.verdict, pnl, &difference, luck),
+        wording::sentence(result.verdict, proviso, pnl, &difference, luck),
         wording::if_searched(study, result.if_searched),
         expectation::sentence(expectation::total([result.outlook]), expectation::yearly(pnl.net, result.scored))
     )
@@ -256,7 +257,7 @@ fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
     type Figure = fn(&Pnl) -> String;
     let measures: [(&str, Figure); 15] = [
         ("Gross|Profit before costs", |pnl| money(pnl.gross)),
-        ("Costs|Spread, commission, slippage and borrowing", |pnl| money(pnl.costs)),
+        ("Costs|What the orders and any borrowing cost", |pnl| money(pnl.costs)),
         ("Net|Gross less costs", |pnl| money(pnl.net)),
         ("Trades|Consecutive calls on one side are one trade", |pnl| grouped(pnl.trades)),
         ("Hit rate|Trades that made money after costs", |pnl| percent(pnl.hit_rate)),
@@ -270,9 +271,10 @@ fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
         ("Sortino|The same, with only losses as risk", |pnl| fixed(pnl.sortino, 2)),
         ("Drawdown|The largest fall from a peak", |pnl| money(pnl.max_drawdown)),
         ("Drawdown share|The largest fall as a share of its peak", |pnl| percent(pnl.max_drawdown_share)),
-        ("Capital needed|The most that the net was ever down", |pnl| {
-            pnl.capital_needed.map_or(figures::UNDEFINED.into(), money)
-        }),
+        (
+            "Capital needed|The most that the net was ever down. Another start could have needed the whole drawdown",
+            |pnl| pnl.capital_needed.map_or(figures::UNDEFINED.into(), money),
+        ),
         ("Time in the market|The share with a position", |pnl| percent(pnl.time_in_market)),
     ];
     let row = |(term, figure): &(&str, Figure)| {

@@ -14,6 +14,7 @@ use crate::report::{
 use crate::study::settings::keys;
 use crate::{
     rule::Rule,
+    scan::SecondOpinion,
     score::Verdict,
     study::result::{Group, OutOfSample, ScanResult, ScannedRule, Study},
     words::{count, grouped, printable},
@@ -22,6 +23,7 @@ use crate::{
 /// More rows than this would swell the page; result.json has them all.
 const MAX_ROWS: usize = 300;
 const MOST_LISTED: usize = 12_000;
+const WHY_DEFLATED: &str = "because that measure counts near-copies as separate tries and other real effects as luck. The adjusted p does not, and the verdict rests on that.";
 
 fn by_informedness(study: &Study<ScanResult>) -> bool {
     study.chose(&keys::BY, "informedness")
@@ -53,12 +55,19 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
             false => format!(" The best{paying} is {} {}: {} ({p}).", best.side, named(study, best), best.verdict),
         }
     });
+    let start = if study.setting(&keys::HOLDOUT).is_null() { "here" } else { "the end of the search" };
     let ahead = best.map_or_else(String::new, |best| {
-        expectation::sentence(expectation::total([best.outlook]), expectation::yearly(best.net, result.scored))
+        expectation::sentence_from(
+            start,
+            expectation::total([best.outlook]),
+            expectation::yearly(best.net, result.scored),
+        )
     });
     let afterwards = result.out_of_sample.as_ref().filter(|unseen| has_picks(unseen));
-    let afterwards =
-        afterwards.map_or_else(String::new, |unseen| format!(" Out of sample: {}.", unseen_verdict(unseen)));
+    let afterwards = afterwards.map_or_else(String::new, |unseen| {
+        let (period, outcome) = (figures::span(unseen.scored), wording::outcome(&unseen.pnl));
+        format!(" Out of sample, from {period}, all the picks together {outcome}: {}.", unseen_verdict(unseen))
+    });
     let mut cards = vec![
         Card {
             label: "Rules tried",
@@ -87,7 +96,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         label: "Out of sample",
         value: money(unseen.pnl.net),
         detail: unseen_verdict(unseen),
-        meaning: "What the picked rules netted after they were picked.",
+        meaning: "What the picked rules netted together, after they were picked.",
     }));
     cards.retain(|card| card.value != figures::UNDEFINED || study.setting(&keys::SLOTS).is_null());
     cards.extend(result.across_list.map(|across| Card {
@@ -100,12 +109,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         ),
         meaning: "That p-value, multiplied to allow for the other symbols. The verdict rests on this.",
     }));
-    cards.extend(result.second_opinion.map(|opinion| Card {
- label: "Second opinions",
- value: format!("p = {}", p_value(opinion.spa)),
- detail: format!("by Hansen's SPA; White's Reality Check gives p = {}", p_value(opinion.reality_check)),
- meaning: "Two other tests of the best rule, which never change the verdict. White's favours rules that trade often, and Hansen's does not allow for how few trades a rare rule has.",
-}));
+    cards.extend(result.second_opinion.map(second_opinion_card));
     let page = Page::of(study);
     Page {
         title: format!(
@@ -138,6 +142,15 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     }
 }
 
+fn second_opinion_card(opinion: SecondOpinion) -> Card {
+    Card {
+        label: "Second opinions",
+        value: format!("p = {}", p_value(opinion.spa)),
+        detail: format!("by Hansen's SPA; White's Reality Check gives p = {}", p_value(opinion.reality_check)),
+        meaning: "Two other tests of the best rule, which never change the verdict. White's favours rules that trade often, and Hansen's does not allow for how few trades a rare rule has.",
+    }
+}
+
 /// A rule, with its slot if slots were tried.
 fn named(study: &Study<ScanResult>, rule: &ScannedRule) -> String {
     match &rule.hold {
@@ -167,12 +180,11 @@ fn in_words(study: &Study<ScanResult>, best: &ScannedRule) -> String {
 fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
     let Some(best) = result.best() else { return vec![] };
     let luck = result.luck.map(|luck| {
-  let how_often = match luck.share { 0.5.. => "most markets", 0.1.. => "some markets", _ => "few markets" };
-  format!("The best window won {} of {} years before costs. One as good turns up in {how_often} with no season at all: {} of them.", luck.wins, luck.years, percent(luck.share))
- });
-    let deflated = result.deflated_sharpe.filter(|share| best.verdict == Verdict::Edge && *share < 0.95).map(|share| {
-  format!("Its deflated Sharpe is only {}, because that measure counts near-copies as separate tries and other real effects as luck. The adjusted p does not, and the verdict rests on that.", percent(share))
- });
+        let won = format!("The best window won {} of {} years before costs.", luck.wins, luck.years);
+        format!("{won} Of markets with no season at all, {} have a window as good.", percent(luck.share))
+    });
+    let deflated = result.deflated_sharpe.filter(|share| best.verdict == Verdict::Edge && *share < 0.95);
+    let deflated = deflated.map(|share| format!("Its deflated Sharpe is only {}, {WHY_DEFLATED}", percent(share)));
     [
         Some(in_words(study, best)),
         history::alive(best.verdict, best.recent.as_ref(), study.bar)
@@ -232,7 +244,10 @@ fn unseen_sentence(study: &Study<ScanResult>, unseen: &OutOfSample) -> String {
     let returns = unseen.significance.returns;
     let luck = wording::luck(unseen.p_holm.or(returns.p), own_p(unseen), unseen.journal.as_ref());
     let difference = wording::difference(study, None, returns.effect);
-    format!("The picks, traded from {period}. {}", wording::sentence(unseen.verdict, &unseen.pnl, &difference, &luck))
+    format!(
+        "The picks, traded from {period}. {}",
+        wording::sentence(unseen.verdict, "", &unseen.pnl, &difference, &luck)
+    )
 }
 
 pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
@@ -278,7 +293,8 @@ pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         history::periods_table("The best rule in each period, and lately", best.periods.iter().chain(&best.recent))
     });
     sections[0].tables.extend(periods.filter(|table| !table.rows.is_empty()));
-    sections.push(Section::new("Every listed rule and survivor", "", vec![], vec![all_rules(study, result)]));
+    let more = "These are the best rules and the best survivors, near-copies included. rules.csv has every rule.";
+    sections.push(Section::new("More rules", more, vec![], vec![all_rules(study, result)]));
     sections.extend(
         result.detail.as_ref().map(|detail| Section::new("Time of day", "", scan_charts::slots(&detail.slots), vec![])),
     );
@@ -332,16 +348,17 @@ fn all_rules(study: &Study<ScanResult>, result: &ScanResult) -> Table {
 }
 
 fn sketches(result: &ScanResult, name: &str) -> Vec<Sketch> {
-    let Some(story) = result.detail.iter().flat_map(|detail| &detail.stories).find(|story| story.name == name) else {
+    let Some(curves) = result.detail.iter().flat_map(|detail| &detail.stories).find(|curves| curves.name == name)
+    else {
         return vec![];
     };
-    let (years, nets): (Vec<i32>, Vec<f32>) = story.years.iter().copied().unzip();
+    let (years, nets): (Vec<i32>, Vec<f32>) = curves.years.iter().copied().unzip();
     let (span, gains) = (
         format!("{} to {}", years.first().unwrap_or(&0), years.last().unwrap_or(&0)),
         nets.iter().filter(|net| **net > 0.0).count(),
     );
     vec![
-        Sketch::new(format!("Net since the start, {span}"), &story.equity, false),
+        Sketch::new(format!("Net since the start, {span}"), &curves.equity, false),
         Sketch::new(format!("Net by year: {gains} of {} gained", nets.len()), &nets, true),
     ]
 }
@@ -364,6 +381,7 @@ fn rules_table<'a>(
         let mut row = vec![
             Cell { sketches: sketches(result, &name), ..Cell::text(named(study, rule)) },
             Cell::text(rule.side),
+            Cell::verdict(rule.verdict),
             Cell::value(rule.effect, |effect| effect.map_or(figures::UNDEFINED.into(), write))
                 .aside(interval(rule.interval, write)),
             Cell::value(rule.break_even_bp, break_even),
@@ -385,14 +403,20 @@ fn rules_table<'a>(
             Cell::count(rule.trades),
             Cell::money(rule.net),
             expectation::cell(rule.outlook),
-            Cell::verdict(rule.verdict),
             history::status(rule.recent.as_ref()),
         ]);
         row
     };
+    let has_journal = result.rules.iter().any(|rule| rule.journal.is_some());
+    let verdict = match (has_journal, in_list) {
+        (true, _) => "Verdict|from the journal p",
+        (false, true) => "Verdict|from the list p",
+        (false, false) => "Verdict|from the adjusted p of the returns test",
+    };
     let mut columns = vec![
         "Rule",
         "Side",
+        verdict,
         EFFECT,
         "Break-even|the round-trip cost at which net is zero",
         "t|the effect over its standard error",
@@ -401,14 +425,8 @@ fn rules_table<'a>(
     ];
     columns.extend(controls::are_given(study).then_some("Without controls|the effect with nothing allowed for"));
     columns.extend(in_list.then_some("List p|the adjusted p, allowing for the other symbols too"));
-    let has_journal = result.rules.iter().any(|rule| rule.journal.is_some());
     columns.extend(has_journal.then_some("Journal p|the adjusted p, allowing for the other looks in the journal too"));
-    let verdict = match (has_journal, in_list) {
-        (true, _) => "Verdict|from the journal p",
-        (false, true) => "Verdict|from the list p",
-        (false, false) => "Verdict|from the adjusted p of the returns test",
-    };
-    columns.extend([INFORMEDNESS, "Trades", "Net|profit after costs", expectation::OUTLOOK, verdict, history::STATUS]);
+    columns.extend([INFORMEDNESS, "Trades", "Net|profit after costs", expectation::OUTLOOK, history::STATUS]);
     Table::new(caption, &columns, rules.map(row)).interactive()
 }
 

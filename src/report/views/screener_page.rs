@@ -79,6 +79,7 @@ fn head(study: &Study<OutlookResult>) -> Page {
             grouped(live.len()),
             count(results.len(), "symbol")
         ),
+        question: outlook_page::QUESTION.into(),
         headline,
         sequels: record
             .into_iter()
@@ -105,7 +106,7 @@ pub fn summary(study: &Study<OutlookResult>) -> String {
 }
 
 pub fn page(study: &Study<OutlookResult>) -> Page {
-    let weeks = "Each cell has the trade that should earn most in that week, and what it should earn there before costs. From 5bp, blue is long and orange is short. A cell leads to its symbol's page.";
+    let weeks = "Each cell has the trade that should earn most in that week, and what it should earn there before costs. A cell of 5bp or more is coloured, blue for long and orange for short. A cell leads to its symbol's page.";
     let mut sections = vec![
         Section::new("The weeks ahead", weeks, vec![], vec![weeks_table(study)]),
         Section::new("Coming trades", "", vec![], vec![trades_table(study, MOST_TRADES)]),
@@ -142,7 +143,10 @@ fn weeks_table(study: &Study<OutlookResult>) -> Table {
     let monday = |date: NaiveDate| date.week(Weekday::Mon).first_day();
     let (trades, links) = (ranked(&study.results), links(study));
     let days = current(&study.results).flat_map(|(_, result)| &result.days);
-    let weeks: BTreeSet<NaiveDate> = days.map(|day| monday(day.date)).collect();
+    let mut dates: Vec<NaiveDate> = days.map(|day| day.date).collect::<BTreeSet<_>>().into_iter().collect();
+    // The first trades are entered at a close, so the first week may earn nothing.
+    let idle = dates.iter().take_while(|&&date| !trades.iter().any(|(_, trade)| trade.earns(date))).count();
+    let weeks: BTreeSet<NaiveDate> = dates.drain(idle..).map(monday).collect();
     let mut seen = BTreeSet::new();
     let best_first = trades.iter().map(|(place, _)| *place).filter(|place| seen.insert(*place));
     let row = |place: usize| {

@@ -90,9 +90,12 @@ pub fn charts(study: &Study<TableResult>) -> (Vec<Chart>, String) {
         charts.extend(means(means_file, panel, study));
         charts.extend(path(path_file, panel, controls::are_given(study)));
     }
-    let lead =
-        format!("The first {} of {} symbols and periods are drawn, each on its own scale.", FILES.len(), panels.len());
-    (charts, if panels.len() > FILES.len() { lead } else { String::new() })
+    let lead = match panels.len() {
+        0 | 1 => String::new(),
+        all if all <= FILES.len() => "Each chart has its own scale.".into(),
+        all => format!("The first {} of {all} symbols and periods are drawn, each on its own scale.", FILES.len()),
+    };
+    (charts, lead)
 }
 
 /// The distinct names in order, or none if there are too many to draw.

@@ -128,6 +128,12 @@ fn head(study: &Study<TableResult>) -> Page {
         page.subtitle =
             format!("{} scored, {}", count(first.scored.days, study.bar.word()), figures::span(first.scored));
     }
+    page.question = format!(
+        "Tested: whether the {} on the {}s of each row differ from {}. A cell is one row, in one column and period. This is the past before costs; `fairodds run` gives a rule's profit and outlook.",
+        if units.are_returns() { "returns".into() } else { format!("figures for {}", units.name) },
+        study.bar.word(),
+        terms::benchmark(study)
+    );
     page.headline = headline(study);
     page.sequels.extend(clearest_change(study));
     for (error, symbols) in said_once(study.failed.iter().map(|failure| (&*failure.symbol, &*failure.error))) {
@@ -136,7 +142,7 @@ fn head(study: &Study<TableResult>) -> Page {
     page.warnings.extend(warnings(study));
     if is_list || cells(study).any(|(_, cell)| cell.period.is_some()) {
         page.notes.push(
-            "In the tables each symbol and period is adjusted by itself. The headline allows for them all.".into(),
+            "The headline allows for every symbol and period at once, so its p-values are larger than those in the tables, where each is adjusted by itself.".into(),
         );
     }
     if controls::are_given(study) && pooled_cells(study).is_empty() {

@@ -34,11 +34,9 @@ fn head(study: &Study<TrackResult>, result: &TrackResult) -> Page {
         title: format!("{}: tracked since {}", result.name, result.since),
         subtitle: format!("with prices up to {}", result.last),
         headline,
-        sequels: result
-            .orders
-            .as_deref()
-            .map(orders_sentence)
-            .into_iter()
+        question: "Tested: whether each leg's days have earned what its earlier days promised, before costs.".into(),
+        sequels: (blind_spot(result).into_iter())
+            .chain(result.orders.as_deref().map(orders_sentence))
             .chain(result.fills.as_ref().map(fills_sentence))
             .collect(),
         tone: if result.is_broken() { Tone::Bad } else { Tone::Plain },
@@ -46,6 +44,23 @@ fn head(study: &Study<TrackResult>, result: &TrackResult) -> Page {
         notes: result.notes.clone(),
         ..Page::of(study)
     }
+}
+
+/// Names the legs that are on track only because the alarm is too weak so far.
+fn blind_spot(result: &TrackResult) -> Option<String> {
+    let is_blind = |leg: &&TrackedLeg| {
+        let promise_is_smaller =
+            leg.promised.is_some_and(|promised| leg.detectable.is_none_or(|least| promised < least));
+        leg.status == TrackStatus::OnTrack && promise_is_smaller
+    };
+    let names: Vec<&String> = result.legs.iter().filter(is_blind).map(|leg| &leg.name).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let names = some_of(names, 5);
+    Some(format!(
+        "On track is not proof: the alarm would usually still be silent had all the promise been lost in {names}."
+    ))
 }
 
 fn orders_sentence(orders: &[OrderRow]) -> String {
@@ -167,7 +182,7 @@ fn positions_table(result: &TrackResult) -> Table {
     };
     Table::new(
         "What the book holds at its last prices",
-        &["Held", "Quantity|negative for a short"],
+        &["Held", "Quantity|in the market's own units, and negative for a short"],
         result.positions.iter().flatten().map(row),
     )
 }

@@ -70,12 +70,12 @@ pub fn luck(p: Option<f64>, own: String, journal: Option<&Journalled>) -> String
 }
 
 /// The verdict with the dollars, and then why. `luck` is the sentence on the `difference`.
-pub fn sentence(verdict: Verdict, pnl: &Pnl, difference: &str, luck: &str) -> String {
+pub fn sentence(verdict: Verdict, proviso: &str, pnl: &Pnl, difference: &str, luck: &str) -> String {
     let net = pnl.net.minus(pnl.interest).unwrap_or(pnl.net);
-    format!("{}{}", answer(verdict, net, pnl.trades, difference, luck), shortfall(pnl))
+    format!("{}{}", answer(verdict, proviso, net, pnl.trades, difference, luck), shortfall(pnl))
 }
 
-pub fn answer(verdict: Verdict, net: Money, trades: usize, difference: &str, luck: &str) -> String {
+pub fn answer(verdict: Verdict, proviso: &str, net: Money, trades: usize, difference: &str, luck: &str) -> String {
     let dollars = format!("the trades {} after costs", made_or_lost(net));
     let lead = match verdict {
         Verdict::TooFewTrades => {
@@ -90,7 +90,7 @@ pub fn answer(verdict: Verdict, net: Money, trades: usize, difference: &str, luc
             "{dollars}, but it may have been picked from what the journal has already seen, and too little else is left to test it"
         ),
     };
-    format!("{}: {lead}. {}. {luck}", capitalised(verdict), capitalised(difference))
+    format!("{}{proviso}: {lead}. {}. {luck}", capitalised(verdict), capitalised(difference))
 }
 
 /// The study's `own` p-value, and what a journal makes of it.
@@ -112,11 +112,17 @@ pub fn with_journal(own: String, journal: Option<Journalled>) -> String {
     }
 }
 
+/// What an edge hangs on, if none of its rules would have survived a search.
+pub fn proviso<R>(study: &Study<R>, verdict: Verdict, searched: &[IfSearched]) -> &'static str {
+    let would_fail = !searched.is_empty() && searched.iter().all(|rule| rule.p > study.alpha());
+    if verdict == Verdict::Edge && would_fail { ", but only if it was chosen in advance" } else { "" }
+}
+
 /// A sentence to add to an edge. Most rules are picked after looking.
 pub fn if_searched<R>(study: &Study<R>, searched: Option<IfSearched>) -> String {
     let Some(IfSearched { rules, p }) = searched else { return String::new() };
     let meaning = if p <= study.alpha() { "still an edge" } else { "no evidence" };
-    format!(" Had it been picked from {}, p would be {}: {meaning}.", count(rules, "usual rule"), p_value(p))
+    format!(" Had it been picked from {}, p would be {}: {meaning}.", count(rules, "usual calendar rule"), p_value(p))
 }
 
 pub fn is_dated_late(findings: &[Finding]) -> bool {

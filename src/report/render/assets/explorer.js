@@ -93,14 +93,15 @@
     const at = entry * lengths + length - windows.shortest, t = windows.t[at], years = yearsOf(at);
     const p = windows.reaching[at] / windows.resamples, ownT = (side === "short" ? -t : t) / 100;
     const [net, expected] = [trades[side]?.net[at], trades[side]?.outlook[at]];
+    const nets = years.map(([, net]) => net);
     byId("side").value = side;
     const texts = {
       refusal: "",
-      pointed: "Point at a bar for its figure.",
+      pointed: years.length ? `They run from about ${money(Math.min(...nets), 0)} to ${money(Math.max(...nets), 0)}. Point at a bar for its figure.` : "",
       net: net == null ? "n/a" : money(net / 100, 2),
       held: windows.long ? `after costs, ${side} for ${length} days each year` : "Run the scan again for its trades",
       wins: windows.long ? `${years.filter(([, net]) => net > 0).length} of ${years.length}` : "n/a",
-      p: t === null ? "not tested" : `p = ${p.toFixed(p < 0.1 ? 4 : 2)}`,
+      p: t === null ? "not tested" : ownT < 0 ? "wrong side" : `p = ${p.toFixed(p < 0.1 ? 4 : 2)}`,
       t: t === null ? "it has fewer than ten trades" : `t = ${ownT.toFixed(2)}${ownT < 0 ? ", which favours the other side" : ""}`,
       outlook: expected == null ? "n/a" : money(expected, 0),
       command: `${command} --${side} between:${dates()}`,
@@ -143,7 +144,8 @@
     const follow = (event) => {
       if (anchor === null || (event.type === "pointermove" && event.pointerType === "touch" && Math.abs(dayAt(event) - anchor) < 12)) return;
       if (canvas.id === "map") choose(dayAt(event), windows.longest - Math.floor((event.offsetY * lengths) / (HEIGHT - BELOW)));
-      else choose(Math.min(anchor, dayAt(event)), Math.abs(dayAt(event) - anchor));
+      // A click moves the window, and keeps its length.
+      else choose(Math.min(anchor, dayAt(event)), Math.abs(dayAt(event) - anchor) || length);
     };
     canvas.addEventListener("pointerdown", (event) => { anchor = dayAt(event); canvas.setPointerCapture(event.pointerId); });
     // A finger may be about to scroll the page, so nothing is chosen until it moves sideways or lifts.

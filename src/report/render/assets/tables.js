@@ -1,5 +1,7 @@
 // Laying out thousands of rows is what takes time, so only the first are shown until more are asked for.
 const FIRST_ROWS = 100;
+// More would be dozens of sheets. The page says how many it left out, and "Show all" prints them too.
+const PRINTED_ROWS = 300;
 const plain = (text) => text.toLowerCase().replace(/[$,]/g, "").replace(/[\u2212\u2013]/g, "-");
 const words = (cell) => [...cell.childNodes].filter((node) => node.nodeName !== "DETAILS").map((node) => node.textContent).join(" ");
 
@@ -25,9 +27,9 @@ document.querySelectorAll("table.interactive").forEach((table, number) => {
   const memory = `${location.pathname}#${number}`;
   let limit = FIRST_ROWS, order = null;
 
-  // A word that is some row's name, or part of one, is looked for among the names alone.
+  // A word that is a word of some row's name, or part of one, is looked for among the names alone.
   function testOf(word) {
-    const tests = [({ name }) => name === word, ({ name }) => name.includes(word)];
+    const tests = [({ name }) => name.split(/[ ,#@=]/).includes(word), ({ name }) => name.includes(word)];
     return tests.find((test) => rows.some(test)) ?? (({ text }) => text.includes(word));
   }
 
@@ -68,15 +70,22 @@ document.querySelectorAll("table.interactive").forEach((table, number) => {
     show();
   }
 
-  const showAll = () => { limit = Infinity; show(); };
+  const showAtLeast = (count) => { limit = Math.max(limit, count); show(); };
   headers.forEach((header, column) => header.addEventListener("click", () => {
     sort(column, header.getAttribute("aria-sort") === "ascending" ? -1 : 1);
     changed();
   }));
   input.addEventListener("input", changed);
-  more.addEventListener("click", showAll);
-  addEventListener("beforeprint", showAll);
+  more.addEventListener("click", () => showAtLeast(Infinity));
+  addEventListener("beforeprint", () => showAtLeast(PRINTED_ROWS));
   addEventListener("pageshow", recall);
   recall();
 });
 addEventListener("beforeprint", () => document.querySelectorAll("footer details").forEach((part) => { part.open = true; }));
+
+// A table that is cut at a column's edge looks whole, and phones show no scroll bar.
+const widths = new ResizeObserver((changes) => changes.forEach(({ target }) => {
+  const frame = target.closest(".scroll");
+  requestAnimationFrame(() => frame.classList.toggle("overflows", frame.scrollWidth > frame.clientWidth + 1));
+}));
+document.querySelectorAll(".table .scroll, .table table").forEach((part) => widths.observe(part));
