@@ -17,10 +17,11 @@ MEMBERS = {
     "TradingDay": "date weekday after_holiday before_holiday from_start from_end",
     "UsageError": "",
 }
+# Those after the star can only be given by name.
 PARAMETERS = {
-    fairodds.run: "prices strategy calls client settings",
-    fairodds.scan: "prices client settings",
-    fairodds.score: "predictions settings",
+    fairodds.run: "prices * strategy calls client settings",
+    fairodds.scan: "prices * client settings",
+    fairodds.score: "predictions * settings",
     fairodds.Call: "side probability expected_return",
     fairodds.Result.table: "self name symbol",
     fairodds.Result.save: "self folder",
@@ -36,8 +37,6 @@ def test_every_released_name_is_there():
 
 def test_every_released_parameter_keeps_its_place():
     for function, released in PARAMETERS.items():
+        placed, _, named = (part.split() for part in released.partition("*"))
         today = inspect.signature(function).parameters
-        assert set(released.split()) <= set(today)
-        # A parameter that can only be given by name has no place.
-        placed = [name for name, parameter in today.items() if parameter.kind == parameter.POSITIONAL_OR_KEYWORD]
-        assert [name for name in placed if name in released.split()] == [n for n in released.split() if n in placed]
+        assert list(today)[: len(placed)] == placed and set(named) <= set(today)
