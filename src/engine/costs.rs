@@ -90,10 +90,18 @@ pub struct Costs {
     pub borrow: Decimal,
 }
 
+// These name every field, so that a new cost does not compile until each has allowed for it.
 impl Costs {
     /// Every charge that may be by the unit or a share of the value.
     pub(super) fn charges(&self) -> [Charge; 4] {
-        [self.spread, self.commission, self.slippage, Charge::Share(self.borrow)]
+        let Self { spread, commission, min_commission: _, slippage, borrow } = *self;
+        [spread, commission, slippage, Charge::Share(borrow)]
+    }
+
+    /// Whether a short trade pays just what the long one between the same prices does.
+    pub(super) fn are_alike_for_both_sides(&self) -> bool {
+        let Self { spread: _, commission: _, min_commission: _, slippage: _, borrow } = *self;
+        borrow.is_zero()
     }
 
     #[inline(always)]
@@ -154,9 +162,9 @@ impl Costs {
             Charge::PerUnit(amount) => to_f64(amount) / unit_value,
             Charge::PerOrder(amount) => to_f64(amount) / value,
         };
-        let spread = bar.map_or(self.spread, |bar| self.spread_at(instrument.spreads(), bar));
-        let least = self.min_commission.to_f64() / value;
-        let commission = share(self.commission, price * multiplier).max(least);
-        share(spread, price) + 2.0 * (share(self.slippage, price) + commission)
+        let Self { spread, commission, min_commission, slippage, borrow: _ } = *self;
+        let spread = bar.map_or(spread, |bar| self.spread_at(instrument.spreads(), bar));
+        let commission = share(commission, price * multiplier).max(min_commission.to_f64() / value);
+        share(spread, price) + 2.0 * (share(slippage, price) + commission)
     }
 }

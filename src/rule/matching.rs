@@ -191,7 +191,7 @@ fn inside(spans: &Spans, last: i32) -> Vec<bool> {
     (0..=last).map(|number| spans.iter().any(|&span| within(span, Some(number), None) == Some(true))).collect()
 }
 
-/// A date's number in a field, counted from the start and from the end.
+/// A date's number in a field, counted from the start and from the end. Both counts are positive.
 fn counts(field: Field, day: &TradingDay) -> (Option<i32>, Option<i32>) {
     let date = day.date();
     let days_left = || i32::from(date.num_days_in_month()) - date.day0() as i32;

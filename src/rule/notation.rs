@@ -40,6 +40,7 @@ pub enum Field {
     YearModulo(i32),
 }
 
+/// The fields that are written as `name=N`, each with its largest N.
 pub const NAMED_FIELDS: [(&str, Field, i32); 6] = [
     ("dom", Field::DayOfMonth, 31),
     ("tdow", Field::TradingDayOf(Period::Week), 7),

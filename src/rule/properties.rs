@@ -28,7 +28,7 @@ fn term() -> impl Strategy<Value = Rule> {
         spans(1900..2100).prop_map(rising).prop_map(within(Field::Year)),
         spans(0..4).prop_map(within(Field::YearModulo(4))),
         (1..=7, ordinals(5)).prop_map(|(day, spans)| Rule::Within(Field::Nth(day), spans)),
-        proptest::sample::select(&NAMED_FIELDS[..5])
+        proptest::sample::select(Vec::from_iter(NAMED_FIELDS.into_iter().filter(|named| named.1 != Field::Year)))
             .prop_flat_map(move |(_, field, limit)| ordinals(limit).prop_map(within(field))),
         (date(), date()).prop_map(|(a, b)| Rule::Dated(a.min(b), a.max(b))),
         proptest::option::of("[a-z]{1,6}(-[a-z0-9]{1,4})?").prop_map(Rule::Holiday),

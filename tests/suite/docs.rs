@@ -96,3 +96,9 @@ fn the_manual_has_every_flag_and_no_other() {
         flags_in("--bench --git --host --ignored --locked --no-deps --nworkers --open --path --release --sanitizer");
     assert_eq!(&in_the_manual - &of_cargo_pip_and_dask, in_the_help);
 }
+
+#[test]
+fn the_example_report_is_todays() {
+    let desk = desk_with_the_demo_data();
+    assert_has!(desk.copy("reports/example", "example").ends(0, "verify example").0, "Verified");
+}

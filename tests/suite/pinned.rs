@@ -10,8 +10,8 @@ const PINNED: &str = "tests/pinned";
 /// What only draws the report, or says again what was asked.
 const LEFT_OUT: [&str; 10] =
     ["detail", "curves", "groups", "heat", "hull", "settings", "version", "inputs", "findings", "three_class"];
-const TABLES: [&str; 7] =
-    ["trades.csv", "calls.csv", "rules.csv", "symbols.csv", "equity.csv", "fills.csv", "payments.csv"];
+const TABLES: [&str; 8] =
+    ["trades.csv", "calls.csv", "years.csv", "rules.csv", "symbols.csv", "equity.csv", "fills.csv", "payments.csv"];
 
 /// The first two places of a list, and the last.
 fn sampled(length: usize) -> impl Iterator<Item = usize> {

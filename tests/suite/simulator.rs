@@ -91,18 +91,16 @@ impl Leg {
             "calls='calls.csv'".into(),
         ];
         let sizes = ["", "", "units=30", "units=7;multiplier=5", "lot=10"];
-        let costs = [
-            "spread='3bp'",
-            "borrow='3%';carry='-2%'",
-            "commission='1/order'",
-            "slippage='0.01/unit';min_commission='0.5'",
-        ];
         let has_units = !market.contains("returns");
+        let mut costs = vec!["spread='3bp'", "borrow='3%';carry='-2%'", "commission='1/order'"];
+        if has_units {
+            costs.push("slippage='0.01/unit';min_commission='0.5'");
+        }
         Self {
             market,
             calls: calls.choose(random).unwrap().clone(),
             size: pick(random, if has_units { &sizes } else { &sizes[..1] }),
-            costs: pick(random, if has_units { &costs } else { &costs[..3] }),
+            costs: pick(random, &costs),
             exits: pick(random, &["", "", "stop='1%'", "stop='2%';target='1.5%'"]),
         }
     }

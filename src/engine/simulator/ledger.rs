@@ -248,7 +248,9 @@ pub struct Payment {
 /// Profit since the start, at the end of a day.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
+    /// Before costs and interest.
     pub gross: Money,
+    /// After costs, and with interest. So the gap between the two is not the costs.
     pub net: Money,
 }
 

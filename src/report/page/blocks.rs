@@ -124,6 +124,16 @@ impl Table {
         table
     }
 
+    /// The same without the columns of these names.
+    pub fn without(mut self, names: &[&str]) -> Self {
+        while let Some(place) = self.columns.iter().position(|column| names.contains(&column.text.as_str())) {
+            for row in self.rows.iter_mut().chain([&mut self.columns]) {
+                row.remove(place);
+            }
+        }
+        self
+    }
+
     pub fn interactive(self) -> Self {
         Self { interactive: true, ..self }
     }

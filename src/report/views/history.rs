@@ -52,12 +52,12 @@ pub const STATUS: &str = "Lately|whether the last ten years, or the last third, 
 
 pub fn periods_table<'a>(caption: &str, periods: impl IntoIterator<Item = &'a PeriodResult>) -> Table {
     let periods: Vec<&PeriodResult> = periods.into_iter().collect();
-    let width = if periods.iter().any(|period| period.change.is_some()) { 8 } else { 6 };
+    let has_changes = periods.iter().any(|period| period.change.is_some());
     let row = |period: &PeriodResult| {
         let effect = Cell::value(period.effect, bp)
             .aside(period.interval.map(|_| interval(period.interval, bp)).unwrap_or_default());
         let [change, change_p] = change_cells(period.change, bp);
-        let cells = [
+        vec![
             Cell::text(format!("{} to {}", period.first, period.last)),
             Cell::count(period.trades),
             Cell::money(period.net),
@@ -66,11 +66,11 @@ pub fn periods_table<'a>(caption: &str, periods: impl IntoIterator<Item = &'a Pe
             Cell::p(period.p),
             change,
             change_p,
-        ];
-        cells[..width].to_vec()
+        ]
     };
     let columns = ["Period", "Trades", "Net", EFFECT, "t", "p", CHANGE[0], CHANGE[1]];
-    Table::new(caption, &columns[..width], periods.into_iter().map(row))
+    let table = Table::new(caption, &columns, periods.into_iter().map(row));
+    if has_changes { table } else { table.without(&["Change", "Its p"]) }
 }
 
 pub const CHANGE: [&str; 2] =
@@ -84,17 +84,15 @@ pub fn change_cells(change: Option<Change>, write: impl Fn(Option<f64>) -> Strin
 }
 
 pub fn years_table(years: &[YearResult], bar: BarLength) -> Table {
-    let width = if years.iter().any(|year| year.effect.is_some()) { 6 } else { 4 };
     let row = |year: &YearResult| {
-        let cells = [
+        vec![
             Cell::text(year.year),
             Cell::count(year.days),
             Cell::count(year.trades),
             Cell::money(year.net),
             Cell::value(year.effect, bp),
             Cell::score(year.informedness),
-        ];
-        cells[..width].to_vec()
+        ]
     };
     let columns = [
         "Year",
@@ -104,7 +102,8 @@ pub fn years_table(years: &[YearResult], bar: BarLength) -> Table {
         "Effect|how much more a call earned than what it is compared with",
         INFORMEDNESS,
     ];
-    Table::new("Each year", &columns[..width], years.iter().map(row))
+    let table = Table::new("Each year", &columns, years.iter().map(row));
+    if years.iter().any(|year| year.effect.is_some()) { table } else { table.without(&["Effect", "Informedness"]) }
 }
 
 pub const CRITERIA: &str = "The latest period is the last ten years, or the last third if that is shorter. An edge holds if it is significant there and made a profit. Otherwise it has faded if its effect there is clearly below the earlier one, and else that is unclear.";

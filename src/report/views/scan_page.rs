@@ -285,10 +285,10 @@ pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         "The best of {}, ranked on {order}. Near-copies are under the rule that they resemble.",
         count(result.rules_tried, "rule")
     );
-    let mut board = leaderboard(study, result);
-    // On a page the copies are named under each rule, so the last column is for the terminal only.
-    board.rows.iter_mut().chain([&mut board.columns]).for_each(|row| drop(row.pop()));
-    let mut sections = vec![Section::new("Leaderboard", lead, vec![], vec![board, controls::table(&result.controls)])];
+    // On a page the copies are named under each rule, so their count is for the terminal only.
+    let leaders = leaderboard(study, result).without(&["Copies"]);
+    let mut sections =
+        vec![Section::new("Leaderboard", lead, vec![], vec![leaders, controls::table(&result.controls)])];
     let periods = result.best().map(|best| {
         history::periods_table("The best rule in each period, and lately", best.periods.iter().chain(&best.recent))
     });
@@ -440,7 +440,7 @@ fn picks_table(unseen: &OutOfSample) -> Table {
         .flat_map(|step| step.picks.iter().take(if walks { 1 } else { MAX_ROWS }).map(move |pick| (step, pick)));
     let rows = picks.map(|(step, pick)| {
         let (before, after) = (&pick.in_sample, &pick.out_of_sample);
-        let mut row = vec![
+        vec![
             Cell::text(&pick.rule),
             Cell::text(pick.side),
             Cell::t(before.t),
@@ -451,15 +451,10 @@ fn picks_table(unseen: &OutOfSample) -> Table {
             Cell::score(after.informedness),
             Cell::money(before.net),
             Cell::money(after.net),
-        ];
-        if walks {
-            row.extend([
-                Cell::text(step.traded_on.first.format("%Y")),
-                Cell::count(step.picks.len()),
-                Cell::money(step.net),
-            ]);
-        }
-        row
+            Cell::text(step.traded_on.first.format("%Y")),
+            Cell::count(step.picks.len()),
+            Cell::money(step.net),
+        ]
     });
     let columns = [
         "Rule",
@@ -476,10 +471,10 @@ fn picks_table(unseen: &OutOfSample) -> Table {
         "Picks",
         "All picks' net|the picks vote on each call",
     ];
-    Table::new(
-        if walks { "Each year's best pick, in sample and out" } else { "The picks, in sample and out" },
-        &columns[..if walks { 13 } else { 10 }],
-        rows,
-    )
-    .interactive()
+    if walks {
+        Table::new("Each year's best pick, in sample and out", &columns, rows).interactive()
+    } else {
+        let table = Table::new("The picks, in sample and out", &columns, rows);
+        table.without(&["Year", "Picks", "All picks' net"]).interactive()
+    }
 }
