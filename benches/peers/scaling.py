@@ -12,13 +12,14 @@ Row = tuple[str, Timing, Timing]
 
 def kernel() -> Iterator[Row]:
     file = saved(random_walk(5_031), "short.csv")
+    longer, fixed = saved(random_walk(50_301), "longer.csv"), "permutations=9999"
     changes = {
-        "500 rules to 5,000": partial(ours, "kernel:5000", file, repeats=1),
-        "5,030 days to 50,300": partial(ours, "kernel:500", saved(random_walk(50_301), "longer.csv"), repeats=1),
+        "500 rules to 5,000": partial(ours, "kernel:5000", file, fixed, repeats=1),
+        "5,030 days to 50,300": partial(ours, "kernel:500", longer, fixed, repeats=1),
         "9,999 permutations to 99,999": partial(ours, "kernel:500", file, "permutations=99999", repeats=1),
-        "One thread to two": partial(ours, "kernel:500", file, threads=2),
+        "One thread to two": partial(ours, "kernel:500", file, fixed, threads=2),
     }
-    base, *changed = in_turns(partial(ours, "kernel:500", file), *changes.values(), rounds=2)
+    base, *changed = in_turns(partial(ours, "kernel:500", file, fixed), *changes.values(), rounds=2)
     for change, timing in zip(changes, changed, strict=True):
         yield change, base, timing
 

@@ -80,8 +80,9 @@ fn doubtful_net(symbol: &CalledSymbol, whole_book: Option<&Ledger>, progress: &P
     if scored.doubtful.is_empty() {
         return Ok(None);
     }
-    let warning =
-        |ledger: &Ledger, of: &str| Ok(scored.doubtful_part(ledger)?.map(|part| part.warning(ledger.net, of.into())));
+    let warning = |ledger: &Ledger, of: &str| {
+        Ok(scored.doubtful_part(ledger)?.and_then(|part| part.warning(ledger.net, of.into())))
+    };
     if let Some(ledger) = whole_book {
         return warning(ledger, "");
     }

@@ -28,9 +28,10 @@ pub struct DoubtfulPart {
 }
 
 impl DoubtfulPart {
-    /// `of` ends the phrase "from 2 doubtful days".
-    pub fn warning(self, whole: Money, of: String) -> Warning {
-        Warning::DoubtfulNet { days: self.days, part: format!("{:.2}", self.net), whole: format!("{whole:.2}"), of }
+    /// None if nothing was traded on those days. `of` ends the phrase "from 2 doubtful days".
+    pub fn warning(self, whole: Money, of: String) -> Option<Warning> {
+        let (part, whole) = (format!("{:.2}", self.net), format!("{whole:.2}"));
+        (self.net != Money::ZERO).then_some(Warning::DoubtfulNet { days: self.days, part, whole, of })
     }
 }
 

@@ -74,8 +74,8 @@ pub struct Head {
 impl Head {
     /// Says how much of a `net` comes from doubtful days. `of` ends the phrase "from 2 doubtful days".
     pub fn add_doubtful(&mut self, part: Option<DoubtfulPart>, net: Money, of: String) {
-        let Some(part) = part.filter(|part| part.net != Money::ZERO) else { return };
-        self.warnings.push(part.warning(net, of));
+        let Some(part) = part else { return };
+        self.warnings.extend(part.warning(net, of));
         if Money::ZERO < net && net <= part.net || part.net <= net && net < Money::ZERO {
             self.made_by_doubtful = Some((part, net));
         }
