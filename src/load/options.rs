@@ -95,7 +95,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// Whether a time on the market's clock is past the end of its date's trading day.
-    #[inline(always)]
+    #[inline]
     pub fn opens_next_day(&self, time: NaiveTime) -> bool {
         self.day_ends.is_some_and(|end| end != NaiveTime::MIN && time >= end)
     }

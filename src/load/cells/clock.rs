@@ -16,7 +16,7 @@ pub struct Stamp {
 
 impl Stamp {
     /// A value that orders stamps, also across a change of offset.
-    #[inline(always)]
+    #[inline]
     pub fn instant(&self) -> NaiveDateTime {
         match self.offset {
             None | Some(0) => self.local,
@@ -34,7 +34,7 @@ impl Stamp {
         !settled && self.offset == Some(0) && self.is_late() && self.local.minute() != 59
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn on_market_clock(&self, options: &ReadOptions) -> NaiveDateTime {
         match (options.tz, self.offset) {
             (Some(zone), Some(_)) => self.instant().and_utc().with_timezone(&zone).naive_local(),
@@ -42,7 +42,7 @@ impl Stamp {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has_time(&self) -> bool {
         self.local.time() != NaiveTime::MIN
     }

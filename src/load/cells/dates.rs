@@ -154,13 +154,13 @@ impl Spelling {
         matches!(self, Self::Pattern(pattern, _) if pattern.starts_with("%d."))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn parse(&self, cell: &str) -> Option<Stamp> {
         self.parse_usual(cell.as_bytes()).or_else(|| self.parse_unusual(cell))
     }
 
     /// The commonest spellings, which are worth reading without a pattern.
-    #[inline(always)]
+    #[inline]
     pub fn parse_usual(&self, cell: &[u8]) -> Option<Stamp> {
         let Self::Pattern(pattern, _) = self else { return None };
         if pattern != ISO {
@@ -212,7 +212,7 @@ impl std::fmt::Display for Spelling {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn padded_iso(cell: &[u8]) -> Option<NaiveDate> {
     let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2, ..] = cell else { return None };
     let year = Some((pair(c1, c2)? * 100 + pair(y1, y2)?) as i32).filter(|year| YEARS.contains(year))?;
@@ -220,7 +220,7 @@ fn padded_iso(cell: &[u8]) -> Option<NaiveDate> {
 }
 
 /// `3/4/2024` and `04.03.2024`.
-#[inline(always)]
+#[inline]
 fn year_last(pattern: &str, cell: &[u8]) -> Option<NaiveDate> {
     let &[b'%', first @ (b'm' | b'd'), mark, b'%', second @ (b'm' | b'd'), again, b'%', b'Y'] = pattern.as_bytes()
     else {
@@ -239,12 +239,12 @@ fn year_last(pattern: &str, cell: &[u8]) -> Option<NaiveDate> {
     if before_year == again && first != second { NaiveDate::from_ymd_opt(year, month, day) } else { None }
 }
 
-#[inline(always)]
+#[inline]
 fn padded_time([h1, h2, m1, m2, s1, s2]: [u8; 6]) -> Option<NaiveTime> {
     NaiveTime::from_hms_opt(pair(h1, h2)?, pair(m1, m2)?, pair(s1, s2)?)
 }
 
-#[inline(always)]
+#[inline]
 fn pair(tens: u8, ones: u8) -> Option<u32> {
     Some(char::from(tens).to_digit(10)? * 10 + char::from(ones).to_digit(10)?)
 }

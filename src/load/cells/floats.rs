@@ -22,7 +22,7 @@ impl Default for Floats {
 
 impl Floats {
     /// None unless it is a number below 10^15.
-    #[inline(always)]
+    #[inline]
     pub fn double(&mut self, value: f64) -> Packed {
         let digits = (value * self.power + 0.5_f64.copysign(value)) as i64;
         if digits as f64 / self.power == value && digits.unsigned_abs() < LIMIT as u64 {
@@ -69,7 +69,7 @@ impl Floats {
 }
 
 /// None unless the value has just so many `places`, or one fewer. It has no branch. `power` is ten to the `places`.
-#[inline(always)]
+#[inline]
 fn with_these_places(value: f64, power: f64, places: u32) -> Packed {
     // Adding this rounds to a whole number, and leaves that in the float's lowest bits.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
@@ -82,7 +82,7 @@ fn with_these_places(value: f64, power: f64, places: u32) -> Packed {
     if is_exact { Packed::of_digits(whole, places - u32::from(is_shorter)) } else { Packed::NONE }
 }
 
-#[inline(always)]
+#[inline]
 fn without_last_zeros(mut digits: i64, mut places: u32) -> (i64, u32) {
     while places > 0 && digits % 10 == 0 {
         digits /= 10;

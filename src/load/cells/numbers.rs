@@ -28,7 +28,7 @@ pub struct ShortCell(u64);
 impl ShortCell {
     pub const UNREADABLE: Self = Self(u64::MAX);
 
-    #[inline(always)]
+    #[inline]
     pub fn new(cell: &[u8]) -> Self {
         let (4..=8, Some(head), Some(tail)) = (cell.len(), cell.first_chunk(), cell.last_chunk()) else {
             return Self::UNREADABLE;
@@ -39,7 +39,7 @@ impl ShortCell {
 }
 
 impl Mark {
-    #[inline(always)]
+    #[inline]
     fn chars(self) -> (char, char) {
         match self {
             Self::Point => ('.', ','),
@@ -53,7 +53,7 @@ impl Mark {
     }
 
     /// Only digits and perhaps the mark, and too few to pass any limit. Nearly every price is so, and any other is none.
-    #[inline(always)]
+    #[inline]
     pub fn parse_usual(self, cell: &[u8]) -> Packed {
         let (mut digits, mut rest) = (0_i64, cell);
         let mut read = |rest: &mut &[u8]| {
@@ -75,7 +75,7 @@ impl Mark {
     }
 
     /// The same for a short cell. It has no branch, so that a loop over many uses vector instructions.
-    #[inline(always)]
+    #[inline]
     pub fn parse_short(self, ShortCell(word): ShortCell) -> Packed {
         const EACH: u64 = 0x0101_0101_0101_0101;
         // A one in each byte that is over 9.

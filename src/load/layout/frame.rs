@@ -260,7 +260,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The same for a row that is dated in the usual way, several times faster. None for any other.
-    #[inline(always)]
+    #[inline]
     pub fn usual_stamp(&self, row: usize) -> Option<Stamp> {
         if self.time.is_some() || self.clock.is_some() {
             return None;

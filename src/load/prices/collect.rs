@@ -166,7 +166,7 @@ impl Collected {
     }
 
     /// The number of the row's symbol.
-    #[inline(always)]
+    #[inline]
     fn group(&mut self, head: &Head, layout: &Layout, row: usize) -> Result<usize> {
         let Some(column) = head.plan.symbols else { return Ok(0) };
         let written = layout.table.bytes(row, column);

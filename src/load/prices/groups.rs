@@ -55,7 +55,7 @@ pub struct Named<T> {
 
 impl<T> Named<T> {
     /// The place of the one that the file writes so, if that has been seen.
-    #[inline(always)]
+    #[inline]
     pub fn find(&mut self, written: &[u8]) -> Option<usize> {
         match &mut self.latest {
             // Names are short, and a loop compares those faster than a call.

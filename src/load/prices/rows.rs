@@ -18,7 +18,7 @@ pub struct Stamps {
 }
 
 impl Stamps {
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, line: u32, stamp: Stamp) {
         self.lines.push(line);
         self.dates.push(stamp.local.date());
@@ -83,7 +83,7 @@ impl Stamps {
 }
 
 /// Adds the last row's value to a column that the rows before it may not have needed.
-#[inline(always)]
+#[inline]
 fn push_beside<T: Copy + Default>(column: &mut Vec<T>, dates: &Vec<NaiveDate>, value: T) {
     if column.is_empty() {
         // The room is a help and no need, so it may be refused.

@@ -37,7 +37,7 @@ impl Grid {
     }
 
     /// Adds the `row` that begins at `start` in the text. `cell` gives each of its cells, as a part of that `row`.
-    #[inline(always)]
+    #[inline]
     pub fn mark_row<'a>(
         &mut self,
         line: u32,
@@ -64,7 +64,7 @@ impl Grid {
         self.end_row(line, first_cell, false);
     }
 
-    #[inline(always)]
+    #[inline]
     fn end_row(&mut self, line: u32, first_cell: usize, has_words: bool) {
         let (row, width) = (self.rows.len(), self.starts.len() - 1 - first_cell);
         self.rows.push(Place { first_cell: first_cell as u32, width: width as u32, line });
@@ -110,7 +110,7 @@ impl Grid {
         self.rows[row].line
     }
 
-    #[inline(always)]
+    #[inline]
     fn span(&self, row: usize, column: usize) -> Range<usize> {
         let place = self.rows[row];
         if column >= place.width as usize {
@@ -127,7 +127,7 @@ impl Grid {
     }
 
     /// A cell's bytes, perhaps with padding. This is much quicker, for the loops that read millions.
-    #[inline(always)]
+    #[inline]
     pub fn bytes(&self, row: usize, column: usize) -> &[u8] {
         match &self.text.as_bytes()[self.span(row, column)] {
             [b'"', inside @ .., b'"'] => inside,

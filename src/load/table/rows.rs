@@ -122,7 +122,7 @@ impl Table {
     }
 
     /// The same quickly, perhaps with its padding.
-    #[inline(always)]
+    #[inline]
     pub fn bytes(&self, row: usize, column: usize) -> &[u8] {
         match &self.cells {
             Cells::Text(grid) => grid.bytes(row, column),

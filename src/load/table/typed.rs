@@ -96,7 +96,7 @@ impl Column {
     }
 
     /// None unless it is a number below 10^15.
-    #[inline(always)]
+    #[inline]
     pub fn number(&self, place: usize, floats: &mut Floats) -> Packed {
         const LIMIT: u64 = 1_000_000_000_000_000;
         match self {
@@ -126,7 +126,7 @@ impl Column {
     }
 
     /// None unless it is a date or a moment in the years that are read.
-    #[inline(always)]
+    #[inline]
     pub fn stamp(&self, place: usize) -> Option<Stamp> {
         let stamp = match self {
             Self::Date(days) => Stamp { local: date(days.get(place)?)?.into(), offset: None },
@@ -166,7 +166,7 @@ impl Column {
 }
 
 /// The usual years are looked up, which is several times quicker than working them out.
-#[inline(always)]
+#[inline]
 fn date(since_1970: i32) -> Option<NaiveDate> {
     static USUAL: LazyLock<Vec<NaiveDate>> = LazyLock::new(|| NaiveDate::default().iter_days().take(25_000).collect());
     USUAL.get(since_1970 as usize).copied().or_else(|| NaiveDate::from_epoch_days(since_1970))
@@ -237,7 +237,7 @@ impl Frame {
     }
 
     /// The slice that has this row, and its place there. None for the header.
-    #[inline(always)]
+    #[inline]
     fn find(&self, row: usize) -> Option<(&Slice, usize)> {
         let row = row.checked_sub(usize::from(self.has_header))?;
         if let [only] = &self.slices[..] {
@@ -252,7 +252,7 @@ impl Frame {
         self.find(row).map_or(self.slices[0].lines_before, |(slice, place)| slice.lines_before + place as u32 + 1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn typed(&self, row: usize, column: usize) -> Option<(&Column, usize)> {
         let (slice, place) = self.find(row)?;
         match slice.columns.get(column)? {
@@ -261,7 +261,7 @@ impl Frame {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bytes(&self, row: usize, column: usize) -> &[u8] {
         match self.find(row).and_then(|(slice, place)| Some((slice.columns.get(column)?, place))) {
             Some((Column::Text(values), place)) => values.get(place).unwrap_or("").as_bytes(),
