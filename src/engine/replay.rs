@@ -5,7 +5,7 @@ use crate::{
     Result,
     market::Side,
     progress::Progress,
-    strategy::{Call, History, Outcome, Strategy},
+    strategy::{Call, DaySoFar, History, Outcome, Strategy},
 };
 
 /// A strategy's calls, one for each scored day.
@@ -41,8 +41,10 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
             strategy.learn(tape.day(ended), &outcome);
         }
         let entry = tape.entry(found);
-        let today = intraday.map(|intraday| {
-            (intraday, entry.bar as usize, entry.moment.place.saturating_add((sight == Sight::SameClose).into()))
+        let today = intraday.map(|intraday| DaySoFar {
+            intraday,
+            bar: entry.bar as usize,
+            unknown: entry.moment.place.saturating_add((sight == Sight::SameClose).into()),
         });
         let round_trip_cost = round_trip_cost(known_bars.checked_sub(1));
         let past = History { today, bars: &bars[..known_bars], round_trip_cost, holding };

@@ -23,18 +23,25 @@ pub struct Margins<'a> {
     pub total: f64,
 }
 
-/// Each cell as its count, its row's total and its column's total.
-fn cells(table: Margins) -> impl Iterator<Item = (f64, f64, f64)> {
+struct Cell {
+    count: f64,
+    /// Its row's total.
+    called: f64,
+    /// Its column's total.
+    occurred: f64,
+}
+
+fn cells(table: Margins) -> impl Iterator<Item = Cell> {
     let rows = table.counts.iter().zip(table.calls);
     rows.flat_map(move |(row, &called)| {
-        row.iter().zip(table.outcomes).map(move |(&count, &occurred)| (count as f64, called, occurred))
+        row.iter().zip(table.outcomes).map(move |(&count, &occurred)| Cell { count: count as f64, called, occurred })
     })
 }
 
 /// Conditional entropy and mutual information, in bits.
 pub fn information(table: Margins) -> (f64, f64) {
     let (mut entropy, mut information) = (0.0, 0.0);
-    for (count, called, occurred) in cells(table).filter(|cell| cell.0 > 0.0) {
+    for Cell { count, called, occurred } in cells(table).filter(|cell| cell.count > 0.0) {
         entropy += count / table.total * (called / count).log2();
         information += count / table.total * (count * table.total / (called * occurred)).log2();
     }
@@ -42,7 +49,7 @@ pub fn information(table: Margins) -> (f64, f64) {
 }
 
 pub fn chi_squared(table: Margins) -> Option<Statistic> {
-    let excess = |(count, called, occurred): (f64, f64, f64)| {
+    let excess = |Cell { count, called, occurred }| {
         let expected = called * occurred / table.total;
         ratio((count - expected).powi(2), expected)
     };

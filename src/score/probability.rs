@@ -35,24 +35,33 @@ pub struct ProbabilityScores {
     pub calibration: Vec<CalibrationBin>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct BinTotals {
+    predicted: f64,
+    positives: f64,
+    cases: usize,
+}
+
 impl ProbabilityScores {
     /// Scores each case's probability of being positive.
     pub fn new(positive: &[bool], probabilities: &[f64]) -> Result<Self> {
         check_paired(positive.len(), probabilities, |p| (0.0..=1.0).contains(&p), "a probability from 0 to 1")?;
         let (least, most) =
             probabilities.iter().fold((1.0_f64, 0.0_f64), |(least, most), &p| (least.min(p), most.max(p)));
-        let (mut loss, mut squares, mut bins) = (0.0, 0.0, [(0.0, 0.0, 0); BINS]);
+        let (mut loss, mut squares, mut bins) = (0.0, 0.0, [BinTotals::default(); BINS]);
         for (&positive, &p) in positive.iter().zip(probabilities) {
             loss -= if positive { p } else { 1.0 - p }.ln();
             squares += (f64::from(positive) - p).powi(2);
             let bin = &mut bins[(((p - least) / (most - least) * BINS as f64) as usize).min(BINS - 1)];
-            *bin = (bin.0 + p, bin.1 + f64::from(positive), bin.2 + 1);
+            bin.predicted += p;
+            bin.positives += f64::from(positive);
+            bin.cases += 1;
         }
         let cases = positive.len() as f64;
-        let prevalence = bins.iter().map(|bin| bin.1).sum::<f64>() / cases;
-        let bin = |(sum, positives, cases): (f64, f64, usize)| {
+        let prevalence = bins.iter().map(|bin| bin.positives).sum::<f64>() / cases;
+        let bin = |BinTotals { predicted, positives, cases }| {
             (cases > 0).then(|| CalibrationBin {
-                predicted: sum / cases as f64,
+                predicted: predicted / cases as f64,
                 observed: positives / cases as f64,
                 cases,
             })

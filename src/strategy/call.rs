@@ -92,8 +92,17 @@ pub struct History<'a> {
     pub(crate) bars: &'a [PastBar],
     pub(crate) round_trip_cost: f64,
     pub(crate) holding: Holding,
-    /// The intraday bars, the number of the entry's day, and the first place in it that is not known.
-    pub(crate) today: Option<(&'a Intraday, usize, u32)>,
+    pub(crate) today: Option<DaySoFar<'a>>,
+}
+
+/// The intraday bars of the entry's day.
+#[derive(Clone, Copy, Debug)]
+pub struct DaySoFar<'a> {
+    pub intraday: &'a Intraday,
+    /// The number of that day.
+    pub bar: usize,
+    /// The first place in it that is not known.
+    pub unknown: u32,
 }
 
 impl<'a> History<'a> {
@@ -104,7 +113,7 @@ impl<'a> History<'a> {
 
     /// The prices that had printed on the day of the entry, oldest first. There are none without `stamps`.
     pub fn today(&self) -> Vec<PastPrice> {
-        self.today.map_or_else(Vec::new, |(intraday, bar, unknown)| intraday.known(bar, |place| place < unknown))
+        self.today.map_or_else(Vec::new, |day| day.intraday.known(day.bar, |place| place < day.unknown))
     }
 
     /// The return from the last close but one to the last.

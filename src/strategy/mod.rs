@@ -11,6 +11,7 @@ mod plan;
 mod react;
 mod rules;
 
+pub(crate) use call::DaySoFar;
 pub use call::{Call, History, Outcome, Strategy};
 pub use description::{Description, notation};
 pub use file::{BUILT_IN, resolve};

@@ -12,12 +12,18 @@ use crate::{
 
 /// The closes of a file that holds one series, such as an exchange rate or an index.
 pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
-    let (series, _, source) = read_named_series(input, options)?;
+    let NamedSeries { series, source, .. } = read_named_series(input, options)?;
     Ok((series, source))
 }
 
-/// The same, with the name of its column.
-fn read_named_series(input: &Input, options: &ReadOptions) -> Result<(Series, String, Fingerprint)> {
+struct NamedSeries {
+    series: Series,
+    /// The name of its column.
+    column: String,
+    source: Fingerprint,
+}
+
+fn read_named_series(input: &Input, options: &ReadOptions) -> Result<NamedSeries> {
     let mut found = read_prices(input, options, &|_| true)?;
     let (Some((_, loaded)), true) = (found.pop(), found.is_empty()) else {
         return Err(bad_data!(
@@ -29,7 +35,7 @@ fn read_named_series(input: &Input, options: &ReadOptions) -> Result<(Series, St
     let bars = instrument.prices().into_iter().flat_map(|prices| prices.bars.iter());
     let series = Series::new(input.name(), bars.map(|bar| (bar.date, to_f64(bar.close))).collect());
     let column = reading.columns.into_iter().find(|(role, _)| role == "close");
-    Ok((series, column.map(|(_, name)| name).unwrap_or_default(), source))
+    Ok(NamedSeries { series, column: column.map(|(_, name)| name).unwrap_or_default(), source })
 }
 
 /// FRED's names for the discount rates of Treasury bills, each with the days that the bill runs.
@@ -42,7 +48,8 @@ const BILLS: [(&str, f64); 4] = [
 
 /// A file of yearly rates in percent, as fractions. A bill's discount rate becomes its yield.
 pub fn read_rates(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
-    let (mut rates, column, source) = read_named_series(input, &ReadOptions { crosses_zero: true, ..options.clone() })?;
+    let NamedSeries { series: mut rates, column, source } =
+        read_named_series(input, &ReadOptions { crosses_zero: true, ..options.clone() })?;
     let bill = BILLS.iter().find(|(names, _)| names.split(' ').any(|name| name.eq_ignore_ascii_case(&column)));
     let days = bill.map_or(0.0, |(_, days)| *days);
     for (_, rate) in &mut rates.values {

@@ -44,7 +44,13 @@ pub fn render(page: &Page) -> Result<String> {
     let failed = |cause: &minijinja::Error| bad_data!("cannot make the page: {cause}. Use --no-report to do without");
     let drawings: BTreeMap<&str, draw::Drawing> =
         page.charts().map(|chart| Ok((chart.file, draw::svg(chart)?))).collect::<Result<_>>()?;
-    let values = context! { page => Serde(page), drawings => Serde(drawings), style => include_str!("assets/page.css"), script => concat!(include_str!("assets/tables.js"), include_str!("assets/tips.js")), explorer_script => include_str!("assets/explorer.js") };
+    let values = context! {
+        page => Serde(page),
+        drawings => Serde(drawings),
+        style => include_str!("assets/page.css"),
+        script => concat!(include_str!("assets/tables.js"), include_str!("assets/tips.js")),
+        explorer_script => include_str!("assets/explorer.js"),
+    };
     TEMPLATES
         .as_ref()
         .map_err(failed)?

@@ -13,10 +13,11 @@ use crate::report::{
     render::terminal,
 };
 use crate::{
+    market::Money,
     score::Verdict,
     strategy::Description,
     study::{
-        result::{Listed, OutOfSample, RunResult, ScanResult, Study},
+        result::{ListSummary, Listed, OutOfSample, RunResult, ScanResult, Study},
         settings::keys,
     },
     words::{count, grouped, slug},
@@ -186,22 +187,9 @@ pub fn runs(study: &Study<RunResult>) -> Page {
     page.headline +=
         &expectation::sentence(expectation::total(study.results.iter().map(|result| result.outlook)), past);
     let list = study.list.as_ref();
-    page.cards.extend(list.and_then(|list| list.total_net).map(|total| Card {
-        label: "Total net",
-        value: money(total),
-        detail: format!("from {}, on {} of capital", count(study.results.iter().map(|result| result.pnl.trades).sum(), "trade"), figures::dollars(study.results.iter().map(|result| study.capital_of(&result.symbol)).sum())),
-        meaning: "All the symbols' profit after costs, added as if in one currency. Each has its own full capital; `fairodds portfolio` shares one between them.",
-    }));
+    page.cards.extend(list.and_then(|list| list.total_net).map(|total| total_card(study, total)));
     page.cards.extend(pooled::card(study));
-    page.cards.extend(list.and_then(|list| list.basket.as_ref()).map(|basket| {
-        let test = basket.significance.returns;
-        Card {
-            label: "Equal-weight basket",
-            value: format!("p = {}", p_value(test.p)),
-            detail: format!("t = {}, effect {} a day (95%: {}), informedness {}", fixed(test.t, 2), bp(test.effect), interval(test.interval, bp), score(basket.bookmaker.informedness)),
-            meaning: "The same test on the symbols' mean return each day. It is a question of its own, and no part of their verdicts.",
-        }
-    }));
+    page.cards.extend(list.and_then(basket_card));
     page.notes = wording::list_notes(study.results.iter().map(|result| (&result.symbol, &result.notes)));
     let columns = [
         "Trades",
@@ -235,6 +223,30 @@ pub fn runs(study: &Study<RunResult>) -> Page {
     let mut sections = sections(study, informedness_chart(study).into_iter().collect(), table);
     sections.push(pooled::section(study));
     Page { sections, ..page }
+}
+
+fn total_card(study: &Study<RunResult>, total: Money) -> Card {
+    let trades = study.results.iter().map(|result| result.pnl.trades).sum();
+    let capital = study.results.iter().map(|result| study.capital_of(&result.symbol)).sum();
+    Card {
+        label: "Total net",
+        value: money(total),
+        detail: format!("from {}, on {} of capital", count(trades, "trade"), figures::dollars(capital)),
+        meaning: "All the symbols' profit after costs, added as if in one currency. Each has its own full capital; `fairodds portfolio` shares one between them.",
+    }
+}
+
+/// Only results from before lists were pooled have a basket.
+fn basket_card(list: &ListSummary) -> Option<Card> {
+    let basket = list.basket.as_ref()?;
+    let test = basket.significance.returns;
+    let effect = format!("effect {} a day (95%: {})", bp(test.effect), interval(test.interval, bp));
+    Some(Card {
+        label: "Equal-weight basket",
+        value: format!("p = {}", p_value(test.p)),
+        detail: format!("t = {}, {effect}, informedness {}", fixed(test.t, 2), score(basket.bookmaker.informedness)),
+        meaning: "The same test on the symbols' mean return each day. It is a question of its own, and no part of their verdicts.",
+    })
 }
 
 fn informedness_chart(study: &Study<RunResult>) -> Option<Chart> {
@@ -305,16 +317,23 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         });
         (best.unwrap_or_default(), verdict(result))
     });
-    let heat = study.list.as_ref().and_then(|list| list.heat.as_ref()).map(|heat| {
-        let cells = heat.t.iter().zip(1..).flat_map(|(row, y)| row.iter().zip(1..).filter_map(move |(t, x)| Some(((f64::from(x), f64::from(y)), f64::from((*t)?)))));
-        let note = "The strongest rules and symbols. Blue favours long and orange short; symbols that move together share their luck as well as their effects.";
-        let chart = Chart::new("rules-by-symbol", "t of being long, by rule and symbol", note, Axis::named("Symbol", heat.symbols.clone()), Axis::named("Rule", heat.rules.clone()).downwards());
-        Chart { large: true, ..chart.with_heat(cells, 4.0, |t| format!("t = {}", figures::fixed(t, 0))) }
-    });
-    let mut sections = sections(study, heat.into_iter().collect(), table);
+    let mut sections = sections(study, heat_chart(study).into_iter().collect(), table);
     sections.push(pooled::section(study));
     sections.push(Section::new("Out of sample", "", vec![], vec![trials_table(study)]));
     Page { sections, ..page }
+}
+
+fn heat_chart(study: &Study<ScanResult>) -> Option<Chart> {
+    let (heat, mut cells) = (study.list.as_ref()?.heat.as_ref()?, Vec::new());
+    for (row, y) in heat.t.iter().zip(1..) {
+        for (t, x) in row.iter().zip(1..) {
+            cells.extend(t.map(|t| ((f64::from(x), f64::from(y)), f64::from(t))));
+        }
+    }
+    let note = "The strongest rules and symbols. Blue favours long and orange short; symbols that move together share their luck as well as their effects.";
+    let (symbols, rules) = (Axis::named("Symbol", heat.symbols.clone()), Axis::named("Rule", heat.rules.clone()));
+    let chart = Chart::new("rules-by-symbol", "t of being long, by rule and symbol", note, symbols, rules.downwards());
+    Some(Chart { large: true, ..chart.with_heat(cells.into_iter(), 4.0, |t| format!("t = {}", fixed(t, 0))) })
 }
 
 fn trials_table(study: &Study<ScanResult>) -> Table {

@@ -203,7 +203,8 @@ fn explorer(study: &Study<ScanResult>, result: &ScanResult) -> Option<String> {
     let windows = result.detail.as_ref()?.explorer.as_ref()?;
     let best =
         result.rules.iter().find_map(|rule| Some(format!("{}:{}", rule.side, rule.rule.strip_prefix("between:")?)));
-    let given = serde_json::json!({"windows": windows, "start": best, "sign": figures::sign(), "command": study.as_a_run(&result.symbol, result.scored.last)});
+    let command = study.as_a_run(&result.symbol, result.scored.last);
+    let given = serde_json::json!({"windows": windows, "start": best, "sign": figures::sign(), "command": command});
     Some(given.to_string().replace('<', "\\u003c"))
 }
 
