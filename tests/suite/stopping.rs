@@ -14,6 +14,8 @@ fn a_hopeless_search_stops_early_whatever_the_threads_unless_the_count_is_given(
         [&full[0], &full[1], &early[1]].map(|result| number(&result["across_list"]["permutations"])),
         [9_999.0; 3]
     );
+    assert_has!(early[0]["notes"], "The test stopped after", "--permutations 9999 sharpens");
+    assert!(!early[1]["notes"].to_string().contains("stopped after"));
     // A hundred shuffles have reached it, so its standard error is a tenth of it at most.
     let best = |results: &serde_json::Value, symbol: usize| number(&results[symbol]["rules"][0]["p_adjusted"]);
     assert_near!(best(&early, 0), best(&full, 0), 0.35 * best(&full, 0));

@@ -41,6 +41,13 @@ fn a_leg_is_too_early_on_track_or_broken() {
 }
 
 #[test]
+fn the_headline_says_while_the_alarm_is_too_weak() {
+    // On a deviation of 1%, the mean of 15 Fridays has an error of half the edge, and that of 270 an eighth.
+    let is_doubted = |days| fridays(0.005, days).ends(0, TRACK).0.contains("On track is not proof");
+    assert!(is_doubted(3_205) && !is_doubted(4_500));
+}
+
+#[test]
 fn the_promise_is_the_outlook_of_the_days_before() {
     let desk = fridays(0.005, 4_500);
     let effect = number(&desk.run("--long fri --to 2010-12-31")["outlook"]["effect"]);

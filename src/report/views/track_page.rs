@@ -59,7 +59,7 @@ fn blind_spot(result: &TrackResult) -> Option<String> {
     }
     let names = some_of(names, 5);
     Some(format!(
-        "On track is not proof: the alarm would usually still be silent had all the promise been lost in {names}."
+        "On track is not proof. The alarm is still too weak to catch even the loss of the whole promise in {names}."
     ))
 }
 

@@ -22,6 +22,7 @@ use crate::{
         result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
         subject::{Draft, Head, Subject},
     },
+    words::grouped,
 };
 use serde::{Deserialize, Serialize};
 
@@ -104,6 +105,7 @@ impl ScanDraft {
                 .scored
                 .condition_notes(&[rule_sets[leaderboard.places[0].rule_set].rule(&leaderboard.places[0].entry)]),
         );
+        head.notes.extend(early_stop_note(leaderboard.test.null.len(), tests.shuffles.count));
         add_doubtful(&mut head, &rule_sets, &leaderboard)?;
         head.best = leaderboard.best.take();
         head.warnings.extend(first.matched.warnings.clone());
@@ -154,6 +156,16 @@ impl ScanDraft {
             rows: if subject.wanted.report { leaderboard.rows } else { vec![] },
         })
     }
+}
+
+fn early_stop_note(taken: usize, most: usize) -> Option<String> {
+    (0 < taken && taken < most).then(|| {
+        format!(
+            "The test stopped after {} shuffles, once its answer was clear. So each rule's own p is rough, and none is below 1 in {}; --permutations {most} sharpens them.",
+            grouped(taken),
+            grouped(taken + 1)
+        )
+    })
 }
 
 /// Says how much of the best rule's net comes from doubtful days.
