@@ -67,7 +67,7 @@ pub fn step_down<R: Resampler>(
         Threshold { t, score: score(t.max(0.0).into(), blocks) as f32, blocks: blocks.max(2) as f32 }
     };
     let thresholds: Vec<Threshold> = weakest_first.iter().map(threshold).collect();
-    let (reached, null) = count(&prepare(&weakest_first)?, &thresholds, shuffles, progress)?;
+    let (reached, null) = count(&prepare(&weakest_first)?, &thresholds, shuffles.in_order(&weakest_first), progress)?;
     let share = |reaching: u32| f64::from(reaching + 1) / (null.len() + 1) as f64;
     let mut highest = 0.0_f64;
     for (&signal, Reached { alone, by_any }) in weakest_first.iter().zip(reached).rev() {

@@ -30,6 +30,8 @@ pub enum Purpose {
     Search,
     /// Only on which side of the level each adjusted p-value is.
     Survivors,
+    /// The same for the one signal of this number.
+    Survival(usize),
 }
 
 /// How many resamples have reached a signal's t.
@@ -47,6 +49,12 @@ impl Shuffles {
 
     pub fn for_purpose(self, purpose: Purpose) -> Self {
         Self { purpose, ..self }
+    }
+
+    /// The same test, once its signals have been put in this order.
+    pub fn in_order(self, order: &[usize]) -> Self {
+        let Purpose::Survival(signal) = self.purpose else { return self };
+        self.for_purpose(order.iter().position(|&other| other == signal).map_or(Purpose::EachP, Purpose::Survival))
     }
 
     /// The count at which to look next, after `done` resamples. It never depends on the threads.
@@ -81,6 +89,11 @@ impl Shuffles {
                 // Once one rule has failed, so have all the weaker ones.
                 let first_in_doubt = reached.iter().rev().find(|signal| above(signal.by_any) > -CLEAR);
                 first_in_doubt.is_none_or(|signal| above(signal.by_any) >= CLEAR)
+            }
+            Purpose::Survival(place) => {
+                // A rule's adjusted p is never below that of a stronger one.
+                let reaching = reached[place..].iter().map(|signal| signal.by_any).max().unwrap_or(0);
+                above(reaching).abs() >= CLEAR
             }
         };
         is_clear || done == self.count

@@ -45,3 +45,12 @@ fn a_list_gives_each_symbol_its_own_scan_and_the_pool_their_sum() {
         }
     }
 }
+
+#[test]
+fn if_searched_stops_once_it_is_clear() {
+    let desk = Desk::with(strong_fridays(2, 2_000));
+    let searched = |flags: &str| number(&desk.result(&format!("run p.csv --long fri {flags}"))["if_searched"]["p"]);
+    // No shuffle comes near these Fridays, so each p is one over the shuffles plus one.
+    let (early, full) = (searched(""), searched("--permutations 9999"));
+    assert!(full == 1e-4 && early == 1.0 / 256.0, "{early}");
+}

@@ -5,7 +5,7 @@ use crate::{
     Result,
     engine::Calls,
     progress::Progress,
-    scan::{Candidates, Universe, flip_fortnights, resample},
+    scan::{Candidates, Purpose, Universe, flip_fortnights, resample},
     score::{
         pooled::Fortnights,
         significance::{MIN_TRADES, Sample, Signal},
@@ -39,7 +39,8 @@ fn on_one_symbol(backtest: &Backtest, calls: &Calls, sample: &Sample, progress: 
             signals.len() - 1
         }
     };
-    let test = resample(sample, &signals, backtest.setup.tests.shuffles, progress)?;
+    let shuffles = backtest.setup.tests.shuffles.for_purpose(Purpose::Survival(own));
+    let test = resample(sample, &signals, shuffles, progress)?;
     Ok(IfSearched { rules, p: test.p_adjusted[own] })
 }
 
@@ -60,6 +61,7 @@ fn pooled(backtest: &Backtest, progress: &Progress) -> Result<IfSearched> {
     let others = by_rule.values().filter(|sums| sums.contrast(0.0).blocks >= MIN_TRADES);
     let distinct = [&own].into_iter().chain(others).filter(|sums| seen.insert(sums.fingerprint()));
     let signals: Vec<_> = distinct.map(|sums| (sums, 0.0)).collect();
-    let test = flip_fortnights(&signals, backtest.setup.tests.shuffles, progress)?;
+    let shuffles = backtest.setup.tests.shuffles.for_purpose(Purpose::Survival(0));
+    let test = flip_fortnights(&signals, shuffles, progress)?;
     Ok(IfSearched { rules: signals.len(), p: test.p_adjusted[0] })
 }
