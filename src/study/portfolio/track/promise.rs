@@ -20,6 +20,8 @@ use std::collections::BTreeMap;
 /// One symbol's called day, with its returns signed by the call.
 struct CalledDay {
     promised: f64,
+    /// The standard error of the promise.
+    error: f64,
     realised: f64,
     usual_move: f64,
     starts_a_trade: bool,
@@ -33,15 +35,18 @@ fn called_days(symbol: &CalledSymbol, since: NaiveDate) -> Option<Vec<(NaiveDate
     let model = Model::fit(&before, before.len())?;
     let [long, short] = [Side::Long, Side::Short].map(|side| Bits::from_fn(start, |day| sides[day] == Some(side)));
     // Calls that never change earn the drift alone.
-    let effect =
-        model.of_rule(&[(Side::Long, &long), (Side::Short, &short)]).map_or(0.0, |expected| expected.effect.mean);
+    let expected = model.of_rule(&[(Side::Long, &long), (Side::Short, &short)]);
+    let effect = expected.map(|expected| expected.effect).unwrap_or_default();
     let (returns, mean_call) = (tape.returns(), (long.count() as f64 - short.count() as f64) / start as f64);
     let drift = stats::mean(&returns[..start])?;
+    let drift_error = stats::deviation(&returns[..start])? / (start as f64).sqrt();
     let sizes = known_sizes(&returns.iter().map(|change| change.abs()).collect::<Vec<_>>());
     let called = |day: usize| {
         let sign = sides[day]?.sign();
+        let share = 1.0 - sign * mean_call;
         let called = CalledDay {
-            promised: effect * (1.0 - sign * mean_call) + sign * drift,
+            promised: effect.mean * share + sign * drift,
+            error: drift_error.hypot(effect.error * share),
             realised: sign * returns[day],
             usual_move: USUAL * sizes[day],
             starts_a_trade: day == start || sides[day - 1] != sides[day] || !tape.joins_next(day - 1),
@@ -62,9 +67,11 @@ pub fn tracked<'a>(leg: &CalledLeg<'a>, since: NaiveDate) -> (TrackedLeg, Vec<&'
     }
     let (mut alarm, mut broken_on) = (Alarm::default(), None);
     let (mut so_far, mut path, mut usual_moves) = (Totals::default(), vec![Totals::default()], 0.0);
+    let mut errors = 0.0;
     for (date, calls) in &by_date {
         let mean = |figure: &dyn Fn(&CalledDay) -> f64| calls.iter().map(figure).sum::<f64>() / calls.len() as f64;
-        alarm.add(mean(&|day| stats::ratio(day.promised - day.realised, day.usual_move).unwrap_or(0.0)));
+        // A promise that is a little too high by luck would otherwise set the alarm off, though nothing had changed.
+        alarm.add(mean(&|day| stats::ratio(day.promised - day.error - day.realised, day.usual_move).unwrap_or(0.0)));
         if alarm.level() >= GOES_OFF_AT {
             broken_on = broken_on.or(Some(*date));
         }
@@ -72,6 +79,7 @@ pub fn tracked<'a>(leg: &CalledLeg<'a>, since: NaiveDate) -> (TrackedLeg, Vec<&'
         so_far.realised += mean(&|day| day.realised);
         so_far.variance += VARIANCE * mean(&|day| day.usual_move).powi(2);
         usual_moves += mean(&|day| day.usual_move);
+        errors += mean(&|day| day.error);
         path.push(so_far);
     }
 
@@ -93,7 +101,7 @@ pub fn tracked<'a>(leg: &CalledLeg<'a>, since: NaiveDate) -> (TrackedLeg, Vec<&'
             None => TrackStatus::OnTrack,
         },
         broken_on,
-        detectable: Alarm::detectable(days).and_then(|shortfall| a_day(shortfall * usual_moves)),
+        detectable: Alarm::detectable(days).and_then(|shortfall| a_day(shortfall * usual_moves + errors)),
         curves: TrackCurves {
             realised: curve(|totals| totals.realised),
             promised: curve(|totals| totals.promised),
