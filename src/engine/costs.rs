@@ -90,7 +90,7 @@ pub struct Costs {
     pub borrow: Decimal,
 }
 
-// These name every field, so that a new cost does not compile until each has allowed for it.
+// Some of these name every field, so that a new cost does not compile until they have allowed for it.
 impl Costs {
     /// Every charge that may be by the unit or a share of the value.
     pub(super) fn charges(&self) -> [Charge; 4] {

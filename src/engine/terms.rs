@@ -111,7 +111,7 @@ impl Terms {
     /// Whether the opposite calls would make the opposite gross, and pay the same costs.
     pub fn treat_sides_alike(&self, account: &AccountTerms) -> bool {
         let follows_the_path = self.exits.are_set() || account.needs_equity() || account.has_interest();
-        self.costs.are_alike_for_both_sides() && self.carry.is_none() && !follows_the_path
+        self.costs.are_alike_for_both_sides() && !self.accrues() && !follows_the_path
     }
 
     /// The rate at which a day's fills and marks are converted. A study refuses days that have none.

@@ -143,10 +143,10 @@ fn weeks_table(study: &Study<OutlookResult>) -> Table {
     let monday = |date: NaiveDate| date.week(Weekday::Mon).first_day();
     let (trades, links) = (ranked(&study.results), links(study));
     let days = current(&study.results).flat_map(|(_, result)| &result.days);
-    let mut dates: Vec<NaiveDate> = days.map(|day| day.date).collect::<BTreeSet<_>>().into_iter().collect();
+    let dates: BTreeSet<NaiveDate> = days.map(|day| day.date).collect();
     // The first trades are entered at a close, so the first week may earn nothing.
-    let idle = dates.iter().take_while(|&&date| !trades.iter().any(|(_, trade)| trade.earns(date))).count();
-    let weeks: BTreeSet<NaiveDate> = dates.drain(idle..).map(monday).collect();
+    let is_idle = |date: &NaiveDate| !trades.iter().any(|(_, trade)| trade.earns(*date));
+    let weeks: BTreeSet<NaiveDate> = dates.into_iter().skip_while(is_idle).map(monday).collect();
     let mut seen = BTreeSet::new();
     let best_first = trades.iter().map(|(place, _)| *place).filter(|place| seen.insert(*place));
     let row = |place: usize| {

@@ -100,11 +100,8 @@ impl ScanDraft {
             ..subject.head(search.question(&first.matched.rules))
         };
         head.notes.push(subject.scored.schedule_note());
-        head.notes.extend(
-            subject
-                .scored
-                .condition_notes(&[rule_sets[leaderboard.places[0].rule_set].rule(&leaderboard.places[0].entry)]),
-        );
+        let (best, best_rule_set) = (&leaderboard.places[0].entry, &rule_sets[leaderboard.places[0].rule_set]);
+        head.notes.extend(subject.scored.condition_notes(&[best_rule_set.rule(best)]));
         head.notes.extend(early_stop_note(leaderboard.test.null.len(), tests.shuffles.count));
         add_doubtful(&mut head, &rule_sets, &leaderboard)?;
         head.best = leaderboard.best.take();
@@ -121,7 +118,6 @@ impl ScanDraft {
             detail.explorer = seasons.as_ref().map(|seasons| explorer(seasons, first, &leaderboard)).transpose()?;
         }
         let opinion = || second_opinion(&first.returns, &rules, tests.shuffles, subject.progress);
-        let (best, best_rule_set) = (&leaderboard.places[0].entry, &rule_sets[leaderboard.places[0].rule_set]);
         let explained = total(|candidates| candidates.list.len()) - leaderboard.rows.len();
         Ok(Self {
             head,
