@@ -4,16 +4,16 @@ use crate::{
     Result,
     progress::Progress,
     report::{self, AnyStudy, Export, Folder, Sheet},
+    result::{Inspected, Study},
+    settings::{Command, Format, Request, keys},
     study::{
         batch::{self, Batched, Context, SavedProgress},
         inspect,
         outlook::Forecast,
         portfolio,
-        result::{Inspected, Study},
         run::Run,
         scan::Search,
         score,
-        settings::{Command, Format, Request, keys},
         table::Tabulation,
     },
 };

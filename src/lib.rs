@@ -38,7 +38,11 @@ mod engine;
 
 mod futures;
 
-mod scan;
+mod resample;
+
+mod settings;
+
+mod result;
 
 pub mod study;
 

@@ -5,11 +5,8 @@ use crate::{
     load::{Fingerprint, read_text},
     progress::Progress,
     report::{AnyStudy, RESULT},
-    study::{
-        batch::Context,
-        journal::Journal,
-        settings::{Command, Request, keys},
-    },
+    settings::{Command, Request, keys},
+    study::{batch::Context, journal::Journal},
     words::{count, excerpt},
 };
 use serde::Deserialize;

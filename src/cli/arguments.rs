@@ -3,7 +3,7 @@
 use super::examples;
 use crate::{
     Result,
-    study::settings::{About, Command, Kind, Settings, keys},
+    settings::{About, Command, Kind, Settings, keys},
 };
 use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 use std::path::PathBuf;

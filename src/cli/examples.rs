@@ -1,6 +1,6 @@
 //! What each `--help` ends with.
 
-use crate::{strategy::BUILT_IN, study::settings::Command};
+use crate::{settings::Command, strategy::BUILT_IN};
 
 pub const OVERVIEW: &str = "\
 Examples:

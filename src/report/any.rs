@@ -10,13 +10,11 @@ use crate::{
     Result,
     load::read_text,
     progress::Progress,
-    study::{
-        result::{
-            Failure, OutlookResult, PortfolioResult, RunResult, SCHEMA, ScanResult, ScoreResult, Study, TableResult,
-            TrackResult,
-        },
-        settings::{Command, Format},
+    result::{
+        Failure, OutlookResult, PortfolioResult, RunResult, SCHEMA, ScanResult, ScoreResult, Study, TableResult,
+        TrackResult,
     },
+    settings::{Command, Format},
     threads::on_threads,
 };
 use serde::Deserialize;

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Result,
     progress::Progress,
-    study::result::{
+    result::{
         EquityRow, FillRow, Orders, OutlookResult, PaymentRow, PortfolioResult, RunResult, ScanResult, ScoreResult,
         Study, TableResult, Tables, TrackResult, TradeRow,
     },

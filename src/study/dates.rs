@@ -1,10 +1,10 @@
 //! `dates`: the days on which a rule fires, past or future.
 
-use super::settings::{self, Settings, keys};
 use crate::{
     Result,
     calendar::{Calendar, Schedule},
     rule::{Matcher, Rule},
+    settings::{self, Settings, keys},
     warning::Warning,
 };
 use chrono::{Datelike, Days, NaiveDate, Utc};

@@ -2,8 +2,6 @@
 
 use super::{
     evidence::data,
-    result::{Inspected, Rolled, Study, findings, sentences},
-    settings::{Request, keys, schedule},
     sources::{Symbols, distinct_names},
     subject::{doubtful_warnings, price_warnings},
 };
@@ -13,6 +11,8 @@ use crate::{
     load::{Fingerprint, Loaded},
     market::Instrument,
     progress::Progress,
+    result::{Inspected, Rolled, Study, findings, sentences},
+    settings::{Request, keys, schedule},
     warning::Warning,
 };
 use std::collections::{BTreeMap, HashSet};

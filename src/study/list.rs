@@ -3,13 +3,13 @@
 use super::{
     evidence::{OwnP, Standing},
     journal::{Journal, Look, OtherLooks},
-    result::{AcrossList, Span},
-    settings::Tests,
     subject::Draft,
 };
 use crate::{
     Result,
+    result::{AcrossList, Span},
     score::multiple,
+    settings::Tests,
     threads::in_parallel,
     warning::{Examples, Warning},
 };

@@ -19,11 +19,9 @@ pub(crate) mod journal;
 mod list;
 pub(crate) mod outlook;
 pub(crate) mod portfolio;
-pub(crate) mod result;
 pub(crate) mod run;
 pub(crate) mod scan;
 pub(crate) mod score;
-pub(crate) mod settings;
 mod sources;
 pub(crate) mod subject;
 pub(crate) mod table;
@@ -31,19 +29,23 @@ pub(crate) mod table;
 pub use crate::{
     engine::{Action, PaymentKind, Reason},
     load::Input,
+    result::{
+        AcrossList, BookTest, CalendarEffect, CellResult, Coefficient, ComingDay, ComingTrade, Comparison, Data,
+        EquityRow, Evidence, Failure, FillRow, IfSearched, LegResult, MatchedFill, MatchedFills, OpenPosition,
+        OrderRow, OrderType, Orders, OutOfSample, Outlook, OutlookResult, PaymentRow, Pick, PortfolioResult,
+        RankedScores, RunResult, ScanResult, ScannedRule, ScoreResult, Showing, Span, Specification, Step, Study,
+        TableResult, TrackRecord, TrackResult, TrackStatus, TrackedLeg, TradeRow, YearlyPick,
+    },
+    settings::Settings,
 };
-pub use result::{
-    AcrossList, BookTest, CalendarEffect, CellResult, Coefficient, ComingDay, ComingTrade, Comparison, Data, EquityRow,
-    Evidence, Failure, FillRow, IfSearched, LegResult, MatchedFill, MatchedFills, OpenPosition, OrderRow, OrderType,
-    Orders, OutOfSample, Outlook, OutlookResult, PaymentRow, Pick, PortfolioResult, RankedScores, RunResult,
-    ScanResult, ScannedRule, ScoreResult, Showing, Span, Specification, Step, Study, TableResult, TrackRecord,
-    TrackResult, TrackStatus, TrackedLeg, TradeRow, YearlyPick,
-};
-pub use settings::Settings;
 
-use crate::{Result, progress::Progress, strategy::Strategy};
+use crate::{
+    Result,
+    progress::Progress,
+    settings::{Command, Request, keys},
+    strategy::Strategy,
+};
 use batch::Context;
-use settings::{Command, Request, keys};
 use std::path::Path;
 
 /// Backtests rules, a named strategy or a file of calls on each symbol in `prices`.

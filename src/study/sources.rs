@@ -1,10 +1,6 @@
 //! Finds the symbols in a study's inputs, and works through them a few files at a time.
 
-use super::{
-    instruments::Assembly,
-    result::Failure,
-    settings::{Request, exchange_choice, keys, read_options},
-};
+use super::instruments::Assembly;
 use crate::{
     ErrorKind, Result,
     futures::look_like_contracts,
@@ -12,6 +8,8 @@ use crate::{
         Fingerprint, Found, Input, Loaded, ReadOptions, files, join_daily_files, read_batches, read_prices, read_text,
     },
     progress::Progress,
+    result::Failure,
+    settings::{Request, exchange_choice, keys, read_options},
     threads::in_parallel,
     warning::{Examples, Warning},
     words,

@@ -17,12 +17,8 @@ pub use probe::Probe;
 
 use crate::{
     Error, ErrorKind, Result, app,
-    study::{
-        Input,
-        batch::Context,
-        dates::dates,
-        settings::{About, Command, Kind, Request, Settings, keys},
-    },
+    settings::{About, Command, Kind, Request, Settings, keys},
+    study::{Input, batch::Context, dates::dates},
     verify::verify,
 };
 use std::path::Path;

@@ -6,14 +6,14 @@ use crate::{
     engine::{Book, Calls, Keep, Moves, Tape},
     load::{Loaded, read_batches, read_prices},
     progress::Progress,
+    resample::{Candidates, Universe, resample},
     rule::Matcher,
-    scan::{Candidates, Universe, resample},
+    settings::{Command, Request, Settings, Setup, read_options},
     study::{
         Input,
         evidence::returns_sample,
         portfolio::{BookFile, book_of, load, with_calls},
         run::Calling,
-        settings::{Command, Request, Settings, Setup, read_options},
     },
 };
 

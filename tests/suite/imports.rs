@@ -142,8 +142,8 @@ fn a_module_imports_only_from_those_listed_above_it() {
     let place = |module: &Module| order.iter().position(|name| *name == module[0]).unwrap();
     for (from, to) in imports(&sources) {
         assert!(place(&to) <= place(&from), "{from:?} imports {to:?}");
-        if from[0] == "report" && to[0] == "study" {
-            assert!(["result", "settings"].contains(&&*to[1]), "{from:?} may run a study through {to:?}");
+        if from[0] == "report" {
+            assert!(!["panel", "assess", "book", "live", "commands"].contains(&&*to[0]), "{from:?} may run a study");
         }
     }
 }

@@ -12,7 +12,8 @@ use crate::{
         render::{draw, html, sheets},
         views::{self, Reported},
     },
-    study::{result::Study, settings::Command},
+    result::Study,
+    settings::Command,
     threads::try_in_parallel,
     words::{count, some_of},
 };

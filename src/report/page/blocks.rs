@@ -3,8 +3,8 @@
 use super::{chart::Chart, figures};
 use crate::{
     market::Money,
+    result::Study,
     score::Verdict,
-    study::result::Study,
     words::{grouped, printable},
 };
 use serde::Serialize;

@@ -1,7 +1,7 @@
 //! What a chart shows, apart from how it is drawn.
 
 use super::figures;
-use crate::study::result::Curve;
+use crate::result::Curve;
 use plotters::style::RGBColor;
 use serde::Serialize;
 

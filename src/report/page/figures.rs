@@ -1,6 +1,6 @@
 //! Figures as readers see them. One that is undefined shows as "n/a".
 
-use crate::{market::Money, study::result::Span, words::grouped};
+use crate::{market::Money, result::Span, words::grouped};
 use std::cell::RefCell;
 
 pub const UNDEFINED: &str = "n/a";

@@ -4,7 +4,7 @@ use super::sheet::{Sheet, word};
 use crate::{
     Result,
     engine::Reason,
-    study::result::{OrderRow, OrderType, Orders},
+    result::{OrderRow, OrderType, Orders},
     words::{printable, slug},
 };
 use chrono::{DateTime, SecondsFormat, Utc};

@@ -4,7 +4,7 @@ use super::{
     sheet::{Sheet, word},
     sheets::SYMBOLS,
 };
-use crate::study::result::{OutlookResult, ranked};
+use crate::result::{OutlookResult, ranked};
 
 pub fn all(results: &[OutlookResult]) -> Vec<Sheet> {
     vec![symbols(results), coming(results), days(results), effects(results)]

@@ -3,7 +3,7 @@
 use super::sheet::{Of, Sheet, word};
 use crate::{
     market::Side,
-    study::result::{Listed, OutOfSample, RunResult, ScanResult, ScoreResult, Study, Tables},
+    result::{Listed, OutOfSample, RunResult, ScanResult, ScoreResult, Study, Tables},
 };
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! A table's cells, with their columns.
 
 use super::sheet::Sheet;
-use crate::study::result::{CellResult, Pooled, PooledCell, Specification, Study, TableResult};
+use crate::result::{CellResult, Pooled, PooledCell, Specification, Study, TableResult};
 
 /// Those that the study has.
 pub fn all(study: &Study<TableResult>) -> Vec<Sheet> {

@@ -4,7 +4,7 @@ use super::{
     orders,
     sheet::{Sheet, word},
 };
-use crate::study::result::TrackResult;
+use crate::result::TrackResult;
 
 pub fn all(result: &TrackResult) -> Vec<Sheet> {
     let legs = Sheet::of("legs", &result.legs)

@@ -12,7 +12,7 @@ use crate::{
         chart::{Axis, Chart, Shape, points, series},
         figures::{self, percent},
     },
-    study::result::{LegResult, PortfolioResult},
+    result::{LegResult, PortfolioResult},
     words::{count, some_of},
 };
 

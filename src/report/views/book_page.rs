@@ -11,9 +11,9 @@ use crate::{
         },
         render::terminal,
     },
+    result::{BookDetail, Curve, Fall, PortfolioResult, Study},
     rule::MONTHS,
     score::Verdict,
-    study::result::{BookDetail, Curve, Fall, PortfolioResult, Study},
     words::{count, some_of},
 };
 

@@ -6,11 +6,9 @@ use crate::{
         Cell, Table, Tone,
         figures::{self, bp, fixed, percent, significant},
     },
+    result::{CellResult, Coefficient, Pooled, PooledCell, Specification, Study, TableResult},
     score::stats::upper_tail,
-    study::{
-        result::{CellResult, Coefficient, Pooled, PooledCell, Specification, Study, TableResult},
-        settings::keys,
-    },
+    settings::keys,
 };
 
 /// How the figures of one outcome are written.

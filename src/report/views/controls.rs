@@ -5,11 +5,9 @@ use crate::{
         Cell, Table,
         figures::{bp, p_value, significant},
     },
+    result::{Coefficient, Study},
     score::Significance,
-    study::{
-        result::{Coefficient, Study},
-        settings::keys,
-    },
+    settings::keys,
     words::some_of,
 };
 

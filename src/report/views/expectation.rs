@@ -6,7 +6,7 @@ use crate::{
         Card, Cell,
         figures::{UNDEFINED, bp, dollars, interval},
     },
-    study::result::{Outlook, Span},
+    result::{Outlook, Span},
 };
 
 pub const OUTLOOK: &str = "Outlook|the net a year to expect from here, with the market's drift left out. It goes by the whole calendar and most by recent years, so it may disagree with the net so far";

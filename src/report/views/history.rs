@@ -7,8 +7,8 @@ use crate::{
         Cell, Table, Tone,
         figures::{bp, capitalised, interval, money, p_value},
     },
+    result::{PeriodResult, YearResult},
     score::{Change, Verdict, verdict::Status},
-    study::result::{PeriodResult, YearResult},
 };
 
 pub fn tone(verdict: Verdict, recent: Option<&PeriodResult>) -> Tone {

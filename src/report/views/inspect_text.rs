@@ -1,9 +1,9 @@
 //! `inspect` for the terminal.
 
-use crate::report::render::terminal;
 use crate::{
     load::{PriceField, Void, Voided},
-    study::result::{Inspected, Rolled, Study},
+    report::render::terminal,
+    result::{Inspected, Rolled, Study},
     words::{count, printable, some_of},
 };
 use std::collections::BTreeMap;

@@ -4,22 +4,20 @@ use super::{
     expectation, history, pooled, terms,
     wording::{self, EFFECT, INFORMEDNESS},
 };
-use crate::report::{
-    page::{
-        Card, Cell, Page, Section, Table, Tone,
-        chart::{Axis, BLUE, Chart, GREY, Shape},
-        figures::{self, bp, fixed, interval, money, p_value, score},
-    },
-    render::terminal,
-};
 use crate::{
     market::Money,
-    score::Verdict,
-    strategy::Description,
-    study::{
-        result::{ListSummary, Listed, OutOfSample, RunResult, ScanResult, Study},
-        settings::keys,
+    report::{
+        page::{
+            Card, Cell, Page, Section, Table, Tone,
+            chart::{Axis, BLUE, Chart, GREY, Shape},
+            figures::{self, bp, fixed, interval, money, p_value, score},
+        },
+        render::terminal,
     },
+    result::{ListSummary, Listed, OutOfSample, RunResult, ScanResult, Study},
+    score::Verdict,
+    settings::keys,
+    strategy::Description,
     words::{count, grouped, slug},
 };
 use std::{cmp::Ordering, collections::HashSet};

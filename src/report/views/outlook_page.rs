@@ -10,8 +10,8 @@ use crate::{
         },
         render::terminal,
     },
+    result::{CalendarEffect, ComingTrade, OutlookResult, Study, TrackRecord},
     rule::{MONTHS, WEEKDAYS},
-    study::result::{CalendarEffect, ComingTrade, OutlookResult, Study, TrackRecord},
     words::count,
 };
 

@@ -7,8 +7,8 @@ use crate::{
         Card, Cell, Section, Table, Tone,
         figures::{bp, fixed, interval, p_value},
     },
+    result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, Study},
     score::{Verdict, verdict::Status},
-    study::result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, Study},
     words::{count, grouped},
 };
 

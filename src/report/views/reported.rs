@@ -4,16 +4,16 @@ use super::{
     book_page, controls, list_page, outlook_page, run_page, scan_page, score_page, screener_page, table_page,
     track_page,
 };
-use crate::words::some_of;
 use crate::{
     report::{
         page::{Page, figures::in_currency},
         render::{outlook_sheets, sheet::Sheet, sheets, table_sheets, track_sheets},
     },
-    study::result::{
+    result::{
         Finding, Listed, OutlookResult, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult,
         TrackResult,
     },
+    words::some_of,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;

@@ -5,7 +5,7 @@ use crate::{
         Cell, Table,
         figures::{interval, p_value, significant},
     },
-    study::result::Comparison,
+    result::Comparison,
     words::{count, grouped},
 };
 

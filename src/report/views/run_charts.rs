@@ -1,11 +1,11 @@
 //! The charts of one strategy on one symbol.
 
-use crate::report::page::{
-    chart::{Axis, BLUE, Chart, GREY, INK, ORANGE, RED, SKY, Shape, points},
-    figures,
-};
 use crate::{
-    study::result::{RunDetail, RunResult, Stretch},
+    report::page::{
+        chart::{Axis, BLUE, Chart, GREY, INK, ORANGE, RED, SKY, Shape, points},
+        figures,
+    },
+    result::{RunDetail, RunResult, Stretch},
     words::count,
 };
 use chrono::Datelike;

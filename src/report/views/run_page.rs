@@ -4,18 +4,18 @@ use super::{
     controls, expectation, history, run_charts, score_page, terms,
     wording::{self, EFFECT, INFORMEDNESS},
 };
-use crate::report::{
-    page::{
-        Card, Cell, Page, Section, Table, Tone,
-        figures::{self, bp, break_even, capitalised, dollars, fixed, interval, money, p_value, percent, score},
-    },
-    render::terminal,
-};
-use crate::study::settings::keys;
 use crate::{
     market::{Money, Side},
+    report::{
+        page::{
+            Card, Cell, Page, Section, Table, Tone,
+            figures::{self, bp, break_even, capitalised, dollars, fixed, interval, money, p_value, percent, score},
+        },
+        render::terminal,
+    },
+    result::{RunDetail, RunResult, Study, TradeRow},
     score::{MoveCounts, Pnl},
-    study::result::{RunDetail, RunResult, Study, TradeRow},
+    settings::keys,
     words::{count, grouped},
 };
 

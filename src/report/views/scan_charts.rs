@@ -1,12 +1,12 @@
 //! The charts of a search of one symbol.
 
-use crate::report::page::{
-    chart::{Axis, BLUE, Chart, GREY, ORANGE, RED, Shape, points},
-    figures::{capitalised, fixed},
-};
 use crate::{
+    report::page::{
+        chart::{Axis, BLUE, Chart, GREY, ORANGE, RED, Shape, points},
+        figures::{capitalised, fixed},
+    },
+    result::{Bucket, OutOfSample, ScanDetail, SlotProfile},
     rule::WEEKDAYS,
-    study::result::{Bucket, OutOfSample, ScanDetail, SlotProfile},
     words::grouped,
 };
 

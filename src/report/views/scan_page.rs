@@ -4,19 +4,19 @@ use super::{
     controls, expectation, history, scan_charts, terms,
     wording::{self, ADJUSTED, EFFECT, INFORMEDNESS},
 };
-use crate::report::{
-    page::{
-        Card, Cell, Page, Section, Sketch, Table, Tone,
-        figures::{self, bp, break_even, fixed, interval, money, p_value, percent, score},
-    },
-    render::terminal,
-};
-use crate::study::settings::keys;
 use crate::{
+    report::{
+        page::{
+            Card, Cell, Page, Section, Sketch, Table, Tone,
+            figures::{self, bp, break_even, fixed, interval, money, p_value, percent, score},
+        },
+        render::terminal,
+    },
+    resample::SecondOpinion,
+    result::{Group, OutOfSample, ScanResult, ScannedRule, Study},
     rule::Rule,
-    scan::SecondOpinion,
     score::Verdict,
-    study::result::{Group, OutOfSample, ScanResult, ScannedRule, Study},
+    settings::keys,
     words::{count, grouped, printable},
 };
 

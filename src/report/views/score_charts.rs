@@ -1,7 +1,9 @@
 //! The charts of ranked predictions.
 
-use crate::report::page::chart::{Axis, Chart, GREY, INK, Point, RED, Shape, points, series};
-use crate::study::result::{Curves, Joint, ScoreResult};
+use crate::{
+    report::page::chart::{Axis, Chart, GREY, INK, Point, RED, Shape, points, series},
+    result::{Curves, Joint, ScoreResult},
+};
 
 /// A line for each model that ranks its cases.
 pub fn charts(results: &[ScoreResult], joint: Option<&Joint>) -> Vec<Chart> {

@@ -1,10 +1,13 @@
 //! Whether the best of some models has skill, in a sentence.
 
-use crate::report::page::{
-    Tone,
-    figures::{fixed, p_value, percent, significant},
+use crate::{
+    report::page::{
+        Tone,
+        figures::{fixed, p_value, percent, significant},
+    },
+    result::ScoreResult,
+    words::count,
 };
-use crate::{study::result::ScoreResult, words::count};
 
 const LEVEL: f64 = 0.05;
 

@@ -1,17 +1,17 @@
 //! Models' scorecards, in words and tables.
 
 use super::{rivals, score_charts, score_headline};
-use crate::report::{
-    page::{
-        Cell, Page, Section, Table,
-        figures::{self, fixed, money, p_value, percent, score, significant},
-    },
-    render::terminal,
-};
-use crate::study::settings::keys;
 use crate::{
+    report::{
+        page::{
+            Cell, Page, Section, Table,
+            figures::{self, fixed, money, p_value, percent, score, significant},
+        },
+        render::terminal,
+    },
+    result::{ScoreResult, Study},
     score::{ClassScores, Mix, OperatingPoint, Statistic},
-    study::result::{ScoreResult, Study},
+    settings::keys,
     words::{count, grouped},
 };
 

@@ -13,7 +13,7 @@ use crate::{
         },
         render::terminal,
     },
-    study::result::{ComingTrade, OutlookResult, Study, TrackRecord, current, ranked},
+    result::{ComingTrade, OutlookResult, Study, TrackRecord, current, ranked},
     words::{count, grouped, some_of},
 };
 use chrono::{NaiveDate, Weekday};

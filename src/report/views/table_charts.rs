@@ -9,7 +9,7 @@ use crate::{
         chart::{Axis, BLUE, Chart, GREY, INK, Point, SKY, Shape},
         figures::{capitalised, fixed, significant},
     },
-    study::result::{CellResult, PathPoint, PooledCell, Study, TableResult},
+    result::{CellResult, PathPoint, PooledCell, Study, TableResult},
 };
 
 /// Each chart's file has a name of its own, and more would not be looked at.

@@ -13,11 +13,9 @@ use crate::{
         },
         render::{plain, table_sheets, terminal},
     },
+    result::{Study, TableResult},
     score::Change,
-    study::{
-        result::{Study, TableResult},
-        settings::{Format, keys},
-    },
+    settings::{Format, keys},
     words::{count, grouped, said_once, some_of},
 };
 use std::collections::HashSet;

@@ -4,11 +4,9 @@ use super::controls;
 use crate::{
     calendar::BarLength,
     report::page::figures,
+    result::Study,
+    settings::{About, keys},
     strategy::Description,
-    study::{
-        result::Study,
-        settings::{About, keys},
-    },
     words::{grouped, shortened},
 };
 

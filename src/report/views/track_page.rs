@@ -10,9 +10,7 @@ use crate::{
         },
         render::{sheet::word, terminal},
     },
-    study::result::{
-        Curve, MatchedFill, MatchedFills, OpenPosition, OrderRow, Study, TrackResult, TrackStatus, TrackedLeg,
-    },
+    result::{Curve, MatchedFill, MatchedFills, OpenPosition, OrderRow, Study, TrackResult, TrackStatus, TrackedLeg},
     words::{count, grouped, some_of},
 };
 use rust_decimal::Decimal;

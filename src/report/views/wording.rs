@@ -4,8 +4,8 @@ use super::terms;
 use crate::{
     market::{Money, Side},
     report::page::figures::{bp, capitalised, money, p_value},
+    result::{Finding, IfSearched, Journalled, Study},
     score::{Pnl, Verdict},
-    study::result::{Finding, IfSearched, Journalled, Study},
     words::{count, grouped, said_once, some_of},
 };
 

@@ -4,11 +4,11 @@ use crate::{
     Error, Result,
     load::Loaded,
     progress::Progress,
+    settings::{Command, Setup},
     study::{
         outlook::Forecast,
         run::Run,
         scan::Search,
-        settings::{Command, Setup},
         subject::{Maker, Task, Wanted, with_subject},
         table::Tabulation,
     },

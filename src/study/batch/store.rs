@@ -4,16 +4,13 @@ use super::job::VERSION;
 use crate::{
     Error, Result,
     load::Fingerprint,
-    study::{
-        evidence::Standing,
-        result::{Part, Parts},
-        subject::Draft,
-    },
+    result::{Part, Parts},
+    study::{evidence::Standing, subject::Draft},
 };
 use std::{
     collections::{HashMap, HashSet},
-    fmt, fs, io,
-    io::Write,
+    fmt, fs,
+    io::{self, Write},
     marker::PhantomData,
     path::{Path, PathBuf},
 };

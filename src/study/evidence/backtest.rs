@@ -5,7 +5,7 @@ use crate::{
     Result,
     engine::{Book, Calls},
     progress::Progress,
-    scan::{Resampled, Shuffles, flip_fortnights, resample},
+    resample::{Resampled, Shuffles, flip_fortnights, resample},
     score::{
         Significance,
         blocks::Blocks,
@@ -13,7 +13,7 @@ use crate::{
         significance::{Contrast, Sample},
         stats,
     },
-    study::settings::Setup,
+    settings::Setup,
     threads::in_parallel,
 };
 use chrono::NaiveDate;

@@ -5,17 +5,15 @@ use crate::{
     Result,
     engine::Tape,
     progress::Progress,
-    scan::resample,
+    resample::resample,
+    result::Coefficient,
     score::{
         Significance,
         blocks::{BLOCK, Blocks},
         controls::regress,
         significance::Signal,
     },
-    study::{
-        result::Coefficient,
-        settings::{Against, Setup},
-    },
+    settings::{Against, Setup},
 };
 
 /// The tape's controls in a least-squares fit of the `values`, which has the calls in it too.

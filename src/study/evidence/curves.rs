@@ -2,7 +2,7 @@
 
 use crate::{
     engine::Tape,
-    study::result::{Curve, Histogram},
+    result::{Curve, Histogram},
 };
 use chrono::{Datelike, NaiveDate};
 

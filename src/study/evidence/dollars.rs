@@ -4,8 +4,8 @@ use crate::{
     Result,
     engine::{Book, Ledger, Reason, Record, Tape, Terms, Trade},
     market::Instrument,
+    result::{Data, DayRow, Span, Tables, TradeRow},
     score::pnl::Earnings,
-    study::result::{Data, DayRow, Span, Tables, TradeRow},
 };
 use chrono::{NaiveDate, NaiveTime};
 use rust_decimal::Decimal;

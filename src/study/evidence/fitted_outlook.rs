@@ -6,8 +6,9 @@ use crate::{
     engine::{Tape, position_value},
     market::{Money, Side, rounded},
     outlook::{Costs, Expected, Model, Observed, Past},
+    result::Outlook,
     rule::Rule,
-    study::{result::Outlook, settings::Setup},
+    settings::Setup,
 };
 use chrono::Months;
 

@@ -9,12 +9,12 @@ use crate::{
     engine::{Keep, Ledger},
     market::Money,
     progress::Progress,
+    result::{PeriodResult, YearResult},
     score::{
         CallCounts,
         significance::{Contrast, MIN_TRADES},
         verdict::Status,
     },
-    study::result::{PeriodResult, YearResult},
     threads::try_in_parallel,
 };
 use chrono::{Datelike, Months, NaiveDate};

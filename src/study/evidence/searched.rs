@@ -5,12 +5,12 @@ use crate::{
     Result,
     engine::Calls,
     progress::Progress,
-    scan::{Candidates, Purpose, Universe, flip_fortnights, resample},
+    resample::{Candidates, Purpose, Universe, flip_fortnights, resample},
+    result::IfSearched,
     score::{
         pooled::Fortnights,
         significance::{MIN_TRADES, Sample, Signal},
     },
-    study::result::IfSearched,
     threads::try_in_parallel,
 };
 use std::collections::{BTreeMap, HashSet};

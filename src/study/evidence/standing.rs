@@ -1,11 +1,9 @@
 //! What a symbol's verdicts must allow for. A symbol is studied without them, and judged once this is known.
 
 use crate::{
+    result::{AcrossList, Journalled},
     score::{Verdict, verdict::Grounds},
-    study::{
-        journal::{OtherLooks, Strength},
-        result::{AcrossList, Journalled},
-    },
+    study::journal::{OtherLooks, Strength},
 };
 use serde::{Deserialize, Serialize};
 

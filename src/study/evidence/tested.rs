@@ -7,7 +7,7 @@ use crate::{
     engine::Tape,
     market::Side,
     progress::Progress,
-    scan::{Resampled, resample},
+    resample::{Resampled, resample},
     score::{
         Bookmaker, Significance,
         blocks::{BLOCK, Blocks},
@@ -17,7 +17,7 @@ use crate::{
         stats,
         steady::steadied,
     },
-    study::settings::{Against, Test, Tests},
+    settings::{Against, Test, Tests},
 };
 use serde::{Deserialize, Serialize};
 use std::ops::Range;

@@ -10,7 +10,7 @@ use crate::{
         read_prices,
     },
     market::{Instrument, Pair, Prices},
-    study::settings::{Settings, keys, period, schedule},
+    settings::{Settings, keys, period, schedule},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
 };

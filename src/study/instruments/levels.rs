@@ -4,7 +4,7 @@ use crate::{
     Result,
     load::{Fingerprint, Found, Input, Loaded, ReadOptions, read_prices},
     market::{Levels, Prices, Series},
-    study::settings::{Settings, beside_prices, keys, period, read_options},
+    settings::{Settings, beside_prices, keys, period, read_options},
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;

@@ -1,7 +1,7 @@
 //! One question that was put to one symbol's prices.
 
 use super::outline::Outline;
-use crate::scan::BestScores;
+use crate::resample::BestScores;
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 

@@ -2,9 +2,9 @@
 
 use super::look::{Entry, Look};
 use crate::{
-    scan::{BestScores, Resampled, Universe},
+    resample::{BestScores, Resampled, Universe},
+    result::Journalled,
     score::stats::upper_tail,
-    study::result::Journalled,
     threads::in_parallel,
 };
 use chrono::{DateTime, Utc};

@@ -6,11 +6,9 @@ use crate::{
     engine::Tape,
     market::Side,
     outlook::{Cells, Estimate, best_sides, cell_rules},
+    result::{ComingDay, ComingTrade},
     score::stats::upper_tail,
-    study::{
-        evidence::{FittedOutlook, cents},
-        result::{ComingDay, ComingTrade},
-    },
+    study::evidence::{FittedOutlook, cents},
 };
 use chrono::{Datelike, Days, NaiveDate};
 use std::ops::Range;

@@ -8,15 +8,15 @@ use crate::{
     load::Fingerprint,
     market::Side,
     outlook::{Cells, Record, cell_rules},
+    result::{
+        CalendarEffect, ComingDay, ComingTrade, ListSummary, OutlookResult, Study, Tables, TrackRecord, findings,
+        sentences,
+    },
     rule::Rule,
     score::significance::Signal,
+    settings::{Settings, keys},
     study::{
         evidence::{FittedOutlook, Judging, Standing, past_of, returns_sample},
-        result::{
-            CalendarEffect, ComingDay, ComingTrade, ListSummary, OutlookResult, Study, Tables, TrackRecord, findings,
-            sentences,
-        },
-        settings::{Settings, keys},
         subject::{Draft, Head, Maker, Subject, Task},
     },
     warning::Warning,

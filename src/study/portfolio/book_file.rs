@@ -10,8 +10,8 @@ use crate::{
     engine::{AccountTerms, Book, Rank},
     load::{Fingerprint, Input, ReadOptions, read_series},
     market::{Money, Series, to_f64},
-    scan::{MAX_LEADERS, Universe},
-    study::settings::{Command, Rates, Request, Settings, keys, rate_series, rates, take_prices},
+    resample::{MAX_LEADERS, Universe},
+    settings::{Command, Rates, Request, Settings, keys, rate_series, rates, take_prices},
     words::excerpt,
 };
 use rust_decimal::Decimal;

@@ -3,11 +3,9 @@
 use crate::{
     Result,
     engine::Ledger,
+    result::{BookDetail, Curve, EquityRow, Fall},
     score::{pnl::Earnings, stats},
-    study::{
-        evidence::curves::{thinned, year_of},
-        result::{BookDetail, Curve, EquityRow, Fall},
-    },
+    study::evidence::curves::{thinned, year_of},
 };
 use chrono::{Datelike, NaiveDate};
 use std::ops::Range;

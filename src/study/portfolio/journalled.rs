@@ -10,11 +10,11 @@ use crate::{
     engine::Keep,
     load::Fingerprint,
     progress::Progress,
+    result::{Journalled, PeriodResult},
     score::{Verdict, significance::MIN_TRADES},
     study::{
         evidence::{Assessment, Backtest, MIN_UNSEEN_DAYS},
         journal::{Journal, Look, Outline, seen_before},
-        result::{Journalled, PeriodResult},
     },
 };
 use chrono::NaiveDate;

@@ -17,11 +17,11 @@ use crate::{
     engine::Keep,
     market::to_f64,
     progress::Progress,
+    result::{BookTest, PortfolioResult, Span, Study, Tables, findings, sentences},
+    settings::{Request, Settings, Setup, keys},
     study::{
         evidence::{Assessment, Backtest, LegTest, Weight, check_splits, earnings, histories, years},
         journal::Journal,
-        result::{BookTest, PortfolioResult, Span, Study, Tables, findings, sentences},
-        settings::{Request, Settings, Setup, keys},
     },
 };
 use chrono::Datelike;

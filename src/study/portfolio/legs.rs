@@ -12,13 +12,9 @@ use crate::{
     load::{Fingerprint, Loaded},
     progress::Progress,
     rule::Rule,
+    settings::{Setup, keys},
     strategy::{Description, Plan},
-    study::{
-        run::Run,
-        settings::{Setup, keys},
-        sources::Symbols,
-        subject::Task,
-    },
+    study::{run::Run, sources::Symbols, subject::Task},
     warning::Warning,
     words::count,
 };

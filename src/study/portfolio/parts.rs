@@ -10,11 +10,9 @@ use crate::{
     Result,
     engine::{Ledger, Totals},
     progress::Progress,
+    result::{BookTest, LegResult, Outlook, Span, YearlyPick},
     score::{Bookmaker, CallCounts, Verdict, alpha::covariance, bookmaker::Payoffs, stats, verdict::Grounds},
-    study::{
-        evidence::{Backtest, if_searched, outlook_of, together},
-        result::{BookTest, LegResult, Outlook, Span, YearlyPick},
-    },
+    study::evidence::{Backtest, if_searched, outlook_of, together},
     threads::try_in_parallel,
 };
 use nalgebra::DMatrix;

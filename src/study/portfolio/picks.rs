@@ -7,13 +7,13 @@ use crate::{
     market::Side,
     outlook::{Expected, Past},
     progress::Progress,
+    resample::{Candidates, Universe, near_copies},
+    result::{Outlook, YearlyPick},
     rule::Rule,
-    scan::{Candidates, Universe, near_copies},
     score::significance::Signal,
+    settings::Setup,
     study::{
         evidence::{FittedOutlook, past_of, returns_sample, sides_on, together},
-        result::{Outlook, YearlyPick},
-        settings::Setup,
         subject::Scored,
     },
 };

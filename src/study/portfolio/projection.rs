@@ -11,12 +11,8 @@ use crate::{
     engine::{Dates, Hold},
     load::{Fingerprint, Loaded, Reading},
     market::Instrument,
-    study::{
-        dates::check_scheduled,
-        run::Run,
-        settings::{Settings, Setup},
-        subject::Task,
-    },
+    settings::{Settings, Setup},
+    study::{dates::check_scheduled, run::Run, subject::Task},
 };
 use chrono::{Datelike, Days, NaiveDate};
 use std::ops::RangeInclusive;

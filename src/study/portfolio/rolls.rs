@@ -6,7 +6,7 @@ use crate::{
     futures::RollRule,
     market::{Chain, Instrument},
     rule::Matcher,
-    study::settings::roll_rule,
+    settings::roll_rule,
 };
 use chrono::{Datelike, NaiveDate};
 

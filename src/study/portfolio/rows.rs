@@ -5,10 +5,8 @@ use crate::{
     Result,
     engine::{Fill, Ledger, Source},
     market::{Instrument, Moment, Point, overflow},
-    study::{
-        result::{FillRow, PaymentRow},
-        sources::distinct_names,
-    },
+    result::{FillRow, PaymentRow},
+    study::sources::distinct_names,
 };
 use rust_decimal::Decimal;
 use std::collections::BTreeMap;

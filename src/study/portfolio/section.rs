@@ -4,7 +4,7 @@ use crate::{
     Error, Result,
     engine::share,
     market::to_f64,
-    study::settings::{Command, Settings, settings_of},
+    settings::{Command, Settings, settings_of},
 };
 use rust_decimal::Decimal;
 use std::path::Path;

@@ -6,11 +6,9 @@ use crate::{
     load::Fingerprint,
     progress::Progress,
     rule::Rule,
+    settings::{Settings, Setup, hold, keys},
     strategy::{self, Description, Plan, called_days},
-    study::{
-        settings::{Settings, Setup, hold, keys},
-        subject::Maker,
-    },
+    study::subject::Maker,
 };
 use serde::{Deserialize, Serialize};
 

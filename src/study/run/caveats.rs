@@ -9,10 +9,10 @@ use crate::{
     market::Side,
     rule::Rule,
     score::{CallCounts, Significance},
+    settings::Tests,
     strategy::Plan,
     study::{
         evidence::{Called, returns_sample},
-        settings::Tests,
         subject::{Scored, event_warnings},
     },
     warning::{Examples, Warning},

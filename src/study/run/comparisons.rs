@@ -4,10 +4,10 @@ use crate::{
     Result,
     engine::{AccountTerms, Book, Calls, Dates, Exits, Hold, Keep, Moves, Record, Tape, Terms},
     market::{Instrument, Side},
+    result::Curve,
     score::{Pnl, pnl::Earnings},
     study::{
         evidence::{curves::over_time, earnings},
-        result::Curve,
         subject::{Subject, without},
     },
 };

@@ -5,6 +5,7 @@ use crate::{
     calendar::Calendar,
     engine::{Ledger, Tape},
     market::{Money, Side},
+    result::{Curve, RunDetail, Stretch, TradeRow},
     rule::Matcher,
     score::{
         CallCounts,
@@ -18,7 +19,6 @@ use crate::{
             curves::{histogram, over_time, thinned, year_of},
             span, trade_row,
         },
-        result::{Curve, RunDetail, Stretch, TradeRow},
         subject::Subject,
     },
 };

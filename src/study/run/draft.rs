@@ -10,6 +10,10 @@ use super::{
 use crate::{
     Result,
     engine::{Calls, Keep},
+    result::{
+        Coefficient, DoubtfulPart, Evidence, IfSearched, Outlook, RunDetail, RunResult, ScoreResult, Tables,
+        YearResult, findings, sentences,
+    },
     score::{Bookmaker, CallCounts, Pnl, Significance, Verdict, verdict::Grounds},
     strategy::Description,
     study::{
@@ -19,10 +23,6 @@ use crate::{
             without_controls, years,
         },
         journal::Strength,
-        result::{
-            Coefficient, DoubtfulPart, Evidence, IfSearched, Outlook, RunDetail, RunResult, ScoreResult, Tables,
-            YearResult, findings, sentences,
-        },
         subject::{Draft, Head, Maker, Subject},
     },
 };

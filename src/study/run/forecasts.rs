@@ -4,9 +4,11 @@ use crate::{
     Result,
     engine::{Record, Tape},
     market::Side,
+    result::ScoreResult,
     score::{CallCounts, Confusion, MoveCounts, Ranking},
+    settings::Settings,
     strategy::Call,
-    study::{result::ScoreResult, score::Scoring, settings::Settings},
+    study::score::Scoring,
 };
 
 pub fn three_class(calls: &CallCounts) -> Result<ScoreResult> {

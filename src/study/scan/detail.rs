@@ -5,12 +5,10 @@ use crate::{
     Result,
     calendar::{Period, TradingDay},
     engine::{Keep, Tape},
+    result::{Bucket, Curve, RuleCurves, ScanDetail, SlotProfile},
     score::stats::{self, Z_95},
-    study::{
-        evidence::{clipped_returns, curves::thinned},
-        result::{Bucket, Curve, RuleCurves, ScanDetail, SlotProfile},
-        settings::Tests,
-    },
+    settings::Tests,
+    study::evidence::{clipped_returns, curves::thinned},
 };
 use chrono::{Datelike, NaiveDate};
 use statrs::distribution::{ContinuousCDF, Normal};

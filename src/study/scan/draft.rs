@@ -15,11 +15,11 @@ use super::{
 use crate::{
     Result,
     engine::Keep,
-    scan::{Candidates, SecondOpinion, second_opinion},
+    resample::{Candidates, SecondOpinion, second_opinion},
+    result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
     score::significance::Signal,
     study::{
         evidence::{Member, Standing, check_splits, coefficients_of_returns, span},
-        result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
         subject::{Draft, Head, Subject},
     },
     words::grouped,

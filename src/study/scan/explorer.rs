@@ -9,10 +9,8 @@ use crate::{
     bits::Bits,
     engine::Keep,
     market::{Money, Side},
-    study::{
-        evidence::{FittedOutlook, past_of},
-        result::{Explorer, WindowTrades},
-    },
+    result::{Explorer, WindowTrades},
+    study::evidence::{FittedOutlook, past_of},
     threads::try_in_parallel,
 };
 use base64::{Engine, engine::general_purpose::STANDARD};

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    study::result::{Heat, ScanResult, Study},
+    result::{Heat, ScanResult, Study},
 };
 use std::collections::{BTreeMap, HashMap};
 

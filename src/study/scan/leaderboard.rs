@@ -9,18 +9,18 @@ use crate::{
     Result,
     bits::Bits,
     engine::{Calls, Keep, Tape},
+    resample::{BestScores, Purpose, Resampled, Shuffles, flip, near_copies, resample},
     rule::Rule,
-    scan::{BestScores, Purpose, Resampled, Shuffles, flip, near_copies, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,
         significance::{Sample, Signal},
         verdict::Grounds,
     },
+    settings::By,
     study::{
         evidence::{Backtest, FittedOutlook, History, OwnP, histories, past_of, returns_sample, sides_on},
         journal::Strength,
-        settings::By,
         subject::Subject,
     },
     threads::{in_parallel, try_in_parallel},
@@ -211,7 +211,7 @@ impl Leaderboard {
     pub fn leading_rows(&self, most: usize) -> Vec<usize> {
         (0..self.rows.len())
             .filter(|&row| self.rows[row].like.is_none())
-            .take(most.min(crate::scan::MAX_LEADERS))
+            .take(most.min(crate::resample::MAX_LEADERS))
             .collect()
     }
 

@@ -3,8 +3,8 @@
 use crate::{
     Result,
     bits::Bits,
+    resample::Universe,
     rule::Rule,
-    scan::Universe,
     study::subject::{Subject, event_warnings},
     warning::Warning,
 };

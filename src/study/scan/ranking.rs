@@ -4,17 +4,14 @@ use super::matched::Matched;
 use crate::{
     Result,
     market::Side,
-    scan::{Candidate, Candidates, Purpose, Resampled, resample},
+    resample::{Candidate, Candidates, Purpose, Resampled, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,
         significance::{Contrast, Sample, Signal},
     },
-    study::{
-        evidence::returns_sample,
-        settings::{Against, By},
-        subject::Subject,
-    },
+    settings::{Against, By},
+    study::{evidence::returns_sample, subject::Subject},
     threads::in_parallel,
 };
 use std::ops::Range;

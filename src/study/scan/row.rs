@@ -2,11 +2,11 @@
 
 use crate::{
     market::{Money, Side},
+    result::{AcrossList, Group, Outlook, ScannedRule},
     score::{Bookmaker, Significance, verdict::Grounds},
     study::{
         evidence::{History, Standing, judge},
         journal::Strength,
-        result::{AcrossList, Group, Outlook, ScannedRule},
     },
 };
 use serde::{Deserialize, Serialize};

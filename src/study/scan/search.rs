@@ -3,9 +3,9 @@
 use crate::{
     Result,
     load::Fingerprint,
+    resample::Universe,
     rule::Rule,
-    scan::Universe,
-    study::settings::{By, Settings, keys},
+    settings::{By, Settings, keys},
 };
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};

@@ -4,11 +4,11 @@ use super::{draft::ScanDraft, heat::heat, search::Search};
 use crate::{
     Result,
     load::Fingerprint,
+    result::{ListSummary, ScanResult, Study},
     rule::Rule,
+    settings::Settings,
     study::{
         evidence::{Judging, Pool},
-        result::{ListSummary, ScanResult, Study},
-        settings::Settings,
         subject::{Maker, Subject, Task},
     },
 };

@@ -9,6 +9,7 @@ use crate::{
     Result,
     engine::{Calls, Keep, Record, Tape},
     market::Side,
+    result::{Curve, Evidence, OutOfSample, Pick, Showing, Span, Step, Tables},
     score::{Bookmaker, Pnl, bookmaker::Payoffs, significance::Signal, verdict::Grounds},
     study::{
         evidence::{
@@ -16,7 +17,6 @@ use crate::{
             span, tables,
         },
         journal::Strength,
-        result::{Curve, Evidence, OutOfSample, Pick, Showing, Span, Step, Tables},
         subject::Subject,
     },
 };

@@ -5,9 +5,9 @@ use crate::{
     Result,
     engine::{Keep, Trade},
     market::Money,
-    scan::{WINDOW_LENGTHS, random},
+    resample::{WINDOW_LENGTHS, random},
+    result::Luck,
     score::stats,
-    study::result::Luck,
     threads::in_parallel,
 };
 use chrono::{Datelike, NaiveDate};

@@ -8,11 +8,9 @@ use super::{
 use crate::{
     Result,
     load::Predictions,
+    result::{Comparison, Joint, ScoreResult, Study},
     score::{Confusion, Hull, Ranking, multiple},
-    study::{
-        result::{Comparison, Joint, ScoreResult, Study},
-        settings::{Request, Settings, keys, read_options},
-    },
+    settings::{Request, Settings, keys, read_options},
     words::{excerpt, some_of},
 };
 

@@ -1,11 +1,11 @@
 //! Models against each other, two at a time.
 
 use crate::{
+    result::Comparison,
     score::{
         comparison::{self, Difference},
         multiple,
     },
-    study::result::Comparison,
     threads::in_parallel,
 };
 

@@ -3,12 +3,10 @@
 use crate::{
     Result,
     market::Money,
+    result::{Curves, RankedScores, ScoreResult},
     score::{ClassScores, Confusion, Hull, Mix, ProbabilityScores, Ranking, RegressionScores},
-    study::{
-        evidence::curves::thinned,
-        result::{Curves, RankedScores, ScoreResult},
-        settings::{Settings, keys},
-    },
+    settings::{Settings, keys},
+    study::evidence::curves::thinned,
     words::{excerpt, some_of},
 };
 use rust_decimal::Decimal;

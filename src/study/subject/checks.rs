@@ -6,7 +6,7 @@ use crate::{
     load::{Doubt, Doubtful, Loaded},
     market::{Bar, Instrument, difference, is_positive},
     rule::Rule,
-    study::settings::Setup,
+    settings::Setup,
     warning::{Examples, Warning},
 };
 use chrono::{Datelike, NaiveDate};

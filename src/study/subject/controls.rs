@@ -1,7 +1,7 @@
 //! Each control's value on a symbol's days.
 
 use crate::{
-    Result, calendar::BarLength, engine::Tape, market::Series, rule::Control, study::settings::Setup, words::excerpt,
+    Result, calendar::BarLength, engine::Tape, market::Series, rule::Control, settings::Setup, words::excerpt,
 };
 use chrono::{Datelike, NaiveDate};
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use crate::{
     engine::{Dates, Moves, Tape},
     market::Series,
     rule::Rule,
-    study::settings::Setup,
+    settings::Setup,
 };
 use chrono::NaiveDate;
 use std::collections::BTreeSet;

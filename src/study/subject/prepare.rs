@@ -9,13 +9,13 @@ use crate::{
     load::{Fingerprint, Loaded},
     market::{Money, Side},
     progress::Progress,
+    resample::BestScores,
+    result::{Data, DoubtfulPart, Span},
     rule::Rule,
-    scan::BestScores,
+    settings::Setup,
     study::{
         evidence::{OwnP, data, sides_on, span},
         journal::Outline,
-        result::{Data, DoubtfulPart, Span},
-        settings::Setup,
     },
     warning::Warning,
 };

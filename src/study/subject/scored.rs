@@ -11,11 +11,9 @@ use crate::{
     engine::{Dates, Ledger, Moves, Tape},
     load::{Doubtful, Loaded},
     market::{Instrument, Money},
+    result::DoubtfulPart,
     rule::{Control, Rule},
-    study::{
-        result::DoubtfulPart,
-        settings::{Setup, keys},
-    },
+    settings::{Setup, keys},
     warning::Warning,
 };
 use chrono::NaiveDate;

@@ -5,13 +5,11 @@ use crate::{
     Result,
     engine::Dates,
     load::Fingerprint,
+    result::{ListSummary, Span, Study, Tables},
     rule::Rule,
+    settings::Settings,
     strategy::Strategy,
-    study::{
-        evidence::{Judging, Standing},
-        result::{ListSummary, Span, Study, Tables},
-        settings::Settings,
-    },
+    study::evidence::{Judging, Standing},
     warning::Warning,
 };
 use serde::{Serialize, de::DeserializeOwned};

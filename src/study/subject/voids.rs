@@ -4,7 +4,7 @@ use crate::{
     Result,
     engine::{Dates, Moves},
     load::{Loaded, PriceField, Refusal, Void, Voided},
-    study::settings::Setup,
+    settings::Setup,
     warning::{Examples, Warning},
     words::{count, grouped},
 };

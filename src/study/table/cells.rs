@@ -9,7 +9,8 @@ use crate::{
     Result,
     engine::Tape,
     progress::Progress,
-    scan::{flip_fortnights, resample},
+    resample::{flip_fortnights, resample},
+    result::{CellResult, Specification},
     score::{
         blocks::Blocks,
         controls::Controls,
@@ -17,11 +18,8 @@ use crate::{
         significance::{Contrast, Signal, quantile_95},
         stats,
     },
-    study::{
-        evidence::coefficients,
-        result::{CellResult, Specification},
-        settings::Setup,
-    },
+    settings::Setup,
+    study::evidence::coefficients,
 };
 use chrono::NaiveDate;
 use std::ops::RangeInclusive;

@@ -9,10 +9,10 @@ use super::{
 use crate::{
     Result,
     engine::Tape,
+    result::{CellResult, TableResult, Tables, findings, sentences},
+    settings::Setup,
     study::{
         evidence::{Called, Member, Standing, Traded, check_splits, periods_of},
-        result::{CellResult, TableResult, Tables, findings, sentences},
-        settings::Setup,
         subject::{Draft, Head, Subject, event_warnings},
     },
     words::count,

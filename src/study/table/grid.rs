@@ -5,7 +5,7 @@ use crate::{
     bits::Bits,
     engine::Tape,
     rule::{Family, Rule},
-    study::settings::{Against, Format, Outcome, Settings, keys},
+    settings::{Against, Format, Outcome, Settings, keys},
 };
 use serde::{Deserialize, Serialize};
 

@@ -9,9 +9,9 @@ use crate::{
         controls::Controls,
         significance::Sample,
     },
+    settings::{Outcome, Tests},
     study::{
         evidence::{compared_returns, returns_sample, with_clipping},
-        settings::{Outcome, Tests},
         subject::Subject,
     },
 };

@@ -2,8 +2,8 @@
 
 use crate::{
     bits::Bits,
+    result::PathPoint,
     score::{blocks::Blocks, significance::quantile_95},
-    study::result::PathPoint,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -3,11 +3,9 @@
 use super::{cells::Period, grid::CellName, path::Path};
 use crate::{
     Result,
+    result::{PooledCell, PooledTable},
     score::significance::Contrast,
-    study::{
-        evidence::{Judging, Member, Pool, PooledTest},
-        result::{PooledCell, PooledTable},
-    },
+    study::evidence::{Judging, Member, Pool, PooledTest},
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};

@@ -4,11 +4,11 @@ use super::{draft::TableDraft, grid::Tabulation, pooled::Panel};
 use crate::{
     Result,
     load::Fingerprint,
+    result::{ListSummary, Pooled, Study, TableResult},
     rule::Rule,
+    settings::Settings,
     study::{
         evidence::Judging,
-        result::{ListSummary, Pooled, Study, TableResult},
-        settings::Settings,
         subject::{Maker, Subject, Task},
     },
 };

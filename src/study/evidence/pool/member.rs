@@ -5,12 +5,10 @@ use crate::{
     engine::Tape,
     market::Money,
     score::{blocks::Blocks, controls::Controls, significance::Sample},
-    study::{
-        evidence::{
-            periods::{periods_of, recent_start},
-            tested::{Called, returns_sample},
-        },
-        settings::Setup,
+    settings::Setup,
+    study::evidence::{
+        periods::{periods_of, recent_start},
+        tested::{Called, returns_sample},
     },
 };
 use chrono::{Datelike, NaiveDate};

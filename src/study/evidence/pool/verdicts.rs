@@ -8,16 +8,16 @@ use crate::{
     Result,
     market::{Money, Side},
     progress::Progress,
-    scan::{Resampled, flip_fortnights},
+    resample::{Resampled, flip_fortnights},
+    result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan},
     score::{
         significance::{Contrast, MIN_TRADES},
         verdict::{Grounds, Status},
     },
+    settings::Setup,
     study::{
         evidence::{periods::History, standing::judge},
         journal::{OtherLooks, Strength},
-        result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan},
-        settings::Setup,
     },
 };
 use chrono::NaiveDate;

@@ -6,12 +6,10 @@ use crate::{
     engine::{AccountTerms, Action, End, Keep, Reason, Sizing, Source},
     market::{Moment, Money, rounded, to_f64},
     progress::Progress,
-    study::{
-        portfolio::{
-            called::{book_of, with_calls},
-            legs::LoadedLeg,
-        },
-        result::{OrderRow, OrderType},
+    result::{OrderRow, OrderType},
+    study::portfolio::{
+        called::{book_of, with_calls},
+        legs::LoadedLeg,
     },
     warning::{Examples, Warning},
     words::excerpt,

@@ -7,6 +7,8 @@ use crate::{
     load::read_holdings,
     market::{Clock, Moment, Point},
     progress::Progress,
+    result::{OrderType, Orders, sentences},
+    settings::{Format, Request, beside_prices, hold, keys},
     study::{
         dates::coming_period,
         portfolio::{
@@ -16,8 +18,6 @@ use crate::{
             legs::load,
             projection::{project, unpriced_leg},
         },
-        result::{OrderType, Orders, sentences},
-        settings::{Format, Request, beside_prices, hold, keys},
     },
     warning::Warning,
 };

@@ -5,13 +5,11 @@ use crate::{
     engine::{Action, Charge, End, Exits, Fill, Ledger, Reason, Resting, Source},
     futures::MONTH_LETTERS,
     market::{Chain, Instrument, Moment, Money, Point},
-    study::{
-        portfolio::{
-            broker::name_of,
-            called::CalledLeg,
-            rows::{Holder, Rows},
-        },
-        result::{AtBroker, OpenPosition, OrderRow, OrderType},
+    result::{AtBroker, OpenPosition, OrderRow, OrderType},
+    study::portfolio::{
+        broker::name_of,
+        called::CalledLeg,
+        rows::{Holder, Rows},
     },
     warning::{Examples, Warning},
 };

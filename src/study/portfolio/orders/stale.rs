@@ -6,11 +6,9 @@ use crate::{
     calendar::Calendar,
     engine::{AccountTerms, Sizing},
     market::Series,
+    result::OrderRow,
     rule::Rule,
-    study::{
-        portfolio::{legs::LoadedLeg, rows::Holder},
-        result::OrderRow,
-    },
+    study::portfolio::{legs::LoadedLeg, rows::Holder},
     warning::{Examples, Warning},
 };
 use chrono::{NaiveDate, TimeDelta};

@@ -6,15 +6,13 @@ use crate::{
     engine::Reason,
     load::{Fingerprint, read_fills},
     progress::Progress,
-    study::{
-        portfolio::{
-            book_file::BookFile,
-            called::with_calls,
-            legs::{Caller, load},
-            orders::orders,
-        },
-        result::{Orders, Study, TrackResult, sentences},
-        settings::{Command, Request, Settings, beside_prices, keys},
+    result::{Orders, Study, TrackResult, sentences},
+    settings::{Command, Request, Settings, beside_prices, keys},
+    study::portfolio::{
+        book_file::BookFile,
+        called::with_calls,
+        legs::{Caller, load},
+        orders::orders,
     },
     warning::{Examples, Warning},
     words::count,

@@ -3,8 +3,8 @@
 use crate::{
     load::RealFill,
     market::to_f64,
+    result::{MatchedFill, MatchedFills, OrderRow, Orders},
     score::stats::ratio,
-    study::result::{MatchedFill, MatchedFills, OrderRow, Orders},
 };
 use chrono::NaiveDate;
 use rust_decimal::Decimal;

@@ -7,11 +7,11 @@ use crate::{
         Model,
         alarm::{Alarm, GOES_OFF_AT, VARIANCE},
     },
+    result::{TrackCurves, TrackStatus, TrackedLeg},
     score::{significance::MIN_TRADES, stats},
     study::{
         evidence::{curves::thinned, past_of},
         portfolio::called::{CalledLeg, CalledSymbol},
-        result::{TrackCurves, TrackStatus, TrackedLeg},
     },
 };
 use chrono::NaiveDate;

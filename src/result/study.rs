@@ -12,7 +12,7 @@ use crate::{
     Result,
     calendar::BarLength,
     load::Fingerprint,
-    study::settings::{About, Command, Kind, Request, keys},
+    settings::{About, Command, Kind, Request, keys},
     warning::Warning,
     words::quoted,
 };

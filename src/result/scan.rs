@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     market::{Money, Side},
-    scan::SecondOpinion,
+    resample::SecondOpinion,
     score::{Bookmaker, Pnl, Significance, Verdict},
 };
 use serde::{Deserialize, Serialize};

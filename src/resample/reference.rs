@@ -1,10 +1,10 @@
 //! The permutation test written the slow, plain way, to check the kernel against.
 
 use super::{
-    Shuffles,
     lanes::LANES,
     permutation::shuffle_days,
     shuffle::{batch_order, lane_order},
+    stopping::Shuffles,
 };
 use crate::{
     bits::Bits,

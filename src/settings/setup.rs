@@ -12,8 +12,8 @@ use crate::{
     futures::RollRule,
     load::{Factors, Fingerprint, ReadOptions, read_events, read_factors, read_holidays, read_rates, read_series},
     market::{Clock, Money, Series, Session, to_f64},
+    resample::Shuffles,
     rule::{Control, Rule, name_in_rules},
-    scan::Shuffles,
     score::bookmaker::Odds,
     words::grouped,
 };
