@@ -11,7 +11,7 @@ use crate::{
         inspect,
         outlook::Forecast,
         portfolio,
-        run::Run,
+        run::Calling,
         scan::Search,
         score,
         table::Tabulation,
@@ -63,7 +63,7 @@ fn study(request: &Request, context: Context) -> Result<(Performed, SavedProgres
         Command::Table => of_batch(batch::study::<Tabulation>(request, context)?, AnyStudy::Table),
         Command::Outlook => of_batch(batch::study::<Forecast>(request, context)?, AnyStudy::Outlook),
         Command::Scan => of_batch(batch::study::<Search>(request, context)?, AnyStudy::Scan),
-        _ => of_batch(batch::study::<Run>(request, context)?, AnyStudy::Run),
+        _ => of_batch(batch::study::<Calling>(request, context)?, AnyStudy::Run),
     })
 }
 

@@ -81,6 +81,22 @@ impl Schedule {
         ))
     }
 
+    /// Refuses days that no schedule covers.
+    pub fn check_scheduled(&self, from: NaiveDate, to: NaiveDate) -> Result<()> {
+        let years = self.years().ok_or_else(|| {
+            bad_usage!("listing days needs a schedule. Give --exchange, such as XNYS, or --holidays FILE")
+        })?;
+        match self.exchange() {
+            Some(_) => self.check_covers(from, to),
+            None if years.contains(&from.year()) && years.contains(&to.year()) => Ok(()),
+            None => Err(bad_data!(
+                "the holidays file covers {} to {}, but the days asked for run from {from} to {to}. Narrow them with --from and --to",
+                years.start(),
+                years.end()
+            )),
+        }
+    }
+
     pub fn holiday_names(&self) -> Vec<&str> {
         let listed = self.holidays.iter().map(|(_, name)| name.as_str()).filter(|name| !name.is_empty());
         let mut names: Vec<_> = self

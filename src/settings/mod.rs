@@ -11,6 +11,8 @@ mod values;
 pub use key::{About, Command, Kind};
 pub use readers::{Against, By, Format, Outcome, Rates, Test, rates, roll_rule};
 pub use request::Request;
-pub use setup::{Setup, Tests, beside_prices, exchange_choice, hold, period, rate_series, read_options, schedule};
+pub use setup::{
+    Setup, Tests, beside_prices, coming_period, exchange_choice, hold, period, rate_series, read_options, schedule,
+};
 pub use study_file::{settings_of, take_prices};
 pub use values::Settings;

@@ -17,7 +17,7 @@ use crate::{
     score::bookmaker::Odds,
     words::grouped,
 };
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{Days, NaiveDate, NaiveTime, Utc};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -306,5 +306,15 @@ pub fn read_options(settings: &Settings) -> Result<ReadOptions> {
         price_only: settings.has(&keys::PRICE_ONLY),
         spread_column: settings.get(&keys::SPREAD_COLUMN)?,
         spread_unit: settings.get(&keys::SPREAD_UNIT)?,
+    })
+}
+
+/// The period that was set. It is of this `length`, and starts today, where it was not.
+pub fn coming_period(settings: &Settings, length: Days) -> Result<(NaiveDate, NaiveDate)> {
+    let (period, today) = (period(settings)?, Utc::now().date_naive());
+    Ok(match (period.from, period.to) {
+        (Some(from), to) => (from, to.unwrap_or(from + length)),
+        (None, Some(to)) => (if to < today { to - length } else { today }, to),
+        (None, None) => (today, today + length),
     })
 }

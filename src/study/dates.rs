@@ -4,7 +4,7 @@ use crate::{
     Result,
     calendar::{Calendar, Schedule},
     rule::{Matcher, Rule},
-    settings::{self, Settings, keys},
+    settings::{self, Settings, coming_period, keys},
     warning::Warning,
 };
 use chrono::{Datelike, Days, NaiveDate, Utc};
@@ -21,7 +21,7 @@ pub fn dates(rule: &str, settings: &Settings) -> Result<(Vec<NaiveDate>, Option<
         Some(symbol) => schedule.keep_events_of(symbol.trim()),
         None => {}
     }
-    check_scheduled(&schedule, from, to)?;
+    schedule.check_scheduled(from, to)?;
     let calendar = Calendar::new(&[], from, to, &schedule);
     for name in rule.terms().into_iter().filter_map(Rule::event) {
         calendar.event_days(name)?.check_covers(name, from, to)?;
@@ -35,30 +35,4 @@ pub fn dates(rule: &str, settings: &Settings) -> Result<(Vec<NaiveDate>, Option<
         .collect();
     let warning = dates.is_empty().then_some(Warning::NoDates { from, to });
     Ok((dates, warning))
-}
-
-/// The period that was set. It is of this `length`, and starts today, where it was not.
-pub fn coming_period(settings: &Settings, length: Days) -> Result<(NaiveDate, NaiveDate)> {
-    let (period, today) = (settings::period(settings)?, Utc::now().date_naive());
-    Ok(match (period.from, period.to) {
-        (Some(from), to) => (from, to.unwrap_or(from + length)),
-        (None, Some(to)) => (if to < today { to - length } else { today }, to),
-        (None, None) => (today, today + length),
-    })
-}
-
-/// Refuses days that no schedule covers.
-pub fn check_scheduled(schedule: &Schedule, from: NaiveDate, to: NaiveDate) -> Result<()> {
-    let years = schedule.years().ok_or_else(|| {
-        bad_usage!("listing days needs a schedule. Give --exchange, such as XNYS, or --holidays FILE")
-    })?;
-    match schedule.exchange() {
-        Some(_) => schedule.check_covers(from, to),
-        None if years.contains(&from.year()) && years.contains(&to.year()) => Ok(()),
-        None => Err(bad_data!(
-            "the holidays file covers {} to {}, but the days asked for run from {from} to {to}. Narrow them with --from and --to",
-            years.start(),
-            years.end()
-        )),
-    }
 }

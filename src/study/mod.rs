@@ -53,7 +53,7 @@ use std::path::Path;
 /// A symbol that fails is listed in [`Study::failed`]; if all do, the first error is returned.
 pub fn run(prices: &[Input], settings: &Settings) -> Result<Study<RunResult>> {
     let request = request(Command::Run, prices, settings)?;
-    batch::study::<run::Run>(&request, Context::new(&Progress::default()))?.study.unless_empty()
+    batch::study::<run::Calling>(&request, Context::new(&Progress::default()))?.study.unless_empty()
 }
 
 /// Like [`run`](fn@run), with a strategy of your own. `factory` makes a fresh one for each symbol.
@@ -65,7 +65,7 @@ pub fn run_strategy<S: Strategy + 'static>(
 ) -> Result<Study<RunResult>> {
     let (progress, maker) = (Progress::default(), || Ok(factory()));
     let context = Context { own: Some(subject::OwnStrategy { name, maker: &maker }), ..Context::new(&progress) };
-    batch::study::<run::Run>(&request(Command::Run, prices, settings)?, context)?.study.unless_empty()
+    batch::study::<run::Calling>(&request(Command::Run, prices, settings)?, context)?.study.unless_empty()
 }
 
 /// Tries a universe of rules on each symbol in `prices`, and says which survive the search.

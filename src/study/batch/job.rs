@@ -7,7 +7,7 @@ use crate::{
     settings::{Command, Setup},
     study::{
         outlook::Forecast,
-        run::Run,
+        run::Calling,
         scan::Search,
         subject::{Maker, Task, Wanted, with_subject},
         table::Tabulation,
@@ -69,7 +69,7 @@ pub fn work(bytes: &[u8], maker: Option<&dyn Maker>, progress: &Progress) -> Res
         Command::Scan => answer::<Search>(bytes, maker, progress),
         Command::Outlook => answer::<Forecast>(bytes, maker, progress),
         Command::Table => answer::<Tabulation>(bytes, maker, progress),
-        _ => answer::<Run>(bytes, maker, progress),
+        _ => answer::<Calling>(bytes, maker, progress),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
     market::Side,
     progress::Progress,
     study::{
-        run::Run,
+        run::Calling,
         subject::{Scored, Task},
     },
     threads::{in_parallel, try_in_parallel},
@@ -171,16 +171,16 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
     Ok(symbols)
 }
 
-fn records(run: &Run, symbols: &[CalledSymbol], progress: &Progress) -> Result<Vec<Record>> {
+fn records(run: &Calling, symbols: &[CalledSymbol], progress: &Progress) -> Result<Vec<Record>> {
     let record = |symbol: &CalledSymbol| {
         let Scored { tape, setup, loaded, .. } = &symbol.scored;
         if loaded.instrument.listing().is_projected(tape.moves.dates[0]) {
             // With no real price there is nothing to show a strategy.
             return Ok(Record::of_sides(vec![None; tape.len()]));
         }
-        run.for_symbol(symbol.name)?.calling.record(tape, &setup.terms, None, progress)
+        run.for_symbol(symbol.name)?.record(tape, &setup.terms, None, progress)
     };
-    let first = run.calling.is_fixed().then(|| record(&symbols[0])).transpose()?;
+    let first = run.is_fixed().then(|| record(&symbols[0])).transpose()?;
     try_in_parallel(symbols, |symbol| match &first {
         Some(first) if symbol.scored.tape.has_the_days_of(&symbols[0].scored.tape) => {
             Ok(Record::of_sides(first.sides.clone()))

@@ -79,9 +79,7 @@ fn first_undecided(tape: &Tape, leg: &LoadedLeg) -> usize {
         }
         // These plan a whole year at its start.
         (Caller::Pick(_), Some(last)) => scored.partition_point(|found| found.date.year() <= last.date.year()),
-        (Caller::Run(run), Some(last))
-            if matches!(run.calling.plan, Some(Plan::Outlook)) && leg.setup.given.is_none() =>
-        {
+        (Caller::Run(run), Some(last)) if matches!(run.plan, Some(Plan::Outlook)) && leg.setup.given.is_none() => {
             scored.partition_point(|found| found.date.year() <= last.date.year())
         }
         _ => first,
@@ -90,7 +88,7 @@ fn first_undecided(tape: &Tape, leg: &LoadedLeg) -> usize {
 
 /// Whether its next call is settled by the last close, and by nothing that prints later or in another file.
 fn goes_by_its_own_closes(leg: &LoadedLeg) -> bool {
-    let rules = if let Caller::Run(run) = &leg.caller { run.calling.rules() } else { vec![] };
+    let rules = if let Caller::Run(run) = &leg.caller { run.rules() } else { vec![] };
     let mut figures =
         rules.iter().flat_map(|rule| rule.conditions()).flat_map(|condition| [&condition.left, &condition.right]);
     leg.setup.given.is_none() && !figures.any(|figure| matches!(figure, Figure::Series(_) | Figure::Move(..)))

@@ -74,7 +74,7 @@ fn question(file: &BookFile, legs: &[CalledLeg]) -> String {
     legs.sort_by_key(|leg| leg.number);
     let mut asked = String::new();
     for (written, CalledLeg { loaded: leg, .. }) in file.legs.iter().zip(legs) {
-        let run = if let Caller::Run(run) = &leg.caller { Some(run) } else { None };
+        let run = if let Caller::Run(run) = &leg.caller { Some(serde_json::json!({ "calling": run })) } else { None };
         let size = match written.size {
             LegSize::Weight(weight) => weight.to_string(),
             LegSize::Risk(risk) => format!("risk {risk}"),

@@ -14,7 +14,7 @@ use crate::{
     rule::Rule,
     settings::{Setup, keys},
     strategy::{Description, Plan},
-    study::{run::Run, sources::Symbols, subject::Task},
+    study::{run::Calling, sources::Symbols, subject::Task},
     warning::Warning,
     words::count,
 };
@@ -22,7 +22,7 @@ use rust_decimal::Decimal;
 
 /// What makes a leg's calls.
 pub enum Caller {
-    Run(Box<Run>),
+    Run(Box<Calling>),
     Rank(Rank),
     Pick(Picker),
 }
@@ -31,7 +31,7 @@ impl Caller {
     /// Those that it matches on each symbol.
     pub fn rules(&self) -> Result<Vec<Rule>> {
         match self {
-            Self::Run(run) => run.rules(),
+            Self::Run(run) => Ok(run.rules().into_iter().cloned().collect()),
             Self::Pick(picker) => picker.universe.rules(),
             Self::Rank(_) => Ok(vec![]),
         }
@@ -61,7 +61,7 @@ pub struct LoadedLeg {
 impl LoadedLeg {
     pub fn description(&self) -> Option<Description> {
         let words = match &self.caller {
-            Caller::Run(run) => return run.calling.description(&self.setup),
+            Caller::Run(run) => return run.description(&self.setup),
             Caller::Rank(rank) => format!(
                 "long the {} best and short the {} worst of its symbols, by their returns in the same {} of the last {} years",
                 rank.top,
@@ -82,7 +82,7 @@ impl LoadedLeg {
     /// The strategy of one of its symbols. A ranking has none, and nor have picks.
     pub fn plan(&self, symbol: &str) -> Result<Option<Plan>> {
         match &self.caller {
-            Caller::Run(run) => Ok(run.for_symbol(symbol)?.calling.plan),
+            Caller::Run(run) => Ok(run.for_symbol(symbol)?.plan),
             Caller::Rank(_) | Caller::Pick(_) => Ok(None),
         }
     }
@@ -96,7 +96,7 @@ fn caller(leg: &BookLeg, sources: &mut Vec<Fingerprint>) -> Result<Caller> {
     let settings = &leg.request.settings;
     let rule = settings.first_given(&[&keys::LONG, &keys::SHORT, &keys::STRATEGY, &keys::CALLS]);
     let (key, caller, other) = match (leg.rank, &leg.picker) {
-        (None, None) => return Ok(Caller::Run(Run::new(settings, None, sources)?.into())),
+        (None, None) => return Ok(Caller::Run(Calling::new(settings, None, sources)?.into())),
         (Some(rank), picker) => ("rank", Caller::Rank(rank), rule.or(picker.as_ref().map(|_| "pick"))),
         (None, Some(picker)) => ("pick", Caller::Pick(picker.clone()), rule.or(settings.first_given(&[&keys::GIVEN]))),
     };

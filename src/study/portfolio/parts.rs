@@ -42,7 +42,7 @@ pub fn leg_results(
         let (test, dates) = (alone.test(progress)?, alone.book.dates());
         let grounds = Grounds { trades: totals.trades, t: test.resampled.contrasts[0].t, net };
         let is_edge = grounds.verdict(test.resampled.p[0], backtest.setup.tests.alpha) == Verdict::Edge;
-        let is_a_rule = matches!(&leg.loaded.caller, Caller::Run(run) if !run.calling.rules().is_empty());
+        let is_a_rule = matches!(&leg.loaded.caller, Caller::Run(run) if !run.rules().is_empty());
         results.push(LegResult {
             name: written.name.clone(),
             terms: written.written.clone(),
@@ -74,8 +74,8 @@ fn outlook(leg: &CalledLeg) -> Result<Option<Outlook>> {
     let end = leg.symbols.iter().map(last).max().unwrap_or_default();
     let current = leg.symbols.iter().filter(|symbol| (end - last(symbol)).num_days() <= 31);
     let parts = try_in_parallel(current, |symbol| match (&leg.loaded.caller, &symbol.picks) {
-        (Caller::Run(run), _) if run.calling.is_fixed() => {
-            outlook_of(&run.calling.rules(), &symbol.scored.tape, &symbol.record.sides, symbol.scored.setup)
+        (Caller::Run(run), _) if run.is_fixed() => {
+            outlook_of(&run.rules(), &symbol.scored.tape, &symbol.record.sides, symbol.scored.setup)
         }
         (_, Some(picks)) => picks.outlook(),
         _ => Ok(None),

@@ -12,7 +12,7 @@ use crate::{
     load::{Fingerprint, Loaded, Reading},
     market::Instrument,
     settings::{Settings, Setup},
-    study::{dates::check_scheduled, run::Run, subject::Task},
+    study::{run::Calling, subject::Task},
 };
 use chrono::{Datelike, Days, NaiveDate};
 use std::ops::RangeInclusive;
@@ -58,7 +58,7 @@ fn project_leg(leg: &mut LoadedLeg, end: NaiveDate, period: &RangeInclusive<Naiv
         let mut coming = Vec::new();
         if last <= *period.end() && (end - last).num_days() <= DELISTED_DAYS {
             let first = last.max(*period.start() - LONGEST_TRADE);
-            check_scheduled(schedule, first, *period.end())?;
+            schedule.check_scheduled(first, *period.end())?;
             coming = coming_days(real, first, *period.end() + MARGIN, schedule);
         }
         if !coming.is_empty() || real.len() < instrument.dates().len() {
@@ -96,8 +96,8 @@ fn shortest_gap(dates: &[NaiveDate]) -> i64 {
 
 /// A rule with no prices, as a leg on daily bars that are all the same.
 pub fn unpriced_leg(settings: &Settings, period: &RangeInclusive<NaiveDate>) -> Result<LoadedLeg> {
-    let (mut setup, run) = (Setup::new(settings, &mut vec![])?, Run::new(settings, None, &mut vec![])?);
-    check_scheduled(&setup.schedule, *period.start(), *period.end())?;
+    let (mut setup, run) = (Setup::new(settings, &mut vec![])?, Calling::new(settings, None, &mut vec![])?);
+    setup.schedule.check_scheduled(*period.start(), *period.end())?;
     let (first, last) = (*period.start() - MARGIN, *period.end() + MARGIN);
     let calendar = Calendar::new(&[], first, last, &setup.schedule);
     let dates: Vec<NaiveDate> =
@@ -119,8 +119,8 @@ pub fn unpriced_leg(settings: &Settings, period: &RangeInclusive<NaiveDate>) -> 
         column: 0,
     };
     Ok(LoadedLeg {
-        name: run.calling.name.clone(),
-        place: run.calling.name.clone(),
+        name: run.name.clone(),
+        place: run.name.clone(),
         symbols: vec![Symbol { name: String::new(), loaded, roll: ComingRoll::default() }],
         setup,
         caller: Caller::Run(run.into()),

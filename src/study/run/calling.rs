@@ -2,21 +2,27 @@
 
 use crate::{
     Result,
-    engine::{Hold, Record, Tape, Terms, replay},
-    load::Fingerprint,
+    engine::{Dates, Hold, Record, Tape, Terms, replay},
+    load::{Calls, Fingerprint, read_calls},
     progress::Progress,
     rule::Rule,
-    settings::{Settings, Setup, hold, keys},
+    settings::{Settings, Setup, beside_prices, hold, keys},
     strategy::{self, Description, Plan, called_days},
     study::subject::Maker,
+    warning::{Examples, Warning},
+    words::{excerpt, some_of},
 };
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Calling {
     pub name: String,
     /// None for a strategy in the user's own code, and for a file of calls until a symbol's are chosen.
     pub plan: Option<Plan>,
+    /// A file of calls, until one symbol's have been chosen from it.
+    #[serde(skip)]
+    calls: Option<Arc<Calls>>,
 }
 
 impl Calling {
@@ -45,7 +51,52 @@ impl Calling {
                  Give --hold day to enter at the next open, or --same-close to assume that you could"
             ));
         }
-        Ok(Self { name, plan })
+        let mut calling = Self { name, plan, calls: None };
+        if let Some(path) = settings.get(&keys::CALLS)? {
+            let (calls, source) = beside_prices(settings, |options| read_calls(&settings.file(&path), options))?;
+            sources.push(source);
+            calling.calls = Some(calls.into());
+        }
+        Ok(calling)
+    }
+
+    /// The same with only one symbol's rows of a file of calls.
+    pub fn for_symbol(&self, symbol: &str) -> Result<Self> {
+        let Some(calls) = &self.calls else { return Ok(self.clone()) };
+        if let Some((column, values)) = &calls.unread
+            && values.len() > 1
+            && values.contains(&symbol.to_lowercase())
+        {
+            return Err(bad_data!(
+                "the calls' column `{}` has this symbol among others, and is not read. Call it `symbol`, so that each takes its own calls",
+                excerpt(column)
+            ));
+        }
+        let own = calls.by_symbol.get(&symbol.to_lowercase()).or(calls.by_symbol.get("")).ok_or_else(|| {
+            let others = some_of(calls.by_symbol.keys(), 5);
+            bad_data!(
+                "the calls file has no rows for this symbol, only for {others}. Add them, or choose with --symbols"
+            )
+        })?;
+        Ok(Self { name: self.name.clone(), plan: Some(Plan::Calls(own.clone())), calls: None })
+    }
+
+    /// Doubts about a file of calls, given the symbols that were `studied`, in lower case, if that was all of them.
+    pub fn warnings(&self, studied: Option<&[String]>) -> Vec<Warning> {
+        let Some(calls) = &self.calls else { return vec![] };
+        let is_unused = |name: &&String| !name.is_empty() && studied.is_some_and(|studied| !studied.contains(name));
+        let unused = Examples::of(calls.by_symbol.keys().filter(is_unused), 5);
+        let unused = unused.map(|symbols| Warning::SymbolsUnused { file: "calls".into(), symbols });
+        unused
+            .into_iter()
+            .chain(calls.unread.iter().map(|(column, _)| Warning::CallsColumnUnread { column: column.clone() }))
+            .collect()
+    }
+
+    /// The dates that its file of calls covers. Both ends are open if it has none.
+    pub fn called_dates(&self) -> Dates {
+        let Some(Plan::Calls(calls)) = &self.plan else { return Dates::default() };
+        Dates { from: calls.keys().next().copied(), to: calls.keys().next_back().copied() }
     }
 
     pub fn rules(&self) -> Vec<&Rule> {

@@ -9,4 +9,3 @@ mod forecasts;
 mod task;
 
 pub use calling::Calling;
-pub use task::Run;

@@ -8,16 +8,13 @@ use crate::{
     market::{Clock, Moment, Point},
     progress::Progress,
     result::{OrderType, Orders, sentences},
-    settings::{Format, Request, beside_prices, hold, keys},
-    study::{
-        dates::coming_period,
-        portfolio::{
-            book_file::BookFile,
-            called::{CalledLeg, book_of, with_calls},
-            coming::settle_coming_calls,
-            legs::load,
-            projection::{project, unpriced_leg},
-        },
+    settings::{Format, Request, beside_prices, coming_period, hold, keys},
+    study::portfolio::{
+        book_file::BookFile,
+        called::{CalledLeg, book_of, with_calls},
+        coming::settle_coming_calls,
+        legs::load,
+        projection::{project, unpriced_leg},
     },
     warning::Warning,
 };

@@ -93,7 +93,7 @@ fn legs(file: &BookFile, since: NaiveDate, sources: &mut Vec<Fingerprint>, progr
             warnings.extend(
                 Examples::of(unpromised, 5).map(|symbols| Warning::NoPromise { leg: own.name.clone(), symbols }),
             );
-            if !matches!(&leg.loaded.caller, Caller::Run(run) if run.calling.is_fixed()) {
+            if !matches!(&leg.loaded.caller, Caller::Run(run) if run.is_fixed()) {
                 notes.push(format!(
                     "{}: its calls depend on prices, so its promise is a rougher one, made as if they were a rule's.",
                     own.name
