@@ -2,20 +2,17 @@
 
 use crate::{
     Result,
+    book::Calling,
+    commands::{
+        Forecast, Search, Tabulation,
+        batch::{self, Batched, Context, SavedProgress},
+        inspect, portfolio, score,
+    },
+    live,
     progress::Progress,
     report::{self, AnyStudy, Export, Folder, Sheet},
     result::{Inspected, Study},
     settings::{Command, Format, Request, keys},
-    study::{
-        batch::{self, Batched, Context, SavedProgress},
-        inspect,
-        outlook::Forecast,
-        portfolio,
-        run::Calling,
-        scan::Search,
-        score,
-        table::Tabulation,
-    },
 };
 use std::path::Path;
 
@@ -57,9 +54,7 @@ fn study(request: &Request, context: Context) -> Result<(Performed, SavedProgres
         Command::Portfolio => {
             at_once(AnyStudy::Portfolio(request.on_threads(0, || portfolio::study(request, context.progress))?))
         }
-        Command::Track => {
-            at_once(AnyStudy::Track(request.on_threads(0, || portfolio::track(request, context.progress))?))
-        }
+        Command::Track => at_once(AnyStudy::Track(request.on_threads(0, || live::track(request, context.progress))?)),
         Command::Table => of_batch(batch::study::<Tabulation>(request, context)?, AnyStudy::Table),
         Command::Outlook => of_batch(batch::study::<Forecast>(request, context)?, AnyStudy::Outlook),
         Command::Scan => of_batch(batch::study::<Search>(request, context)?, AnyStudy::Scan),
@@ -84,7 +79,7 @@ pub fn inspect(request: &Request, progress: &Progress) -> Result<Study<Inspected
 
 /// The orders, with any doubts. They go to a calendar file too, if that was asked for.
 pub fn orders(request: &Request, progress: &Progress) -> Result<(Sheet, Vec<String>)> {
-    let listed = request.on_threads(0, || portfolio::orders(request, progress))?;
+    let listed = request.on_threads(0, || live::orders(request, progress))?;
     let is_basket = request.settings.get(&keys::FORMAT)? == Format::Ibkr;
     let sheet = if is_basket { report::basket(&listed)? } else { report::orders_sheet(&listed.orders) };
     if let Some(path) = request.settings.get(&keys::ICS)? {

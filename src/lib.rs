@@ -44,7 +44,15 @@ mod settings;
 
 mod result;
 
-pub mod study;
+mod panel;
+
+mod assess;
+
+mod book;
+
+mod live;
+
+mod commands;
 
 mod report;
 
@@ -53,6 +61,8 @@ mod app;
 mod verify;
 
 mod cli;
+
+pub mod study;
 
 #[doc(hidden)]
 pub mod unstable;

@@ -2,11 +2,12 @@
 
 use crate::{
     Error, ErrorKind, Result, app,
+    assess::Journal,
+    commands::batch::Context,
     load::{Fingerprint, read_text},
     progress::Progress,
     report::{AnyStudy, RESULT},
     settings::{Command, Request, keys},
-    study::{batch::Context, journal::Journal},
     words::{count, excerpt},
 };
 use serde::Deserialize;

@@ -7,15 +7,15 @@ use super::{
 };
 use crate::{
     app::{self, Performed},
+    commands::{
+        batch::{Context, Remote},
+        dates,
+    },
     progress::Progress,
     report::{self, AnyStudy, Folder, RESULT},
     result::Failure,
     settings::{Command, Format, Request, Settings, keys},
-    study::{
-        Input,
-        batch::{Context, Remote},
-        dates::dates,
-    },
+    study::Input,
     verify::verify,
     words::{count, said_once, some_of},
 };

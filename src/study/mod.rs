@@ -10,22 +10,6 @@
 //! # Ok::<(), fairodds::Error>(())
 //! ```
 
-pub(crate) mod batch;
-pub(crate) mod dates;
-pub(crate) mod evidence;
-pub(crate) mod inspect;
-mod instruments;
-pub(crate) mod journal;
-mod list;
-pub(crate) mod outlook;
-pub(crate) mod portfolio;
-pub(crate) mod run;
-pub(crate) mod scan;
-pub(crate) mod score;
-mod sources;
-pub(crate) mod subject;
-pub(crate) mod table;
-
 pub use crate::{
     engine::{Action, PaymentKind, Reason},
     load::Input,
@@ -41,11 +25,17 @@ pub use crate::{
 
 use crate::{
     Result,
+    book::Calling,
+    commands::{
+        OwnStrategy,
+        batch::{self, Context},
+        outlook, portfolio, scan, score, table,
+    },
+    live,
     progress::Progress,
     settings::{Command, Request, keys},
     strategy::Strategy,
 };
-use batch::Context;
 use std::path::Path;
 
 /// Backtests rules, a named strategy or a file of calls on each symbol in `prices`.
@@ -53,7 +43,7 @@ use std::path::Path;
 /// A symbol that fails is listed in [`Study::failed`]; if all do, the first error is returned.
 pub fn run(prices: &[Input], settings: &Settings) -> Result<Study<RunResult>> {
     let request = request(Command::Run, prices, settings)?;
-    batch::study::<run::Calling>(&request, Context::new(&Progress::default()))?.study.unless_empty()
+    batch::study::<Calling>(&request, Context::new(&Progress::default()))?.study.unless_empty()
 }
 
 /// Like [`run`](fn@run), with a strategy of your own. `factory` makes a fresh one for each symbol.
@@ -64,8 +54,8 @@ pub fn run_strategy<S: Strategy + 'static>(
     factory: impl Fn() -> S + Sync,
 ) -> Result<Study<RunResult>> {
     let (progress, maker) = (Progress::default(), || Ok(factory()));
-    let context = Context { own: Some(subject::OwnStrategy { name, maker: &maker }), ..Context::new(&progress) };
-    batch::study::<run::Calling>(&request(Command::Run, prices, settings)?, context)?.study.unless_empty()
+    let context = Context { own: Some(OwnStrategy { name, maker: &maker }), ..Context::new(&progress) };
+    batch::study::<Calling>(&request(Command::Run, prices, settings)?, context)?.study.unless_empty()
 }
 
 /// Tries a universe of rules on each symbol in `prices`, and says which survive the search.
@@ -95,13 +85,13 @@ pub fn portfolio(book: impl AsRef<Path>, settings: &Settings) -> Result<Study<Po
 /// Lists what the book in this TOML file trades from `from` to `to` or, with no book, what the rule in the settings does.
 pub fn orders(book: Option<&Path>, settings: &Settings) -> Result<Orders> {
     let request = request(Command::Orders, book.map(Input::path).as_slice(), settings)?;
-    request.on_threads(0, || portfolio::orders(&request, &Progress::default()))
+    request.on_threads(0, || live::orders(&request, &Progress::default()))
 }
 
 /// Says whether each leg of the book in this TOML file has kept its promise from the setting `since` on.
 pub fn track(book: impl AsRef<Path>, settings: &Settings) -> Result<Study<TrackResult>> {
     let request = request(Command::Track, &[Input::path(book.as_ref())], settings)?;
-    request.on_threads(0, || portfolio::track(&request, &Progress::default()))
+    request.on_threads(0, || live::track(&request, &Progress::default()))
 }
 
 /// Scores the models in a file of predictions or, with no file, the setting `table`.

@@ -6,19 +6,20 @@ mod probe;
 
 pub use crate::{
     cli::{Cluster, main as command_line},
+    commands::{
+        Maker, OwnStrategy,
+        batch::{Remote, work},
+    },
     progress::Progress,
     report::AnyStudy,
-    study::{
-        batch::{Remote, work},
-        subject::{Maker, OwnStrategy},
-    },
 };
 pub use probe::Probe;
 
 use crate::{
     Error, ErrorKind, Result, app,
+    commands::{batch::Context, dates},
     settings::{About, Command, Kind, Request, Settings, keys},
-    study::{Input, batch::Context, dates::dates},
+    study::Input,
     verify::verify,
 };
 use std::path::Path;

@@ -2,6 +2,8 @@
 
 use crate::{
     Money, Result,
+    assess::returns_sample,
+    book::{BookFile, Calling, book_of, load, with_calls},
     calendar::Calendar,
     engine::{Book, Calls, Keep, Moves, Tape},
     load::{Loaded, read_batches, read_prices},
@@ -9,12 +11,7 @@ use crate::{
     resample::{Candidates, Universe, resample},
     rule::Matcher,
     settings::{Command, Request, Settings, Setup, read_options},
-    study::{
-        Input,
-        evidence::returns_sample,
-        portfolio::{BookFile, book_of, load, with_calls},
-        run::Calling,
-    },
+    study::Input,
 };
 
 /// One symbol's prices, loaded, with the settings to study them by.

@@ -1,0 +1,109 @@
+//! What a book's reader should know before believing it: all that a run of each leg would say.
+
+use super::{
+    call_caveats,
+    called::{CalledLeg, CalledSymbol},
+    legs::Caller,
+    rows::{Holder, holders},
+};
+use crate::{
+    Result,
+    engine::{AccountTerms, Book, Calls, Keep, Ledger},
+    progress::Progress,
+    threads::try_in_parallel,
+    warning::{Examples, Warning},
+};
+use std::collections::HashSet;
+
+const PICKED_BY_HAND: &str = "Legs that were picked after looking flatter the book: its p-value holds only for legs and weights chosen before seeing these prices.";
+const WALKED_FORWARD: &str = "Every rule was picked from earlier years only, so the p-value needs no allowance for that search. No rule is picked until five years are known.";
+const POOLED: &str =
+    "The verdict is from the legs' calls, pooled by weight, and from the net. Interest alone makes no edge.";
+
+fn in_file_order<'a>(legs: &'a [CalledLeg<'a>]) -> Vec<&'a CalledLeg<'a>> {
+    let mut legs: Vec<_> = legs.iter().collect();
+    legs.sort_by_key(|leg| leg.number);
+    legs
+}
+
+/// Each kind of doubt once for each leg, unless another leg has said the same of that symbol.
+pub fn warnings(legs: &[CalledLeg], ledger: &Ledger, progress: &Progress) -> Result<Vec<Warning>> {
+    let holders = holders(legs);
+    let of_symbols = try_in_parallel(holders.iter().enumerate(), |(number, Holder { leg, symbol })| {
+        let mut warnings = symbol.scored.warnings()?;
+        let plan = leg.loaded.plan(symbol.name)?;
+        warnings.extend(call_caveats::warnings(
+            plan.as_ref(),
+            &symbol.scored,
+            &symbol.record.sides,
+            &ledger.by_symbol[number],
+        )?);
+        warnings.extend(doubtful_net(symbol, (holders.len() == 1).then_some(ledger), progress)?);
+        Ok(warnings)
+    })?;
+    let (mut warnings, mut said) = (Vec::new(), HashSet::new());
+    for leg in in_file_order(legs) {
+        let name = &leg.loaded.name;
+        let of_files = leg.loaded.warnings.iter().cloned();
+        warnings.extend(of_files.map(|warning| Warning::OfLeg {
+            leg: name.clone(),
+            warning: warning.into(),
+            others: None,
+        }));
+        let mut own: Vec<(&str, &Warning)> = Vec::new();
+        for (holder, found) in holders.iter().zip(&of_symbols).filter(|(holder, _)| holder.leg.number == leg.number) {
+            let symbol = holder.symbol.name;
+            own.extend(
+                found
+                    .iter()
+                    .filter(|warning| said.insert((symbol, warning.to_string())))
+                    .map(|warning| (symbol, warning)),
+            );
+        }
+        while let Some(&(symbol, warning)) = own.first() {
+            let code = warning.code();
+            let alike: Vec<_> = own.extract_if(.., |(_, other)| other.code() == code).collect();
+            let (own_symbol, others): (Vec<_>, Vec<_>) = alike.into_iter().partition(|(other, _)| *other == symbol);
+            let mut others = Examples::of(others.into_iter().map(|(other, _)| other), 3);
+            for (_, warning) in own_symbol {
+                let (leg, warning) = (format!("{name}, {symbol}"), warning.clone().into());
+                warnings.push(Warning::OfLeg { leg, warning, others: others.take() });
+            }
+        }
+    }
+    Ok(warnings)
+}
+
+/// How much of a symbol's net comes from doubtful days. Unless it is the `whole_book`, it is traded by itself to find that.
+fn doubtful_net(symbol: &CalledSymbol, whole_book: Option<&Ledger>, progress: &Progress) -> Result<Option<Warning>> {
+    let scored = &symbol.scored;
+    if scored.doubtful.is_empty() {
+        return Ok(None);
+    }
+    let warning = |ledger: &Ledger, of: &str| {
+        Ok(scored.doubtful_part(ledger)?.and_then(|part| part.warning(ledger.net, of.into())))
+    };
+    if let Some(ledger) = whole_book {
+        return warning(ledger, "");
+    }
+    let account = AccountTerms::default();
+    let alone = Book::of_one(Calls::of_record(&scored.tape, &symbol.record), &scored.setup.terms, &account);
+    warning(&alone.simulate(Keep::Days, progress)?, ", when it is traded by itself")
+}
+
+/// What the book takes for granted, and then each leg, unless another has said the same.
+pub fn notes(legs: &[CalledLeg]) -> Result<Vec<String>> {
+    let walks_forward = legs.iter().all(|leg| matches!(leg.loaded.caller, Caller::Pick(_)));
+    let picked = if walks_forward { WALKED_FORWARD } else { PICKED_BY_HAND };
+    let (mut notes, mut said) = (vec![picked.to_owned(), POOLED.to_owned()], HashSet::new());
+    for leg in in_file_order(legs) {
+        for symbol in &leg.symbols {
+            let plan = leg.loaded.plan(symbol.name)?;
+            let own = symbol.scored.notes().into_iter().chain(call_caveats::call_notes(plan.as_ref(), &symbol.scored));
+            let own = own.chain(call_caveats::size_note(plan.as_ref(), &symbol.record));
+            let new = own.filter(|note| said.insert(note.clone()));
+            notes.extend(new.map(|note| format!("{}, {}: {note}", leg.loaded.name, symbol.name)));
+        }
+    }
+    Ok(notes)
+}

@@ -1,0 +1,220 @@
+//! Works through a study's symbols, and judges them together.
+
+use super::{
+    job::{Job, Remote, encode},
+    list,
+    store::{Key, SavedProgress, Store, Stored, StoredParts},
+};
+use crate::{
+    Result,
+    assess::{Journal, Judging, OtherLooks},
+    calendar::BarLength,
+    commands::{
+        subject::Wanted,
+        task::{Draft, OwnStrategy, Task},
+    },
+    load::{Fingerprint, Loaded},
+    panel::{Symbols, distinct_names},
+    progress::Progress,
+    result::{ListSummary, Study},
+    settings::{Request, Setup, keys},
+    warning::{Examples, Warning},
+};
+use std::{collections::BTreeMap, path::Path};
+
+/// What a front end adds to a study's settings.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub progress: &'a Progress,
+    pub own: Option<OwnStrategy<'a>>,
+    pub remote: Option<Remote<'a>>,
+    /// The report's folder, in which a list keeps its progress.
+    pub folder: Option<&'a Path>,
+    /// The study will still be used after that progress has been cleared.
+    pub outlives_progress: bool,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(progress: &'a Progress) -> Self {
+        Self { progress, own: None, remote: None, folder: None, outlives_progress: true }
+    }
+}
+
+pub struct Batched<R> {
+    pub study: Study<R>,
+    pub saved: SavedProgress,
+    /// How many symbols an earlier run had left done.
+    pub reused: usize,
+}
+
+struct Batch<'a, T> {
+    request: &'a Request,
+    context: Context<'a>,
+    task: T,
+    setup: Setup,
+    by_symbol: BTreeMap<&'a str, Setup>,
+    store: Store,
+    journal: Option<Journal>,
+    /// The files besides its own that a symbol is made from.
+    other_sources: Vec<Fingerprint>,
+    report: bool,
+}
+
+/// What is known of one symbol, besides its draft.
+struct Done {
+    symbol: String,
+    source: Fingerprint,
+    key: Key,
+    reused: bool,
+    in_list: bool,
+}
+
+pub fn study<T: Task>(request: &Request, context: Context) -> Result<Batched<<T::Draft as Draft>::Result>> {
+    request.on_threads(context.remote.map_or(0, |remote| remote.width.clamp(1, 1024)), || {
+        let (mut symbols, mut sources) = (Symbols::new(request)?, Vec::new());
+        let batch =
+            Batch::<T> { other_sources: symbols.assembled_from.clone(), ..Batch::new(request, context, &mut sources)? };
+        let (mut done, mut drafts, mut totals) = (Vec::new(), Vec::new(), T::Totals::default());
+        let work = |symbol: &str, loaded: &Loaded, in_list| batch.symbol(symbol, loaded, in_list);
+        symbols.each(context.progress, work, |(one, mut draft)| {
+            T::gather(&mut totals, &mut draft)?;
+            done.push(one);
+            drafts.push(draft);
+            Ok(())
+        })?;
+        batch.judge(done, drafts, totals, symbols, sources)
+    })
+}
+
+impl<'a, T: Task> Batch<'a, T> {
+    fn new(request: &'a Request, context: Context<'a>, sources: &mut Vec<Fingerprint>) -> Result<Self> {
+        let settings = &request.settings;
+        if context.own.is_some() && settings.has(&keys::RESUME) {
+            return Err(bad_usage!("--resume cannot tell whether a strategy of your own has changed. Leave it out"));
+        }
+        let task = T::new(settings, context.own.map(|own| own.name), sources)?;
+        let (setup, mut by_symbol) = (Setup::new(settings, sources)?, BTreeMap::new());
+        for (symbol, settings) in &request.by_symbol {
+            let own = Setup::new(settings, sources).map_err(|cause| cause.at(format!("[symbol.{symbol}]")))?;
+            by_symbol.insert(symbol.as_str(), own);
+        }
+        let report = !settings.has(&keys::NO_REPORT);
+        let store = Store::new(context.folder, report && context.outlives_progress)?;
+        let journal = settings.get(&keys::JOURNAL)?.map(|path| Journal::open(Path::new(&path))).transpose()?;
+        Ok(Self { request, context, task, setup, by_symbol, store, journal, report, other_sources: vec![] })
+    }
+
+    fn symbol(&self, symbol: &str, loaded: &Loaded, in_list: bool) -> Result<(Done, T::Draft)> {
+        if self.request.settings.has(&keys::POOL) && !in_list {
+            return Err(bad_usage!(
+                "--pool tests across several symbols, and there is one. Give a list, or leave it out"
+            ));
+        }
+        let mut setup = self.by_symbol.get(symbol.to_lowercase().as_str()).unwrap_or(&self.setup).clone();
+        setup.schedule.keep_events_of(symbol);
+        let job = Job {
+            command: self.request.command,
+            task: self.task.for_symbol(symbol)?,
+            setup,
+            wanted: Wanted {
+                in_list,
+                journal: self.journal.is_some(),
+                report: self.report && !(in_list && self.request.settings.has(&keys::SUMMARY_ONLY)),
+            },
+        };
+        let key = self.key(&job, symbol, loaded)?;
+        let earlier = (in_list && self.request.settings.has(&keys::RESUME)).then(|| self.store.earlier(&key)).flatten();
+        let reused = earlier.is_some();
+        let mut draft = match (earlier, self.context.remote) {
+            (Some(draft), _) => draft,
+            (None, Some(remote)) => job.evaluate_elsewhere(loaded, remote)?,
+            (None, None) => job.evaluate(loaded, self.context.own.map(|own| own.maker), self.context.progress)?,
+        };
+        if in_list {
+            self.store.put(&key, &draft)?;
+            draft.lighten();
+        }
+        Ok((Done { symbol: symbol.to_owned(), source: loaded.source.clone(), key, reused, in_list }, draft))
+    }
+
+    fn key(&self, job: &Job<T>, symbol: &str, loaded: &Loaded) -> Result<Key> {
+        // The job has the symbol's settings. The others that shape its prices are the input flags.
+        let reading = (self.request.settings.shaping(), &self.other_sources);
+        let work = Fingerprint::of("", &encode(&(job, reading, symbol, loaded.column))?).blake3;
+        let hash = |file: &str| Fingerprint::of("", format!("{work}{file}").as_bytes()).blake3[..32].to_owned();
+        Ok(Key { contents: hash(&loaded.source.blake3), slot: hash(&loaded.source.name) })
+    }
+
+    /// Gives each draft its verdicts, and sums a list up.
+    fn judge(
+        self,
+        mut done: Vec<Done>,
+        drafts: Vec<T::Draft>,
+        totals: T::Totals,
+        symbols: Symbols,
+        sources: Vec<Fingerprint>,
+    ) -> Result<Batched<<T::Draft as Draft>::Result>> {
+        let in_list = done.iter().any(|one| one.in_list);
+        let mut warnings = [symbols.warnings, self.unused(&done)].concat();
+        distinct_names(done.iter_mut().map(|one| (&mut one.symbol, one.source.name.as_str())));
+        let names: Vec<String> = done.iter().map(|one| one.symbol.clone()).collect();
+        if in_list {
+            warnings.extend(list::doubtful_warnings(&names, &drafts));
+        }
+        let mut standings = list::standings(names, &drafts, self.setup.tests.alpha);
+        if let Some(journal) = &self.journal {
+            list::consult(journal, &mut standings, &drafts, &self.request.reproduce)?;
+        }
+        let reproduce = self.request.pinned(drafts.iter().map(|draft| &draft.head().pins[..]))?;
+        let bar = BarLength::of_all(drafts.iter().map(|draft| draft.head().bar));
+        let (results, mut tables): (Vec<_>, Vec<_>) =
+            drafts.into_iter().zip(&standings).map(|(draft, standing)| draft.judged(standing)).unzip();
+        let mut prices: Vec<Fingerprint> = done.iter().map(|one| one.source.clone()).collect();
+        prices.dedup();
+        let price_files = prices.len();
+        let mut study = Study::new(self.request, [prices, symbols.sources, sources].concat(), results);
+        study.reproduce = reproduce;
+        study.bar = bar;
+        study.earlier_looks = self.journal.as_ref().and_then(Journal::earlier_looks);
+        study.failed = symbols.failed;
+        study.beside.tables = tables.pop().unwrap_or_default();
+        study.warn(&warnings);
+        let saved = SavedProgress(done.iter().map(|one| one.key.clone()).collect());
+        let reused = done.iter().filter(|one| one.reused).count();
+        if in_list {
+            let is_judged = standings.iter().any(|standing| standing.across_list.is_some());
+            if is_judged {
+                study.warn(list::floor_warning(done.len(), &self.setup.tests).as_slice());
+            }
+            let members = standings.iter().filter_map(|standing| standing.journal.as_ref());
+            let journal = self.journal.is_some().then(|| OtherLooks::of_pool(members));
+            if self.report {
+                let stored = |(one, standing): (Done, _)| Stored { key: one.key, source: one.source, standing };
+                let parts =
+                    StoredParts::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
+                study.beside.parts = Some(Box::new(parts));
+            }
+            let judging = Judging { setup: &self.setup, journal: journal.as_ref(), progress: self.context.progress };
+            let summary = self.task.summarise(totals, &mut study, judging)?;
+            study.list = Some(ListSummary {
+                price_files,
+                summary_only: self.request.settings.has(&keys::SUMMARY_ONLY),
+                ..summary
+            });
+        }
+        Ok(Batched { study, saved, reused })
+    }
+
+    /// Warns of symbols that the study file or the task names, but that were not studied.
+    fn unused(&self, done: &[Done]) -> Vec<Warning> {
+        let names: Vec<String> = done.iter().map(|one| one.symbol.to_lowercase()).collect();
+        let studied = (!self.request.settings.has(&keys::SYMBOLS)).then_some(&names[..]);
+        let unused =
+            self.request.by_symbol.keys().filter(|name| studied.is_some_and(|studied| !studied.contains(name)));
+        let unused = Examples::of(unused, 5).map(|symbols| Warning::SymbolsUnused { file: "study".into(), symbols });
+        // A misspelt symbol would lose its events.
+        let listed = self.setup.schedule.events_by_symbol.keys().filter(|name| !names.contains(name));
+        let listed = Examples::of(listed, 5).map(|symbols| Warning::SymbolsUnused { file: "events".into(), symbols });
+        unused.into_iter().chain(listed).chain(self.task.warnings(studied)).collect()
+    }
+}

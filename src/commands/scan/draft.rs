@@ -1,0 +1,228 @@
+//! A universe of rules on one symbol.
+
+use super::{
+    detail::detail,
+    explorer::explorer,
+    leaderboard::{Leaderboard, RuleSet},
+    matched::Matched,
+    members::members,
+    row::{Leader, Row},
+    search::{Search, Trial},
+    selection::selection,
+    unseen::{self, Round, Unseen},
+    windows::Seasons,
+};
+use crate::{
+    Result,
+    assess::{Member, Standing, check_splits, coefficients_of_returns, span},
+    commands::{
+        subject::{Head, Subject},
+        task::Draft,
+    },
+    engine::Keep,
+    resample::{Candidates, SecondOpinion, second_opinion},
+    result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
+    score::significance::Signal,
+    words::grouped,
+};
+use serde::{Deserialize, Serialize};
+
+/// More would swell the page past what a browser opens quickly. rules.csv has them all.
+const MOST_SURVIVORS: usize = 2_000;
+
+#[derive(Serialize, Deserialize)]
+pub struct ScanDraft {
+    head: Head,
+    controls: Vec<Coefficient>,
+    rules_tried: usize,
+    tests: usize,
+    duplicates: usize,
+    too_few_trades: usize,
+    significant_alone: usize,
+    survivors: usize,
+    deflated_sharpe: Option<f64>,
+    overfitting: Option<f64>,
+    second_opinion: Option<SecondOpinion>,
+    /// Its part in a list's pool, for each hold.
+    pub members: Vec<Member>,
+    unseen: Option<Unseen>,
+    listed: Vec<Row>,
+    leaders: Vec<Leader>,
+    detail: Option<ScanDetail>,
+    luck: Option<Luck>,
+    more_survivors: Vec<Row>,
+    /// Every row, if a report is wanted.
+    rows: Vec<Row>,
+}
+
+impl ScanDraft {
+    pub fn new(search: &Search, subject: &Subject) -> Result<Self> {
+        match search.slots {
+            Some(length) => subject.with_slots(length, |holds| Self::of_holds(search, subject, holds)),
+            None => Self::of_holds(search, subject, std::slice::from_ref(subject)),
+        }
+    }
+
+    /// `holds` are the subject itself, or its slots.
+    fn of_holds(search: &Search, subject: &Subject, holds: &[Subject]) -> Result<Self> {
+        let tests = &subject.setup.tests;
+        let holdout = match search.trial {
+            Some(Trial::Holdout(date)) => Some(unseen::holdout(subject.tape, date)?),
+            _ => None,
+        };
+        let mut rule_sets = Vec::new();
+        for hold in holds {
+            let days = holdout.as_ref().map_or(hold.tape.len(), |split| split.before.end);
+            rule_sets.push(RuleSet::new(hold, Matched::new(&search.universe, hold)?, days, search.by));
+        }
+        let mut leaderboard = Leaderboard::new(&rule_sets, search.by)?;
+        let (first, leaders) = (&rule_sets[0], leaderboard.leading_rows(search.top));
+        leaderboard.add_histories(&rule_sets, |row| row < search.top || leaders.contains(&row))?;
+        let rounds = match (holdout, search.trial) {
+            (Some(split), _) => {
+                vec![Round { split, picks: first.ranking.picks(search.pick, Some(&leaderboard.test), subject)? }]
+            }
+            (_, Some(Trial::WalkForward(training))) => unseen::walk_forward(subject, &first.matched, search, training)?,
+            _ => vec![],
+        };
+        let mut unseen = (!rounds.is_empty()).then(|| Unseen::new(subject, &first.matched, &rounds)).transpose()?;
+        if let Some(unseen) = unseen.as_mut()
+            && !subject.wanted.report
+        {
+            unseen.tables = Tables::default();
+        }
+        let searched = if first.subject.is_slot { subject.tape } else { &first.tape };
+        if !subject.wanted.in_list {
+            check_splits(&searched.dates(), &subject.setup.splits)?;
+        }
+        let mut head = Head {
+            scored: span(searched),
+            own_p: leaderboard.own_p,
+            ..subject.head(search.question(&first.matched.rules))
+        };
+        head.notes.push(subject.scored.schedule_note());
+        let (best, best_rule_set) = (&leaderboard.places[0].entry, &rule_sets[leaderboard.places[0].rule_set]);
+        head.notes.extend(subject.scored.condition_notes(&[best_rule_set.rule(best)]));
+        head.notes.extend(early_stop_note(leaderboard.test.null.len(), tests.shuffles.count));
+        add_doubtful(&mut head, &rule_sets, &leaderboard)?;
+        head.best = leaderboard.best.take();
+        head.warnings.extend(first.matched.warnings.clone());
+        let total = |count: fn(&Candidates) -> usize| {
+            rule_sets.iter().map(|rule_set| count(&rule_set.ranking.candidates)).sum::<usize>()
+        };
+        let selection = if first.subject.is_slot { Default::default() } else { selection(first) };
+        let rules: Vec<_> = first.ranking.candidates.signals().iter().map(|signal| signal.long).collect();
+        let seasons = (search.universe.windows && !first.subject.is_slot).then(|| Seasons::new(first));
+        let mut detail =
+            subject.wanted.charts().then(|| detail(searched, &rule_sets, &leaderboard, tests)).transpose()?;
+        if let Some(detail) = &mut detail {
+            detail.explorer = seasons.as_ref().map(|seasons| explorer(seasons, first, &leaderboard)).transpose()?;
+        }
+        let opinion = || second_opinion(&first.returns, &rules, tests.shuffles, subject.progress);
+        let explained = total(|candidates| candidates.list.len()) - leaderboard.rows.len();
+        Ok(Self {
+            head,
+            controls: coefficients_of_returns(
+                &best_rule_set.tape,
+                subject.setup,
+                Signal::long(best_rule_set.days(best)),
+            ),
+            rules_tried: leaderboard.rows.len(),
+            tests: total(|candidates| candidates.tests.len()),
+            duplicates: total(|candidates| candidates.duplicates) + explained,
+            too_few_trades: total(|candidates| candidates.too_rare),
+            significant_alone: leaderboard.rows.iter().filter(|row| row.p <= tests.alpha).count(),
+            survivors: leaderboard.rows.iter().filter(|row| row.p_adjusted <= tests.alpha).count(),
+            deflated_sharpe: selection.deflated_sharpe,
+            overfitting: selection.overfitting,
+            second_opinion: search.second_opinion.then(opinion).transpose()?,
+            members: if subject.wanted.in_list { members(&rule_sets, &leaderboard)? } else { vec![] },
+            unseen,
+            listed: leaderboard.rows.iter().take(search.top).cloned().collect(),
+            leaders: leaders.iter().map(|&row| leaderboard.leader(row)).collect(),
+            detail,
+            luck: seasons.map(|seasons| seasons.luck(first, &leaderboard)).transpose()?.flatten(),
+            more_survivors: leaderboard
+                .rows
+                .iter()
+                .skip(search.top)
+                .filter(|row| row.p_adjusted <= tests.alpha && subject.wanted.charts())
+                .take(MOST_SURVIVORS)
+                .cloned()
+                .collect(),
+            rows: if subject.wanted.report { leaderboard.rows } else { vec![] },
+        })
+    }
+}
+
+fn early_stop_note(taken: usize, most: usize) -> Option<String> {
+    (0 < taken && taken < most).then(|| {
+        format!(
+            "The test stopped after {} shuffles, once its answer was clear. So each rule's own p is rough, and none is below 1 in {}; --permutations {most} sharpens them.",
+            grouped(taken),
+            grouped(taken + 1)
+        )
+    })
+}
+
+/// Says how much of the best rule's net comes from doubtful days.
+fn add_doubtful(head: &mut Head, rule_sets: &[RuleSet], leaderboard: &Leaderboard) -> Result<()> {
+    let (best, row) = (&leaderboard.places[0], &leaderboard.rows[0]);
+    let rule_set @ RuleSet { subject, tape, .. } = &rule_sets[best.rule_set];
+    let ledger = subject.trade(tape, row.side, rule_set.days(&best.entry), Keep::Days)?;
+    head.add_doubtful(subject.scored.doubtful_part(&ledger)?, ledger.net, format!(", for {} {}", row.side, row.rule));
+    Ok(())
+}
+
+impl Draft for ScanDraft {
+    type Result = ScanResult;
+
+    fn head(&self) -> &Head {
+        &self.head
+    }
+
+    fn trial(&self) -> Option<(Span, f64)> {
+        self.unseen.as_ref()?.if_traded()
+    }
+
+    fn lighten(&mut self) {
+        (self.detail, self.rows, self.more_survivors) = Default::default();
+        if let Some(unseen) = &mut self.unseen {
+            (unseen.net, unseen.tables) = Default::default();
+        }
+    }
+
+    fn judged(self, standing: &Standing) -> (ScanResult, Tables) {
+        let judged = |rows: Vec<Row>| -> Vec<_> { rows.into_iter().map(|row| row.judged(standing)).collect() };
+        let (out_of_sample, tables) = self.unseen.map(|unseen| unseen.judged(standing)).unzip();
+        let (rules, groups): (Vec<_>, Vec<_>) =
+            (judged(self.listed), self.leaders.into_iter().map(|leader| leader.judged(standing)).collect());
+        let mut result = ScanResult {
+            journal: None,
+            controls: self.controls,
+            second_opinion: self.second_opinion,
+            symbol: standing.symbol.clone(),
+            warnings: sentences(&self.head.warnings),
+            findings: findings(&self.head.warnings),
+            notes: self.head.notes,
+            data: self.head.data,
+            scored: self.head.scored,
+            rules_tried: self.rules_tried,
+            tests: self.tests,
+            duplicates: self.duplicates,
+            too_few_trades: self.too_few_trades,
+            significant_alone: self.significant_alone,
+            survivors: self.survivors,
+            deflated_sharpe: self.deflated_sharpe,
+            overfitting: self.overfitting,
+            across_list: standing.across_list,
+            out_of_sample,
+            rules,
+            groups,
+            luck: self.luck,
+            detail: self.detail.map(|detail| ScanDetail { more_survivors: judged(self.more_survivors), ..detail }),
+        };
+        result.journal = result.best().and_then(|best| best.journal);
+        (result, Tables { rules: judged(self.rows), ..tables.unwrap_or_default() })
+    }
+}

@@ -1,0 +1,243 @@
+//! Every candidate rule tested and traded.
+
+use super::{
+    matched::Matched,
+    ranking::{Entry, Ranking},
+    row::{Leader, Row},
+};
+use crate::{
+    Result,
+    assess::{Backtest, FittedOutlook, History, OwnP, Strength, histories, past_of, returns_sample, sides_on},
+    bits::Bits,
+    commands::subject::Subject,
+    engine::{Calls, Keep, Tape},
+    resample::{BestScores, Purpose, Resampled, Shuffles, flip, near_copies, resample},
+    rule::Rule,
+    score::{
+        blocks::Blocks,
+        bookmaker::Payoffs,
+        significance::{Sample, Signal},
+        verdict::Grounds,
+    },
+    settings::By,
+    threads::{in_parallel, try_in_parallel},
+};
+
+/// The rules on one hold. A search has several only if it tries slots.
+pub struct RuleSet<'a> {
+    pub subject: &'a Subject<'a>,
+    /// The days that are searched.
+    pub tape: Tape<'a>,
+    pub matched: Matched,
+    pub ranking: Ranking,
+    /// The returns, as tested.
+    pub returns: Sample,
+    /// The same without the controls, if there are any.
+    uncontrolled: Option<Sample>,
+    payoffs: Payoffs,
+}
+
+impl<'a> RuleSet<'a> {
+    /// The search of the first `days` scored days.
+    pub fn new(subject: &'a Subject<'a>, matched: Matched, days: usize, by: By) -> Self {
+        let (tape, tests) = (subject.tape.slice(0..days), &subject.setup.tests);
+        let mut returns = returns_sample(&tape, tests);
+        if subject.is_slot {
+            returns = returns.in_blocks(Blocks::fortnights(&tape.dates()));
+        }
+        let (ranking, payoffs) =
+            (Ranking::new(subject, &matched, 0..days, by), Payoffs::new(&tape.winners(), tests.odds));
+        let uncontrolled = subject.setup.has_controls().then(|| returns_sample(&tape.with_first_controls(0), tests));
+        Self { subject, tape, matched, ranking, returns, uncontrolled, payoffs }
+    }
+
+    pub fn rule(&self, entry: &Entry) -> &Rule {
+        &self.matched.rules[self.ranking.candidate(entry).rule]
+    }
+
+    pub fn days(&self, entry: &Entry) -> &Bits {
+        &self.ranking.candidate(entry).days
+    }
+}
+
+/// Where a row came from.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub rule_set: usize,
+    pub entry: Entry,
+    /// Its number among the tests of all the rule sets.
+    test: usize,
+}
+
+pub struct Leaderboard {
+    /// The test of the values that are ranked on.
+    pub test: Resampled,
+    /// Best first.
+    pub rows: Vec<Row>,
+    pub places: Vec<Place>,
+    pub own_p: Option<OwnP>,
+    /// For a journal.
+    pub best: Option<BestScores>,
+}
+
+/// One step-down over the candidates of every rule set, on the values that `sample` picks.
+fn test<'a>(rule_sets: &'a [RuleSet], sample: fn(&'a RuleSet) -> &'a Sample, shuffles: Shuffles) -> Result<Resampled> {
+    let first = &rule_sets[0];
+    if !first.subject.is_slot {
+        return resample(sample(first), &first.ranking.candidates.signals(), shuffles, first.subject.progress);
+    }
+    let signals = |rule_set: &'a RuleSet| {
+        rule_set.ranking.candidates.signals().into_iter().map(move |signal| (sample(rule_set), signal))
+    };
+    let signals: Vec<(&Sample, Signal)> = rule_sets.iter().flat_map(signals).collect();
+    let sums = |at: usize| {
+        let (sample, signal) = signals[at];
+        (sample.blocks.first_fortnight.unwrap_or(0), sample.sums(signal).iter().map(|block| block.c as f32).collect())
+    };
+    flip(in_parallel(&signals, |(sample, signal)| sample.contrast(*signal)), sums, shuffles, first.subject.progress)
+}
+
+impl Leaderboard {
+    pub fn new(rule_sets: &[RuleSet], by: By) -> Result<Self> {
+        let (subject, days) = (rule_sets[0].subject, rule_sets[0].tape.len());
+        let (tests, mut places, mut before) = (&subject.setup.tests, Vec::new(), 0);
+        for (number, RuleSet { ranking, .. }) in rule_sets.iter().enumerate() {
+            places.extend(ranking.entries.iter().map(|&entry| Place {
+                rule_set: number,
+                entry,
+                test: before + ranking.candidate(&entry).test,
+            }));
+            before += ranking.candidates.tests.len();
+        }
+        if places.is_empty() {
+            return Err(bad_data!(
+                "no rule has ten trades in these {days} days, or none that the controls leave unexplained, so the universe is empty. Search a longer history, or rules that fire more often"
+            ));
+        }
+        // A journal keeps the far tail of the best score, for later studies to be judged against.
+        let shuffles =
+            tests.shuffles.for_purpose(if subject.wanted.journal { Purpose::EachP } else { Purpose::Search });
+        let ranked = test(rule_sets, |rule_set| &rule_set.ranking.sample, shuffles)?;
+        places.sort_by(|a, b| ranked.contrasts[b.test].score().total_cmp(&ranked.contrasts[a.test].score()));
+        let of_returns = |shuffles| test(rule_sets, |rule_set| &rule_set.returns, shuffles);
+        let second_test = (by == By::Informedness).then(|| of_returns(shuffles)).transpose()?;
+        let by_returns = second_test.as_ref().unwrap_or(&ranked);
+        let refined = subject
+            .wanted
+            .in_list
+            .then(|| by_returns.refined(shuffles, tests.most_shuffles, of_returns))
+            .transpose()?;
+        let pasts: Vec<_> = rule_sets.iter().map(|rule_set| past_of(&rule_set.tape)).collect();
+        let fitted = try_in_parallel(rule_sets.iter().zip(&pasts), |(rule_set, past)| {
+            FittedOutlook::new(past, &rule_set.tape, subject.setup)
+        })?;
+        let row = |&Place { rule_set, entry, test }: &Place| {
+            subject.progress.check()?;
+            let fitted = fitted[rule_set].as_ref();
+            let (rule_set, Entry { side, contrast, .. }) = (&rule_sets[rule_set], entry);
+            let (days, is_returns) = (rule_set.days(&entry), by != By::Informedness);
+            let ledger = subject.trade(&rule_set.tape, side, days, Keep::Totals)?;
+            let t = if is_returns { contrast.t } else { rule_set.returns.contrast(Signal::long(days)).on(side).t };
+            Ok(Row {
+                rule: rule_set.rule(&entry).to_string(),
+                side,
+                hold: rule_set.tape.moves.hold.to_string(),
+                score: contrast.score(),
+                history: History::default(),
+                t: contrast.t,
+                p: ranked.p[test],
+                p_adjusted: ranked.p_adjusted[test],
+                effect: contrast
+                    .significance(None, if is_returns { contrast.weight } else { rule_set.payoffs.moves as f64 }),
+                without_controls: (rule_set.uncontrolled.as_ref())
+                    .map(|sample| sample.contrast(Signal::long(days)).on(side).of_returns(None)),
+                bookmaker: rule_set.payoffs.settle(days.ones().map(|day| (day, side))),
+                break_even_bp: ledger.break_even_bp(),
+                grounds: Grounds { trades: ledger.totals.trades, t, net: ledger.net },
+                costs: ledger.totals.costs,
+                p_returns: by_returns.p_adjusted[test],
+                p_refined: refined.as_ref().map(|(refined, _)| refined.p_adjusted[test]),
+                strength: Strength::of(by_returns, test),
+                outlook: fitted.and_then(|fitted| fitted.of_rules(&[rule_set.rule(&entry)], &[(side, days)])),
+                like: None,
+            })
+        };
+        let rows = try_in_parallel(&places, row)?;
+        let finest = refined.as_ref().map_or(by_returns, |(refined, _)| refined);
+        let best = if subject.wanted.journal { BestScores::of(finest) } else { None };
+        let own_p = refined.map(|(refined, permutations)| OwnP {
+            p: refined.p_adjusted.into_iter().fold(1.0, f64::min),
+            permutations,
+        });
+        let mut leaderboard = Self { test: ranked, rows, places, own_p, best };
+        if by == By::Outlook {
+            leaderboard.sort_by_outlook()?;
+        }
+        (0..rule_sets.len()).for_each(|number| leaderboard.mark_copies(&rule_sets[number], number));
+        Ok(leaderboard)
+    }
+
+    fn sort_by_outlook(&mut self) -> Result<()> {
+        let yearly_net = |row: &Row| row.outlook?.yearly_net;
+        if self.rows.iter().all(|row| yearly_net(row).is_none()) {
+            return Err(bad_data!(
+                "no rule has an outlook to be ranked by. That takes five years of daily prices, rules without conditions, and no stop or target. Leave --by out"
+            ));
+        }
+        let mut placed: Vec<(Row, Place)> = self.rows.drain(..).zip(self.places.drain(..)).collect();
+        placed.sort_by_key(|(row, _)| std::cmp::Reverse(yearly_net(row)));
+        (self.rows, self.places) = placed.into_iter().unzip();
+        Ok(())
+    }
+
+    /// The rows of one rule set, best first.
+    fn rows_of(&self, rule_set: usize) -> Vec<usize> {
+        (0..self.rows.len()).filter(|&row| self.places[row].rule_set == rule_set).collect()
+    }
+
+    fn mark_copies(&mut self, rule_set: &RuleSet, number: usize) {
+        let rows = self.rows_of(number);
+        let sided: Vec<_> =
+            rows.iter().map(|&row| (rule_set.days(&self.places[row].entry), self.rows[row].side)).collect();
+        for (&row, leader) in rows.iter().zip(near_copies(&sided)) {
+            self.rows[row].like = leader.map(|leader| self.rows[rows[leader]].rule.clone());
+        }
+    }
+
+    /// The best rows that copy no better one, so that one effect's copies cannot crowd out the next effect.
+    pub fn leading_rows(&self, most: usize) -> Vec<usize> {
+        (0..self.rows.len())
+            .filter(|&row| self.rows[row].like.is_none())
+            .take(most.min(crate::resample::MAX_LEADERS))
+            .collect()
+    }
+
+    pub fn leader(&self, row: usize) -> Leader {
+        let leader = &self.rows[row];
+        let copies = self.rows.iter().filter(|row| row.like.as_ref() == Some(&leader.rule) && row.hold == leader.hold);
+        let name = |copy: &Row| {
+            if copy.side == leader.side { copy.rule.clone() } else { format!("{} {}", copy.side, copy.rule) }
+        };
+        Leader { row: leader.clone(), copies: copies.clone().count(), examples: copies.take(2).map(name).collect() }
+    }
+
+    /// Scores the latest days and the periods of the rows that are wanted.
+    pub fn add_histories(&mut self, rule_sets: &[RuleSet], is_wanted: impl Fn(usize) -> bool) -> Result<()> {
+        for (number, rule_set) in rule_sets.iter().enumerate() {
+            let rows: Vec<usize> = self.rows_of(number).into_iter().filter(|&row| is_wanted(row)).collect();
+            // Their calls take a byte a day, so only so many are in hand at once.
+            for rows in rows.chunks(1_000) {
+                let sides = |&row: &usize| sides_on(self.rows[row].side, rule_set.days(&self.places[row].entry));
+                let sides: Vec<_> = rows.iter().map(sides).collect();
+                let backtests: Vec<Backtest> = sides
+                    .iter()
+                    .map(|sides| Backtest::of_run(Calls::new(&rule_set.tape, sides), rule_set.subject.setup))
+                    .collect();
+                for (&row, history) in rows.iter().zip(histories(&backtests, rule_set.subject.progress)?) {
+                    self.rows[row].history = history;
+                }
+            }
+        }
+        Ok(())
+    }
+}

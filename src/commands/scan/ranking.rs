@@ -1,0 +1,87 @@
+//! The one place where rules are ranked and picked.
+
+use super::matched::Matched;
+use crate::{
+    Result,
+    assess::returns_sample,
+    commands::subject::Subject,
+    market::Side,
+    resample::{Candidate, Candidates, Purpose, Resampled, resample},
+    score::{
+        blocks::Blocks,
+        bookmaker::Payoffs,
+        significance::{Contrast, Sample, Signal},
+    },
+    settings::{Against, By},
+    threads::in_parallel,
+};
+use std::ops::Range;
+
+/// A candidate on the side that makes its t positive.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub candidate: usize,
+    pub side: Side,
+    pub contrast: Contrast,
+}
+
+/// A rule of the universe, by its number, and the side to trade it on.
+#[derive(Clone, Copy)]
+pub struct Picked {
+    pub rule: usize,
+    pub side: Side,
+}
+
+/// The rules that have enough trades on a stretch of days, ranked on those days alone.
+pub struct Ranking {
+    pub candidates: Candidates,
+    /// The values that are ranked on.
+    pub sample: Sample,
+    /// Best first.
+    pub entries: Vec<Entry>,
+}
+
+impl Ranking {
+    pub fn new(subject: &Subject, matched: &Matched, days: Range<usize>, by: By) -> Self {
+        let (tape, tests) = (subject.tape.slice(days.clone()), &subject.setup.tests);
+        let mut sample = match by {
+            By::Returns | By::Outlook => returns_sample(&tape, tests),
+            By::Informedness => Sample::new(&Payoffs::new(&tape.winners(), tests.odds).each_day),
+        };
+        if subject.is_slot {
+            sample = sample.in_blocks(Blocks::fortnights(&tape.dates()));
+        }
+        let candidates = Candidates::new(subject.tape, &matched.days, days, tests.against == Against::Days);
+        let entry = |(number, candidate): (usize, &Candidate)| {
+            let long = sample.contrast(Signal::long(&candidate.days));
+            let side = if long.t < 0.0 { Side::Short } else { Side::Long };
+            Entry { candidate: number, side, contrast: long.on(side) }
+        };
+        let mut entries: Vec<Entry> = in_parallel(candidates.list.iter().enumerate(), entry);
+        // A rule and its opposite share a test, so they tie exactly. The one that is in the market less comes first.
+        let strengths: Vec<f64> = candidates.tests.iter().map(|&first| entries[first].contrast.score()).collect();
+        let strength = |entry: &Entry| strengths[candidates.list[entry.candidate].test];
+        let days_held = |entry: &Entry| candidates.list[entry.candidate].days.count();
+        // A rule that the controls explain entirely has nothing left to test.
+        entries.retain(|entry| entry.contrast.effect().is_some());
+        entries.sort_by(|a, b| strength(b).total_cmp(&strength(a)).then_with(|| days_held(a).cmp(&days_held(b))));
+        Self { candidates, sample, entries }
+    }
+
+    pub fn candidate(&self, entry: &Entry) -> &Candidate {
+        &self.candidates.list[entry.candidate]
+    }
+
+    /// The best `count` rules or, with no count, those that survive the test. It is run unless `done` has it.
+    pub fn picks(&self, count: Option<usize>, done: Option<&Resampled>, subject: &Subject) -> Result<Vec<Picked>> {
+        let shuffles = subject.setup.tests.shuffles.for_purpose(Purpose::Survivors);
+        let test = || resample(&self.sample, &self.candidates.signals(), shuffles, subject.progress);
+        let fresh = (count.is_none() && done.is_none()).then(test).transpose()?;
+        let test = if count.is_none() { done.or(fresh.as_ref()) } else { None };
+        let survives = |entry: &&Entry| {
+            test.is_none_or(|test| test.p_adjusted[self.candidate(entry).test] <= subject.setup.tests.alpha)
+        };
+        let picked = self.entries.iter().filter(survives).take(count.unwrap_or(usize::MAX));
+        Ok(picked.map(|entry| Picked { rule: self.candidate(entry).rule, side: entry.side }).collect())
+    }
+}

@@ -1,0 +1,44 @@
+//! A table of any number of symbols.
+
+use super::{draft::TableDraft, grid::Tabulation, pooled::Panel};
+use crate::{
+    Result,
+    assess::Judging,
+    commands::{
+        subject::Subject,
+        task::{Maker, Task},
+    },
+    load::Fingerprint,
+    result::{ListSummary, Pooled, Study, TableResult},
+    rule::Rule,
+    settings::Settings,
+};
+
+impl Task for Tabulation {
+    type Draft = TableDraft;
+    type Totals = Panel;
+
+    fn new(settings: &Settings, _own: Option<&str>, _sources: &mut Vec<Fingerprint>) -> Result<Self> {
+        Self::from_settings(settings)
+    }
+
+    fn rules(&self) -> Result<Vec<Rule>> {
+        Ok([&self.rows[..], &self.columns].concat())
+    }
+
+    fn evaluate(&self, subject: &Subject, _maker: Option<&dyn Maker>) -> Result<TableDraft> {
+        match self.slots {
+            Some(length) => subject.with_slots(length, |holds| TableDraft::new(self, subject, holds)),
+            None => TableDraft::new(self, subject, std::slice::from_ref(subject)),
+        }
+    }
+
+    fn gather(panel: &mut Panel, draft: &mut TableDraft) -> Result<()> {
+        panel.join(std::mem::take(&mut draft.share))
+    }
+
+    fn summarise(&self, panel: Panel, study: &mut Study<TableResult>, judging: Judging) -> Result<ListSummary> {
+        study.pooled = panel.tested(judging)?.map(Pooled::Table);
+        Ok(ListSummary::default())
+    }
+}

@@ -1,0 +1,132 @@
+//! The calls for days whose prices have not printed. Some are certain, and the rest hang on a condition.
+
+use crate::{
+    Result,
+    bits::Bits,
+    book::{CalledLeg, CalledSymbol, Caller, LoadedLeg},
+    calendar::Calendar,
+    engine::{Periods, Record, Tape},
+    market::Side,
+    rule::{Condition, Conditions, Figure, Matcher, Rule},
+    strategy::Plan,
+};
+use chrono::Datelike;
+
+/// Prices that have not printed answer no condition.
+struct NotYet;
+
+impl Conditions for NotYet {
+    fn answers(&self, _: &Condition) -> Result<Vec<(usize, bool)>> {
+        Ok(vec![])
+    }
+}
+
+/// The calendar's days on which a side is held, or may be.
+struct Intent {
+    side: Side,
+    days: Bits,
+    condition: Option<String>,
+}
+
+/// Replaces the calls that were made on projected prices. Those with a condition join the leg as symbols of their own.
+pub fn settle_coming_calls(leg: &mut CalledLeg) -> Result<()> {
+    let mut conditional = Vec::new();
+    for symbol in &mut leg.symbols {
+        let tape = &symbol.scored.tape;
+        let first = first_undecided(tape, leg.loaded);
+        if first == tape.len() {
+            continue;
+        }
+        symbol.record.sides[first..].fill(None);
+        for Intent { side, days, condition } in intents(leg.loaded, symbol.name, tape.calendar())? {
+            let called: Vec<usize> = tape.select(&days).ones().filter(|&day| day >= first).collect();
+            if condition.is_none() {
+                called.iter().for_each(|&day| symbol.record.sides[day] = Some(side));
+            } else if !called.is_empty() {
+                let mut record = Record::of_sides(vec![None; tape.len()]);
+                called.iter().for_each(|&day| record.sides[day] = Some(side));
+                if let Caller::Rank(rank) = leg.loaded.caller {
+                    record.sizes = vec![rank.size_of(side); tape.len()];
+                }
+                conditional.push(CalledSymbol {
+                    name: symbol.name,
+                    scored: symbol.scored.clone(),
+                    roll: symbol.roll,
+                    record,
+                    picks: None,
+                    condition,
+                });
+            }
+        }
+    }
+    leg.symbols.extend(conditional);
+    Ok(())
+}
+
+/// The first scored day whose call may depend on a price that has not printed.
+fn first_undecided(tape: &Tape, leg: &LoadedLeg) -> usize {
+    let scored = tape.scored();
+    let entered = scored.partition_point(|found| !tape.is_to_come(found));
+    let first = if goes_by_its_own_closes(leg) && entered > 0 { entered.max(tape.first_unsettled()) } else { entered };
+    match (&leg.caller, scored[..first].last()) {
+        // A ranking holds to the end of its month.
+        (Caller::Rank(rank), Some(last)) if leg.setup.given.is_none() => {
+            let periods = Periods(rank.by);
+            scored.partition_point(|found| periods.number(found.date) <= periods.number(last.date))
+        }
+        // These plan a whole year at its start.
+        (Caller::Pick(_), Some(last)) => scored.partition_point(|found| found.date.year() <= last.date.year()),
+        (Caller::Run(run), Some(last)) if matches!(run.plan, Some(Plan::Outlook)) && leg.setup.given.is_none() => {
+            scored.partition_point(|found| found.date.year() <= last.date.year())
+        }
+        _ => first,
+    }
+}
+
+/// Whether its next call is settled by the last close, and by nothing that prints later or in another file.
+fn goes_by_its_own_closes(leg: &LoadedLeg) -> bool {
+    let rules = if let Caller::Run(run) = &leg.caller { run.rules() } else { vec![] };
+    let mut figures =
+        rules.iter().flat_map(|rule| rule.conditions()).flat_map(|condition| [&condition.left, &condition.right]);
+    leg.setup.given.is_none() && !figures.any(|figure| matches!(figure, Figure::Series(_) | Figure::Move(..)))
+}
+
+fn intents(leg: &LoadedLeg, symbol: &str, calendar: &Calendar) -> Result<Vec<Intent>> {
+    let (plan, mut matcher, mut intents) = (leg.plan(symbol)?, Matcher::new(calendar).with_prices(&NotYet), Vec::new());
+    for side in [Side::Long, Side::Short] {
+        let (mut rule, mut doubt, mut listed) = (Rule::Always, None, Bits::empty(calendar.days.len()).complement());
+        match &plan {
+            Some(Plan::Rules { long, short }) => {
+                let (own, other) = if side == Side::Long { (long, short) } else { (short, long) };
+                let Some(own) = own.clone() else { continue };
+                rule = other.iter().fold(own, |own, other| Rule::And(vec![own, Rule::Not(other.clone().into())]));
+            }
+            Some(Plan::React(react)) if react.side == side => {
+                rule = Rule::And(vec![react.on.clone(), Rule::Offset(react.after.clone().into(), vec![(1, 1)])]);
+                let moved = serde_json::json!(react.moved);
+                doubt = Some(format!("if the day before moved {}", moved.as_str().unwrap_or_default()));
+            }
+            Some(Plan::React(_)) => continue,
+            Some(Plan::Calls(calls)) if calls.values().all(|call| call.gives_side) => {
+                let is_called =
+                    |day: usize| calls.get(&calendar.days[day].date()).is_some_and(|call| call.side == Some(side));
+                listed = Bits::from_fn(calendar.days.len(), is_called);
+            }
+            _ if matches!(leg.caller, Caller::Rank(rank) if rank.places(side) == 0) => continue,
+            _ => doubt = Some(format!("if {} is then {side}", leg.name)),
+        }
+        if let Some(given) = &leg.setup.given {
+            rule = Rule::And(vec![rule, given.clone()]);
+        }
+        let certain = matcher.days(&rule)?;
+        if !rule.conditions().is_empty() {
+            let days = matcher.possible_days(&rule)?.and(&certain.complement()).and(&listed);
+            let condition = doubt
+                .iter()
+                .fold(format!("if {}", rule.control().unwrap_or(rule)), |own, doubt| format!("{own}, and {doubt}"));
+            intents.push(Intent { side, days, condition: Some(condition) });
+        }
+        intents.push(Intent { side, days: certain.and(&listed), condition: doubt });
+    }
+    Ok(intents)
+}

@@ -1,0 +1,89 @@
+//! Prices and lists of events that are too old to send orders by.
+
+use super::listing::Listing;
+use crate::{
+    Result,
+    book::{Holder, LoadedLeg},
+    calendar::Calendar,
+    engine::{AccountTerms, Sizing},
+    market::Series,
+    result::OrderRow,
+    rule::Rule,
+    warning::{Examples, Warning},
+};
+use chrono::{NaiveDate, TimeDelta};
+use std::{collections::BTreeSet, ops::RangeInclusive};
+
+/// Refuses coming days on which an event could lie that its list does not have.
+pub fn check_events(leg: &LoadedLeg, period: &RangeInclusive<NaiveDate>) -> Result<()> {
+    let (from, to) = (*period.start(), *period.end());
+    let rules = leg.caller.rules()?;
+    let names: BTreeSet<&str> =
+        rules.iter().chain(&leg.setup.given).flat_map(Rule::terms).filter_map(Rule::event).collect();
+    let instruments = leg.symbols.iter().map(|symbol| &symbol.loaded.instrument);
+    for instrument in instruments.filter(|instrument| !names.is_empty() && instrument.listing().is_projected(to)) {
+        let calendar = Calendar::of(instrument, &leg.setup.schedule);
+        for name in &names {
+            let events = calendar.event_days(name)?;
+            events.check_covers(name, from, to)?;
+            let (None, Some(extent)) = (&events.covers, events.extent()) else { continue };
+            let last = *extent.end();
+            let sound_until = match events.gaps().min() {
+                Some(shortest) => last + shortest - TimeDelta::days(1),
+                None if last < from => last,
+                None => to,
+            };
+            if sound_until < to {
+                return Err(bad_data!(
+                    "the list of `{name}` events ends on {last}, so one may lie unlisted before {to}. Add the coming dates, or give --to {sound_until}"
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Takes out the quantities that would come from a stale price. If the sizes themselves hang on it, the book is refused.
+pub fn check_prices(
+    listing: &Listing,
+    account: &AccountTerms,
+    is_aligned: bool,
+    period: &RangeInclusive<NaiveDate>,
+    orders: &mut [OrderRow],
+) -> Result<Option<Warning>> {
+    let in_period = orders.iter().map(|order| order.date).filter(|date| period.contains(date));
+    let first_order = if is_aligned { *period.start() } else { in_period.min().unwrap_or(*period.start()) };
+    let mut stale = BTreeSet::new();
+    for (number, Holder { leg, symbol }) in listing.rows.holders.iter().enumerate() {
+        let instrument = &symbol.scored.loaded.instrument;
+        let Some(last) = instrument.listing().projected_after.filter(|last| *last != NaiveDate::MIN) else { continue };
+        // The last close before the period is as fresh as a price can be, however far off the first order is.
+        let is_behind = instrument.dates().iter().any(|date| last < *date && date < period.start());
+        if !is_behind || (first_order - last).num_days() <= Series::PRICE_DAYS {
+            continue;
+        }
+        let terms = &leg.loaded.setup.terms;
+        let needs = [
+            (is_aligned, "--account"),
+            (account.max_leverage.is_some(), "`max_leverage`"),
+            (account.compounds, "`compound`"),
+            (account.volatility_target.is_some(), "`volatility_target`"),
+            (matches!(terms.sizing, Sizing::Risk(_)), "`risk`"),
+            (terms.lot.is_some() && !matches!(terms.sizing, Sizing::Units(_)), "`lot`"),
+        ];
+        if let Some((_, key)) = needs.into_iter().find(|(is_used, _)| *is_used) {
+            let cause = bad_data!(
+                "the prices of {} end on {last}, over ten days before the orders of {first_order}, and {key} needs fresh ones. Bring them up to date",
+                symbol.name
+            );
+            return Err(cause.at(&leg.loaded.place));
+        }
+        for order in orders.iter_mut().filter(|order| order.broker.holder == number && order.date > last) {
+            if !matches!(terms.sizing, Sizing::Units(_)) {
+                order.quantity = None;
+            }
+        }
+        stale.insert(format!("{} on {last}", symbol.name));
+    }
+    Ok(Examples::of(stale, 3).map(Warning::StalePrices))
+}

@@ -1,9 +1,0 @@
-//! A command over any number of symbols, here or on other machines.
-
-mod each;
-mod job;
-mod store;
-
-pub use each::{Batched, Context, study};
-pub use job::{Remote, work};
-pub use store::SavedProgress;
