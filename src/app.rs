@@ -64,7 +64,7 @@ fn study(request: &Request, context: Context) -> Result<(Performed, SavedProgres
 
 /// Reads the prices, and exports them if that was asked for.
 pub fn inspect(request: &Request, progress: &Progress) -> Result<Study<Inspected>> {
-    let path = request.settings.get(&keys::EXPORT)?;
+    let path = request.settings.get(&keys::EXPORT);
     let mut export = path.map(|path| Export::new(Path::new(&path), &request.files())).transpose()?;
     let study = inspect::inspect(request, progress, |symbol, instrument| {
         export.as_mut().map_or(Ok(()), |export| export.add(symbol, instrument))
@@ -80,9 +80,9 @@ pub fn inspect(request: &Request, progress: &Progress) -> Result<Study<Inspected
 /// The orders, with any doubts. They go to a calendar file too, if that was asked for.
 pub fn orders(request: &Request, progress: &Progress) -> Result<(Sheet, Vec<String>)> {
     let listed = request.on_threads(0, || live::orders(request, progress))?;
-    let is_basket = request.settings.get(&keys::FORMAT)? == Format::Ibkr;
+    let is_basket = request.settings.get(&keys::FORMAT) == Format::Ibkr;
     let sheet = if is_basket { report::basket(&listed)? } else { report::orders_sheet(&listed.orders) };
-    if let Some(path) = request.settings.get(&keys::ICS)? {
+    if let Some(path) = request.settings.get(&keys::ICS) {
         report::write_calendar(Path::new(&path), &report::calendar(&listed, chrono::Utc::now()))?;
     }
     Ok((sheet, listed.warnings))

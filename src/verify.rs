@@ -90,7 +90,7 @@ fn run_again(made: &Provenance, threads: Option<usize>, progress: &Progress) -> 
     }
     let failed = |cause| Error::io("write", &std::env::temp_dir(), cause);
     let copy = tempfile::NamedTempFile::new().map_err(failed)?;
-    if let Some(journal) = Request::new(made.command, &inputs, &flags)?.settings.get(&keys::JOURNAL)? {
+    if let Some(journal) = Request::new(made.command, &inputs, &flags)?.settings.get(&keys::JOURNAL) {
         let looks = Journal::as_it_stood(Path::new(&journal), made.earlier_looks.unwrap_or(usize::MAX))?;
         std::fs::write(copy.path(), looks).map_err(failed)?;
         flags = flags.with(keys::JOURNAL.name, copy.path().display())?;

@@ -28,23 +28,23 @@ pub struct Calling {
 impl Calling {
     /// `own` names a strategy in the user's code.
     pub fn new(settings: &Settings, own: Option<&str>, sources: &mut Vec<Fingerprint>) -> Result<Self> {
-        let (long, short) = (settings.get(&keys::LONG)?, settings.get(&keys::SHORT)?);
+        let (long, short) = (settings.get(&keys::LONG), settings.get(&keys::SHORT));
         let given = settings.first_given(&[&keys::LONG, &keys::SHORT, &keys::STRATEGY, &keys::CALLS]);
         let (name, plan) = if let Some(name) = own {
             if let Some(flag) = given {
                 return Err(bad_usage!("--{flag} cannot be used with a strategy of your own. Leave it out"));
             }
             (name.to_owned(), None)
-        } else if let Some(name) = settings.get(&keys::STRATEGY)? {
+        } else if let Some(name) = settings.get(&keys::STRATEGY) {
             strategy::resolve(&name, sources).map(|(name, plan)| (name, Some(plan)))?
-        } else if let Some(path) = settings.get(&keys::CALLS)? {
+        } else if let Some(path) = settings.get(&keys::CALLS) {
             (format!("calls from {path}"), None)
         } else if given.is_some() {
             (strategy::notation(&long, &short), Some(Plan::Rules { long, short }))
         } else {
             return Err(bad_usage!("say what to trade: --long RULE, --short RULE, --strategy NAME or --calls FILE"));
         };
-        let sees_last_close = settings.has(&keys::SAME_CLOSE) || !hold(settings)?.starts_the_day_before();
+        let sees_last_close = settings.has(&keys::SAME_CLOSE) || !hold(settings).starts_the_day_before();
         if plan.as_ref().is_some_and(Plan::needs_previous_close) && !sees_last_close {
             return Err(bad_usage!(
                 "{name} reacts to the very close at which it would trade, which is not known until that trade is done. \
@@ -52,7 +52,7 @@ impl Calling {
             ));
         }
         let mut calling = Self { name, plan, calls: None };
-        if let Some(path) = settings.get(&keys::CALLS)? {
+        if let Some(path) = settings.get(&keys::CALLS) {
             let (calls, source) = beside_prices(settings, |options| read_calls(&settings.file(&path), options))?;
             sources.push(source);
             calling.calls = Some(calls.into());

@@ -116,7 +116,7 @@ impl BookFile {
 
     /// The money of the account: the book's own `currency`, or else the one that its unconverted legs share.
     pub fn currency(&self) -> Result<Option<String>> {
-        if let Some(own) = self.settings.get(&keys::CURRENCY)? {
+        if let Some(own) = self.settings.get(&keys::CURRENCY) {
             return Ok(Some(own));
         }
         let mut codes = BTreeSet::new();

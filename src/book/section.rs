@@ -111,7 +111,7 @@ impl<'a> Section<'a> {
             }
             let alone = Table::from_iter([(key.clone(), value.clone())]);
             settings_of(&alone, self.folder())
-                .and_then(|settings| settings.check(Command::Run))
+                .and_then(|settings| settings.check_names(Command::Run))
                 .map_err(|cause| cause.at(self.place(key)))?;
         }
         settings_of(&self.table, self.folder())

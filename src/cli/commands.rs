@@ -47,7 +47,7 @@ pub fn dispatch(matches: &ArgMatches, progress: &Progress, cluster: Option<Clust
         Command::Orders => orders(&request, progress),
         Command::Report => redraw(paths[0], &request, progress),
         Command::Verify => {
-            let (threads, quiet) = (settings.get(&keys::THREADS)?, settings.has(&keys::QUIET));
+            let (threads, quiet) = (settings.get(&keys::THREADS), settings.has(&keys::QUIET));
             let agreed = console::with_progress(progress, quiet, || verify(paths[0], threads, progress))?;
             console::print(format!("{agreed}\n").as_bytes()).map(|()| DONE)
         }
@@ -80,15 +80,15 @@ fn usual_folder(request: &Request) -> PathBuf {
 fn study(request: &Request, progress: &Progress, cluster: Option<Cluster>) -> Result<u8> {
     let settings = &request.settings;
     let (quiet, json) = (settings.has(&keys::QUIET), settings.has(&keys::JSON));
-    let format = settings.get(&keys::FORMAT)?;
-    let remote = match (settings.get(&keys::SCHEDULER)?, cluster) {
+    let format = settings.get(&keys::FORMAT);
+    let remote = match (settings.get(&keys::SCHEDULER), cluster) {
         (Some(address), Some(cluster)) => Some(Remote { send: cluster.send, width: (cluster.connect)(&address)? }),
         (Some(_), None) => Err(bad_usage!(
             "--scheduler needs the command that the Python package installs. In the source folder: pip install './python[dask]'"
         ))?,
         (None, _) => None,
     };
-    let folder = settings.get(&keys::OUT)?.map_or_else(|| usual_folder(request), PathBuf::from);
+    let folder = settings.get(&keys::OUT).map_or_else(|| usual_folder(request), PathBuf::from);
     let context = Context { remote, folder: Some(&folder), outlives_progress: false, ..Context::new(progress) };
     let Performed { study, reused } = console::with_progress(progress, quiet, || app::perform(request, context))?;
     let mut output = match json {
@@ -131,7 +131,7 @@ fn orders(request: &Request, progress: &Progress) -> Result<u8> {
 fn redraw(path: &Path, request: &Request, progress: &Progress) -> Result<u8> {
     let path = if path.is_dir() { path.join(RESULT) } else { path.to_owned() };
     let (study, quiet) = (AnyStudy::open(&path.display().to_string())?, request.settings.has(&keys::QUIET));
-    let folder = match (request.settings.get(&keys::OUT)?, path.parent()) {
+    let folder = match (request.settings.get(&keys::OUT), path.parent()) {
         (Some(out), _) => PathBuf::from(out),
         (None, Some(beside)) if report::holds_report(beside) && path.ends_with(RESULT) => Path::new(".").join(beside),
         (None, _) => usual_folder(request),

@@ -12,9 +12,9 @@ use chrono::{Days, NaiveDate};
 /// The matching dates, and a warning if one is due. The period runs a year from today unless set.
 pub fn dates(rule: &str, settings: &Settings) -> Result<(Vec<NaiveDate>, Option<Warning>)> {
     let rule: Rule = rule.parse()?;
-    let (from, to) = coming_period(settings, Days::new(365))?;
+    let (from, to) = coming_period(settings, Days::new(365));
     let mut schedule = settings::schedule(settings, &mut vec![])?;
-    match settings.get(&keys::SYMBOLS)? {
+    match settings.get(&keys::SYMBOLS) {
         Some(list) if list.contains([',', '@']) => {
             return Err(bad_usage!("dates lists the events of one symbol. Give --symbols one name"));
         }

@@ -48,9 +48,9 @@ impl Symbols {
                 Err(error) => failed.push(Failure::new(input.stem(), &error)),
             }
         }
-        let mut options = read_options(&request.settings)?;
+        let mut options = read_options(&request.settings);
         for (symbol, settings) in &request.by_symbol {
-            let choice = exchange_choice(settings).map_err(|cause| cause.at(format!("[symbol.{symbol}]")))?;
+            let choice = exchange_choice(settings);
             options.exchange_by_symbol.insert(symbol.clone(), choice);
         }
         let tables = join_daily_files(tables, &options);
@@ -65,7 +65,7 @@ impl Symbols {
             assembled_from: sources.clone(),
             sources,
         };
-        if let Some(list) = request.settings.get(&keys::SYMBOLS)? {
+        if let Some(list) = request.settings.get(&keys::SYMBOLS) {
             symbols.choose(&list)?;
         }
         Ok(symbols)

@@ -1,8 +1,8 @@
 //! A setting's name, type and default, declared together.
 
-use crate::{Error, Result, words::excerpt};
+use crate::{Error, words::excerpt};
 use serde::{Deserialize, Serialize};
-use std::ops::Deref;
+use std::{any::Any, ops::Deref, panic::RefUnwindSafe, sync::Arc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -76,6 +76,13 @@ pub enum Refusal {
 
 pub type Read<T> = std::result::Result<T, Refusal>;
 
+/// A setting's value, of the type that its key declares.
+pub type Typed = Arc<dyn AnyValue>;
+
+pub trait AnyValue: Any + Send + Sync + RefUnwindSafe {}
+
+impl<T: Any + Send + Sync + RefUnwindSafe> AnyValue for T {}
+
 /// A setting that is off unless given.
 pub struct Switch {
     pub about: About,
@@ -122,20 +129,18 @@ impl<T> Form<T> for Repeated {
     }
 }
 
-impl<T, F: Form<T>> Key<T, F> {
-    /// The value of the texts that were `given`, or else of the default.
-    pub fn read(&self, given: &[String]) -> Result<F::Value> {
-        let default = if given.is_empty() { self.about.default } else { None };
-        let texts = given.iter().map(String::as_str).chain(default);
-        let read = |text| (self.reader)(text).map_err(|refusal| self.about.refuse(text, refusal));
-        texts.map(read).collect::<Result<_>>().map(F::gather)
+impl<T: Clone + 'static, F: Form<T>> Key<T, F> {
+    /// The values that were `given`, or else the default.
+    pub fn value<'a>(&self, given: impl ExactSizeIterator<Item = &'a Typed>) -> F::Value {
+        let default = self.about.default.filter(|_| given.len() == 0).and_then(|text| (self.reader)(text).ok());
+        let of_its_type = |value: &Typed| (&**value as &dyn Any).downcast_ref::<T>().cloned();
+        F::gather(given.filter_map(of_its_type).chain(default).collect())
     }
 }
 
 pub const fn switch(name: &'static str, commands: &'static [Command], help: &'static str) -> Switch {
-    Switch {
-        about: About { name, kind: Kind::Switch, placeholder: "", default: None, commands, help, file_in: |_| None },
-    }
+    let kind = Kind::Switch;
+    Switch { about: About { name, kind, placeholder: "", default: None, commands, help, file_in: |_| None } }
 }
 
 pub const fn takes<T>(
@@ -145,11 +150,8 @@ pub const fn takes<T>(
     reader: fn(&str) -> Read<T>,
     help: &'static str,
 ) -> Key<T> {
-    Key {
-        about: About { kind: Kind::Text, placeholder, ..switch(name, commands, help).about },
-        reader,
-        _form: Optional,
-    }
+    let about = About { kind: Kind::Text, placeholder, ..switch(name, commands, help).about };
+    Key { about, reader, _form: Optional }
 }
 
 impl<T> Key<T> {
@@ -173,6 +175,24 @@ impl<T> Key<T> {
 
     pub const fn repeated(self) -> Key<T, Repeated> {
         Key { about: About { kind: Kind::List, ..self.about }, reader: self.reader, _form: Repeated }
+    }
+}
+
+/// A setting of any type.
+pub trait Setting: Sync + Deref<Target = About> {
+    /// Gives text the setting's own type.
+    fn read(&self, text: &str) -> Read<Typed>;
+}
+
+impl Setting for Switch {
+    fn read(&self, text: &str) -> Read<Typed> {
+        Ok(Arc::new(text.parse::<bool>().map_err(|_| Refusal::Expected("true or false"))?))
+    }
+}
+
+impl<T: AnyValue, F: Sync> Setting for Key<T, F> {
+    fn read(&self, text: &str) -> Read<Typed> {
+        Ok(Arc::new((self.reader)(text)?))
     }
 }
 

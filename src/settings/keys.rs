@@ -4,11 +4,12 @@ use super::{
     key::{
         About,
         Command::{self, Dates, Inspect, Orders, Outlook, Portfolio, Report, Run, Scan, Score, Table, Track, Verify},
-        Defaulted, FileIn, Key, Repeated, Switch, switch, takes,
+        Defaulted, FileIn, Key, Repeated, Setting, Switch, switch, takes,
     },
     readers::*,
 };
 use crate::{
+    calendar::{Exchange, ExchangeChoice},
     engine::{Charge, Hold},
     futures::RollRule,
     load::{CloseHas, FileClock, Mark, SpreadUnit, Stamps},
@@ -50,7 +51,7 @@ pub const OUTPUT: &str = "Output";
 macro_rules! settings {
     ($($heading:tt { $($key:ident: $type:ty = $declaration:expr;)* })*) => {
         $($(pub static $key: $type = $declaration;)*)*
-        static GROUPS: &[(&str, &[&About])] = &[$(($heading, &[$(&$key.about),*])),*];
+        static GROUPS: &[(&str, &[&dyn Setting])] = &[$(($heading, &[$(&$key),*])),*];
     };
 }
 
@@ -119,7 +120,7 @@ settings! {
         BACK_ADJUSTED: Switch = switch("back-adjusted", PRICED, "The prices have true differences and false levels");
         LEVEL: Key<String> = takes("level", "COLUMN|FILE", PRICED, text, "The true levels of a back-adjusted series").names_file(IF_A_TABLE);
         VERSUS: Key<String> = takes("versus", "FILE|SYMBOL", PRICED, text, "Hold the other side of this as well").names_file(IF_A_TABLE);
-        VERSUS_EXCHANGE: Key<String> = takes("versus-exchange", "MIC", TESTED, text, "The exchange whose hours --versus keeps, so that the two closes can be put in order");
+        VERSUS_EXCHANGE: Key<&Exchange> = takes("versus-exchange", "MIC", TESTED, exchange, "The exchange whose hours --versus keeps, so that the two closes can be put in order");
         VERSUS_MONTHS: Key<i32> = takes("versus-months", "N", PRICED, |months| within(months, 1..=120, "from 1 to 120"), "Hold the other side of the contract N months later").whole();
         HEDGE: Key<Decimal, Defaulted> = takes("hedge", "RATIO", PRICED, amount, "How much of the other side goes with each stake or unit").or("1");
     }
@@ -173,10 +174,10 @@ settings! {
         NO_CLIP: Switch = switch("no-clip", TESTED, "Test the most extreme returns as they are");
     }
     "Calendar" {
-        EXCHANGE: Key<String> = takes("exchange", "MIC", &[Run, Scan, Outlook, Table, Orders, Dates, Inspect], text, "Use the schedule of XNYS, CMES, XTSE, XLON, XETR, XPAR, XJPX, XHKG, XSHG, XNSE or XASX, or none; if not given, the one that the dates show");
+        EXCHANGE: Key<ExchangeChoice> = takes("exchange", "MIC", &[Run, Scan, Outlook, Table, Orders, Dates, Inspect], exchange_or_none, "Use the schedule of XNYS, CMES, XTSE, XLON, XETR, XPAR, XJPX, XHKG, XSHG, XNSE or XASX, or none; if not given, the one that the dates show");
         HOLIDAYS: Key<String> = takes("holidays", "FILE", &[Run, Scan, Outlook, Table, Orders, Dates, Inspect], text, "A file of holidays: a date to a line, and perhaps a name").names_file(WHOLE);
         SERIES: Key<NamedFile, Repeated> = takes("series", "NAME=FILE", TESTED, named_file, "A file of dated values for series:NAME; may be repeated").names_file(AFTER_EQUALS).repeated();
-        SERIES_EXCHANGE: Key<(String, String), Repeated> = takes("series-exchange", "NAME=MIC", TESTED, named_exchange, "The exchange at whose close a series is known; may be repeated").repeated();
+        SERIES_EXCHANGE: Key<(String, &Exchange), Repeated> = takes("series-exchange", "NAME=MIC", TESTED, named_exchange, "The exchange at whose close a series is known; may be repeated").repeated();
         EVENTS: Key<NamedFile, Repeated> = takes("events", "NAME=FILE", &[Run, Scan, Table, Orders, Dates], named_file, "A file of dates for event:NAME, perhaps with symbols, ranges and times; may be repeated").names_file(AFTER_EQUALS).repeated();
     }
     "Input" {
@@ -255,6 +256,17 @@ pub fn is_taken_by(setting: &About, command: Command) -> bool {
     setting.commands.contains(&command) || command == Portfolio && overrides_legs(setting)
 }
 
+/// Each setting with the heading of its group.
+pub fn all() -> impl Iterator<Item = (&'static str, &'static About)> {
+    GROUPS.iter().flat_map(|(heading, settings)| settings.iter().map(move |setting| (*heading, &***setting)))
+}
+
+/// The setting that users know by this name, with dashes or underscores.
+pub fn named(name: &str) -> Option<&'static dyn Setting> {
+    let name = name.replace('_', "-");
+    GROUPS.iter().flat_map(|(_, settings)| settings.iter().copied()).find(|setting| setting.name == name)
+}
+
 /// Ways of saying one thing, of which only one may be used.
 pub static ALTERNATIVES: &[&[&[&About]]] = &[
     &[&[&LONG.about, &SHORT.about], &[&STRATEGY.about], &[&CALLS.about]],
@@ -266,13 +278,16 @@ pub static ALTERNATIVES: &[&[&[&About]]] = &[
     &[&[&HOLDOUT.about], &[&WALK_FORWARD.about]],
 ];
 
-/// Each setting with the heading of its group.
-pub fn all() -> impl Iterator<Item = (&'static str, &'static About)> {
-    GROUPS.iter().flat_map(|(heading, settings)| settings.iter().map(move |setting| (*heading, *setting)))
+pub fn applies(name: &str, command: Command) -> bool {
+    named(name).is_some_and(|setting| is_taken_by(setting, command))
 }
 
-/// The setting that users know by this name, with dashes or underscores.
-pub fn named(name: &str) -> Option<&'static About> {
-    let name = name.replace('_', "-");
-    all().map(|(_, setting)| setting).find(|setting| setting.name == name)
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_default_can_be_read() {
+        for setting in super::GROUPS.iter().flat_map(|(_, settings)| *settings) {
+            assert!(setting.default.is_none_or(|default| setting.read(default).is_ok()), "{}", setting.name);
+        }
+    }
 }

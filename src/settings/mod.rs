@@ -1,5 +1,6 @@
 //! What a study was asked for: flags, study files and Python's keywords, as typed values.
 
+mod conflicts;
 mod key;
 pub mod keys;
 mod readers;

@@ -3,6 +3,7 @@
 use super::key::{Read, Refusal};
 use crate::{
     Error,
+    calendar::{Exchange, ExchangeChoice, exchange_named},
     engine::{Charge, share},
     futures::{MONTH_LETTERS, RollRule},
     load::{FileClock, Mark, SpreadUnit},
@@ -67,6 +68,7 @@ pub enum Format {
 }
 
 /// A file, and the name by which rules know it.
+#[derive(Clone)]
 pub struct NamedFile {
     pub name: String,
     pub path: String,
@@ -166,6 +168,7 @@ pub fn rate(text: &str) -> Read<Decimal> {
 }
 
 /// A yearly rate, which may be negative, or the file that has one for each day.
+#[derive(Clone)]
 pub enum Rates {
     Constant(f64),
     File(String),
@@ -211,10 +214,21 @@ pub fn named_file(text: &str) -> Read<NamedFile> {
     expect(file.filter(|file| !file.name.is_empty() && !file.path.is_empty()), "NAME=FILE, such as fomc=fomc.csv")
 }
 
-/// A series' name, and the code of its exchange.
-pub fn named_exchange(text: &str) -> Read<(String, String)> {
-    let named = text.split_once('=').map(|(name, code)| (name_in_rules(name), code.trim().to_owned()));
-    expect(named, "NAME=MIC, such as vix=XNYS")
+pub fn exchange(code: &str) -> Read<&'static Exchange> {
+    exchange_named(code).map_err(Refusal::Worded)
+}
+
+pub fn exchange_or_none(code: &str) -> Read<ExchangeChoice> {
+    if code.trim().eq_ignore_ascii_case("none") {
+        return Ok(ExchangeChoice::None);
+    }
+    Ok(ExchangeChoice::Given(exchange(code)?.codes[0]))
+}
+
+/// A series' name, and its exchange.
+pub fn named_exchange(text: &str) -> Read<(String, &'static Exchange)> {
+    let (name, code) = expect(text.split_once('='), "NAME=MIC, such as vix=XNYS")?;
+    Ok((name_in_rules(name), exchange(code.trim())?))
 }
 
 /// A column, and the value that a row must have in it.

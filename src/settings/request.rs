@@ -33,7 +33,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(command: Command, inputs: &[Input], flags: &Settings) -> Result<Self> {
-        flags.check(command)?;
+        flags.check_names(command)?;
         let mut request = Self {
             command,
             inputs: inputs.to_vec(),
@@ -43,7 +43,7 @@ impl Request {
             reproduce: command_line(command, inputs, flags),
             given: (inputs.to_vec(), flags.clone()),
         };
-        if let Some(path) = flags.get(&keys::CONFIG)? {
+        if let Some(path) = flags.get(&keys::CONFIG) {
             let (text, source) = read_text(&path)?;
             request.sources.push(source);
             let folder = Path::new(&path).parent().unwrap_or(Path::new(""));
@@ -51,8 +51,7 @@ impl Request {
                 .and_then(|file| request.add(file, flags))
                 .map_err(|cause| cause.at(&path))?;
         }
-        // Only the report reads it, and by then it would be too late to refuse it.
-        request.settings.get(&keys::CURRENCY)?;
+        request.settings.check(command)?;
         Ok(request)
     }
 
@@ -81,7 +80,7 @@ impl Request {
         // One file may serve both `run` and `scan`, so keys of other commands are let be.
         let shared = file.shared.only_for(self.command);
         self.settings = flags.over(&shared);
-        self.settings.check(self.command)?;
+        self.settings.check_names(self.command)?;
         for (symbol, own) in file.by_symbol {
             let settings = flags.over(&own.only_for(self.command).over(&shared));
             settings.check(self.command)?;
@@ -126,7 +125,7 @@ impl Request {
 
     /// Does the work on as many threads as were asked for, or `usual`; 0 is one for each core.
     pub fn on_threads<T: Send>(&self, usual: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        crate::threads::on_threads(self.settings.get(&keys::THREADS)?.unwrap_or(usual), work)
+        crate::threads::on_threads(self.settings.get(&keys::THREADS).unwrap_or(usual), work)
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Result,
-    calendar::{ExchangeChoice, Schedule, exchange_named},
+    calendar::{ExchangeChoice, Schedule},
     engine::{AccountTerms, ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
     futures::RollRule,
     load::{Factors, Fingerprint, ReadOptions, read_events, read_factors, read_holidays, read_rates, read_series},
@@ -15,7 +15,6 @@ use crate::{
     resample::Shuffles,
     rule::{Control, Rule, name_in_rules},
     score::bookmaker::Odds,
-    words::grouped,
 };
 use chrono::{Days, NaiveDate, NaiveTime, Utc};
 use rust_decimal::Decimal;
@@ -58,34 +57,26 @@ pub struct Setup {
 impl Setup {
     /// The files that are read join `sources`.
     pub fn new(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Self> {
-        let mut splits = settings.get(&keys::SPLIT)?;
+        let mut splits = settings.get(&keys::SPLIT);
         splits.sort_unstable();
         splits.dedup();
-        if settings.get(&keys::AGAINST)? == Against::Hours
-            && !hold(settings)?.is_part_of_a_day()
-            && !settings.has(&keys::SLOTS)
-        {
-            return Err(bad_usage!(
-                "--against hours needs a hold that leaves some of the day from close to close. Give --hold day, night or times such as 15:30..16:00, or use --against zero"
-            ));
-        }
         Ok(Self {
             splits,
-            period: period(settings)?,
-            hold: hold(settings)?,
-            given: settings.get(&keys::GIVEN)?,
+            period: period(settings),
+            hold: hold(settings),
+            given: settings.get(&keys::GIVEN),
             controls: controls(settings)?,
             factors: factors(settings, sources)?,
             knowledge: knowledge(settings, sources)?,
-            flat_band: to_f64(settings.get(&keys::FLAT_BAND)?),
+            flat_band: to_f64(settings.get(&keys::FLAT_BAND)),
             drops_doubtful: settings.has(&keys::DROP_DOUBTFUL),
             terms: terms(settings, sources)?,
             account: AccountTerms {
-                capital: Money::new(capital(settings)?)?,
+                capital: Money::new(capital(settings))?,
                 compounds: settings.has(&keys::COMPOUND),
                 ..AccountTerms::default()
             },
-            tests: tests(settings)?,
+            tests: tests(settings),
             schedule: schedule(settings, sources)?,
         })
     }
@@ -106,7 +97,7 @@ impl Setup {
 }
 
 fn controls(settings: &Settings) -> Result<Vec<Control>> {
-    let controls = settings.get(&keys::CONTROL)?;
+    let controls = settings.get(&keys::CONTROL);
     if controls.len() > 20 {
         return Err(bad_usage!("that is more than the limit of 20 controls. Give fewer, or join some with `or`"));
     }
@@ -114,9 +105,8 @@ fn controls(settings: &Settings) -> Result<Vec<Control>> {
 }
 
 fn factors(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Option<Arc<Factors>>> {
-    settings.needs(&keys::FACTOR_COLUMNS, &[&keys::FACTORS])?;
-    let Some(path) = settings.get(&keys::FACTORS)? else { return Ok(None) };
-    let named = settings.get(&keys::FACTOR_COLUMNS)?;
+    let Some(path) = settings.get(&keys::FACTORS) else { return Ok(None) };
+    let named = settings.get(&keys::FACTOR_COLUMNS);
     let columns: Vec<String> =
         named.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect();
     let (factors, source) = beside_prices(settings, |options| read_factors(&settings.file(&path), &columns, options))?;
@@ -124,14 +114,13 @@ fn factors(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Option
     Ok(Some(Arc::new(factors)))
 }
 
-pub fn hold(settings: &Settings) -> Result<Hold> {
-    Ok(Hold { day_start: settings.get(&keys::DAY_ENDS)?.unwrap_or_default(), ..settings.get(&keys::HOLD)? })
+pub fn hold(settings: &Settings) -> Hold {
+    Hold { day_start: settings.get(&keys::DAY_ENDS).unwrap_or_default(), ..settings.get(&keys::HOLD) }
 }
 
 fn knowledge(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Knowledge> {
-    let hours = |code: Option<String>| code.map(|code| Ok(exchange_named(&code)?.session)).transpose();
-    let zone = settings.get(&keys::TZ)?;
-    let round_the_clock = match (zone, settings.get(&keys::DAY_ENDS)?) {
+    let zone = settings.get(&keys::TZ);
+    let round_the_clock = match (zone, settings.get(&keys::DAY_ENDS)) {
         (Some(zone), Some(end)) if end != NaiveTime::MIN => {
             Some(Session { zone, opens: end, closes: end, is_an_exchanges: false })
         }
@@ -141,60 +130,55 @@ fn knowledge(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Know
         sight: if settings.has(&keys::SAME_CLOSE) { Sight::SameClose } else { Sight::BeforeEntry },
         series: Default::default(),
         zone,
-        session: round_the_clock.or(exchange_choice(settings)?.given().map(|exchange| exchange.session)),
-        versus_session: hours(settings.get(&keys::VERSUS_EXCHANGE)?)?.or(round_the_clock),
+        session: round_the_clock.or(exchange_choice(settings).given().map(|exchange| exchange.session)),
+        versus_session: settings.get(&keys::VERSUS_EXCHANGE).map(|exchange| exchange.session).or(round_the_clock),
     };
-    for file in settings.get(&keys::SERIES)? {
+    for file in settings.get(&keys::SERIES) {
         let (series, source) = beside_prices(settings, |options| {
             read_series(&settings.file(&file.path), &ReadOptions { crosses_zero: true, ..options.clone() })
         })?;
         sources.push(source);
         knowledge.series.insert(file.name, ClockedSeries { series, clock: Clock::Unknown });
     }
-    for (name, code) in settings.get(&keys::SERIES_EXCHANGE)? {
+    for (name, exchange) in settings.get(&keys::SERIES_EXCHANGE) {
         let series = knowledge.series.get_mut(&name).ok_or_else(|| {
             bad_usage!("--series-exchange names `{name}`, which is no series. Give its file with --series {name}=FILE")
         })?;
-        series.clock = Clock::Session(exchange_named(&code)?.session);
+        series.clock = Clock::Session(exchange.session);
     }
     Ok(knowledge)
 }
 
-pub fn period(settings: &Settings) -> Result<Dates> {
-    match (settings.get(&keys::FROM)?, settings.get(&keys::TO)?) {
-        (Some(from), Some(to)) if from > to => {
-            Err(bad_usage!("--from {from} is after --to {to}, so the period has no days. Swap them"))
-        }
-        (from, to) => Ok(Dates { from, to }),
-    }
+pub fn period(settings: &Settings) -> Dates {
+    Dates { from: settings.get(&keys::FROM), to: settings.get(&keys::TO) }
 }
 
-fn capital(settings: &Settings) -> Result<Decimal> {
-    Ok(settings.get(&keys::CAPITAL)?.unwrap_or(settings.get(&keys::STAKE)?))
+fn capital(settings: &Settings) -> Decimal {
+    settings.get(&keys::CAPITAL).unwrap_or(settings.get(&keys::STAKE))
 }
 
 fn terms(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Terms> {
-    let sizing = match settings.get(&keys::UNITS)? {
+    let sizing = match settings.get(&keys::UNITS) {
         Some(units) => Sizing::Units(units),
-        None if settings.has(&keys::COMPOUND) => Sizing::Stake(capital(settings)?),
-        None => Sizing::Stake(settings.get(&keys::STAKE)?),
+        None if settings.has(&keys::COMPOUND) => Sizing::Stake(capital(settings)),
+        None => Sizing::Stake(settings.get(&keys::STAKE)),
     };
     let costs = Costs {
-        spread: settings.get(&keys::SPREAD)?,
-        commission: settings.get(&keys::COMMISSION)?,
-        min_commission: settings.get(&keys::MIN_COMMISSION)?,
-        slippage: settings.get(&keys::SLIPPAGE)?,
-        borrow: settings.get(&keys::BORROW)?,
+        spread: settings.get(&keys::SPREAD),
+        commission: settings.get(&keys::COMMISSION),
+        min_commission: settings.get(&keys::MIN_COMMISSION),
+        slippage: settings.get(&keys::SLIPPAGE),
+        borrow: settings.get(&keys::BORROW),
     };
-    let carry = settings.get(&keys::CARRY)?.map(|rates| rate_series(rates, settings, sources)).transpose()?;
+    let carry = settings.get(&keys::CARRY).map(|rates| rate_series(rates, settings, sources)).transpose()?;
     Ok(Terms {
         sizing,
-        multiplier: settings.get(&keys::MULTIPLIER)?,
-        lot: settings.get(&keys::LOT)?,
+        multiplier: settings.get(&keys::MULTIPLIER),
+        lot: settings.get(&keys::LOT),
         costs,
         carry: carry.map(Arc::new),
         fx: None,
-        exits: Exits { stop: settings.get(&keys::STOP)?, target: settings.get(&keys::TARGET)? },
+        exits: Exits { stop: settings.get(&keys::STOP), target: settings.get(&keys::TARGET) },
     })
 }
 
@@ -209,51 +193,41 @@ pub fn rate_series(rates: Rates, settings: &Settings, sources: &mut Vec<Fingerpr
     }
 }
 
-fn tests(settings: &Settings) -> Result<Tests> {
-    let (alpha, count) = (settings.get(&keys::ALPHA)?, settings.get(&keys::PERMUTATIONS)?);
-    if 1.0 / (count + 1) as f64 > alpha {
-        let least = grouped(((1.0 / alpha).ceil() as u64).saturating_sub(1));
-        return Err(bad_usage!(
-            "--permutations {count} cannot give a p-value as low as --alpha {alpha}. Use at least {least}, or raise --alpha"
-        ));
-    }
-    let mut shuffles = Shuffles::fixed(count, settings.get(&keys::SEED)?);
-    let mut most_shuffles = settings.get(&keys::MAX_PERMUTATIONS)?;
+fn tests(settings: &Settings) -> Tests {
+    let (alpha, count) = (settings.get(&keys::ALPHA), settings.get(&keys::PERMUTATIONS));
+    let mut shuffles = Shuffles::fixed(count, settings.get(&keys::SEED));
+    let mut most_shuffles = settings.get(&keys::MAX_PERMUTATIONS);
     if !settings.has(&keys::PERMUTATIONS) {
         shuffles.level = Some(alpha);
     } else if !settings.has(&keys::MAX_PERMUTATIONS) {
         most_shuffles = count;
     }
-    Ok(Tests {
+    Tests {
         shuffles,
         most_shuffles,
         alpha,
-        odds: settings.get(&keys::ODDS)?,
-        test: settings.get(&keys::TEST)?,
-        against: settings.get(&keys::AGAINST)?,
+        odds: settings.get(&keys::ODDS),
+        test: settings.get(&keys::TEST),
+        against: settings.get(&keys::AGAINST),
         clip: !settings.has(&keys::NO_CLIP),
-    })
+    }
 }
 
-pub fn exchange_choice(settings: &Settings) -> Result<ExchangeChoice> {
-    Ok(match settings.get(&keys::EXCHANGE)? {
-        Some(code) if code.trim().eq_ignore_ascii_case("none") => ExchangeChoice::None,
-        Some(code) => ExchangeChoice::Given(exchange_named(&code)?.codes[0]),
-        None if settings.has(&keys::HOLIDAYS) => ExchangeChoice::None,
-        None => ExchangeChoice::Recognise,
-    })
+pub fn exchange_choice(settings: &Settings) -> ExchangeChoice {
+    let unless_given = if settings.has(&keys::HOLIDAYS) { ExchangeChoice::None } else { ExchangeChoice::Recognise };
+    settings.get(&keys::EXCHANGE).unwrap_or(unless_given)
 }
 
 pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Schedule> {
-    let exchange = exchange_choice(settings)?.given();
+    let exchange = exchange_choice(settings).given();
     let exchange = exchange.map(|exchange| exchange.codes[0].to_owned());
-    let mut schedule = Schedule { exchange, zone: settings.get(&keys::TZ)?, ..Schedule::default() };
-    if let Some(path) = settings.get(&keys::HOLIDAYS)? {
+    let mut schedule = Schedule { exchange, zone: settings.get(&keys::TZ), ..Schedule::default() };
+    if let Some(path) = settings.get(&keys::HOLIDAYS) {
         let (holidays, source) = beside_prices(settings, |options| read_holidays(&settings.file(&path), options))?;
         sources.push(source);
         schedule.holidays = holidays.into_iter().map(|(date, name)| (date, name_in_rules(&name))).collect();
     }
-    for file in settings.get(&keys::EVENTS)? {
+    for file in settings.get(&keys::EVENTS) {
         let (events, source) = beside_prices(settings, |options| read_events(&settings.file(&file.path), options))?;
         sources.push(source);
         schedule.events.entry(file.name.clone()).or_default();
@@ -271,50 +245,48 @@ pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<S
 /// Reads a file of dates or calls. The market's clock applies to it. The flags for spelling describe
 /// the prices, so they apply only if it cannot be read without them.
 pub fn beside_prices<T>(settings: &Settings, read: impl Fn(&ReadOptions) -> Result<T>) -> Result<T> {
-    let ReadOptions { date_format, encoding, decimal, tz, day_ends, keeps_doubtful, .. } = read_options(settings)?;
+    let ReadOptions { date_format, encoding, decimal, tz, day_ends, keeps_doubtful, .. } = read_options(settings);
     let clock = ReadOptions { tz, day_ends, keeps_doubtful, ..ReadOptions::default() };
     read(&clock).or_else(|_| read(&ReadOptions { date_format, encoding, decimal, ..clock }))
 }
 
-pub fn read_options(settings: &Settings) -> Result<ReadOptions> {
-    settings.needs(&keys::SPREAD_UNIT, &[&keys::SPREAD_COLUMN])?;
-    settings.needs(&keys::SESSION, &[&keys::STAMPS])?;
+pub fn read_options(settings: &Settings) -> ReadOptions {
     let may_roll_by_volume =
-        settings.has(&keys::FUTURES) && !matches!(settings.get(&keys::ROLL)?, Some(RollRule::On(_)));
-    Ok(ReadOptions {
-        stamps: settings.get(&keys::STAMPS)?,
-        session: settings.get(&keys::SESSION)?,
-        reads_volume: may_roll_by_volume || settings.get(&keys::OUTCOME)? == Outcome::Volume,
+        settings.has(&keys::FUTURES) && !matches!(settings.get(&keys::ROLL), Some(RollRule::On(_)));
+    ReadOptions {
+        stamps: settings.get(&keys::STAMPS),
+        session: settings.get(&keys::SESSION),
+        reads_volume: may_roll_by_volume || settings.get(&keys::OUTCOME) == Outcome::Volume,
         crosses_zero: settings.has(&keys::BACK_ADJUSTED),
-        column: settings.get(&keys::COLUMN)?,
-        date_column: settings.get(&keys::DATE_COLUMN)?,
-        symbol_column: settings.get(&keys::SYMBOL_COLUMN)?,
-        filters: settings.get(&keys::WHERE)?,
+        column: settings.get(&keys::COLUMN),
+        date_column: settings.get(&keys::DATE_COLUMN),
+        symbol_column: settings.get(&keys::SYMBOL_COLUMN),
+        filters: settings.get(&keys::WHERE),
         keeps_doubtful: settings.has(&keys::KEEP_DOUBTFUL),
-        exchange: exchange_choice(settings)?,
+        exchange: exchange_choice(settings),
         exchange_by_symbol: Default::default(),
         is_futures: settings.has(&keys::FUTURES),
-        date_format: settings.get(&keys::DATE_FORMAT)?,
-        decimal: settings.get(&keys::DECIMAL)?,
-        encoding: settings.get(&keys::ENCODING)?,
-        sheet: settings.get(&keys::SHEET)?,
-        tz: settings.get(&keys::TZ)?,
-        file_clock: settings.get(&keys::FILE_TZ)?,
-        close_has: settings.get(&keys::CLOSE_HAS)?,
-        day_ends: settings.get(&keys::DAY_ENDS)?,
-        returns: settings.get(&keys::RETURNS)?,
+        date_format: settings.get(&keys::DATE_FORMAT),
+        decimal: settings.get(&keys::DECIMAL),
+        encoding: settings.get(&keys::ENCODING),
+        sheet: settings.get(&keys::SHEET),
+        tz: settings.get(&keys::TZ),
+        file_clock: settings.get(&keys::FILE_TZ),
+        close_has: settings.get(&keys::CLOSE_HAS),
+        day_ends: settings.get(&keys::DAY_ENDS),
+        returns: settings.get(&keys::RETURNS),
         price_only: settings.has(&keys::PRICE_ONLY),
-        spread_column: settings.get(&keys::SPREAD_COLUMN)?,
-        spread_unit: settings.get(&keys::SPREAD_UNIT)?,
-    })
+        spread_column: settings.get(&keys::SPREAD_COLUMN),
+        spread_unit: settings.get(&keys::SPREAD_UNIT),
+    }
 }
 
 /// The period that was set. It is of this `length`, and starts today, where it was not.
-pub fn coming_period(settings: &Settings, length: Days) -> Result<(NaiveDate, NaiveDate)> {
-    let (period, today) = (period(settings)?, Utc::now().date_naive());
-    Ok(match (period.from, period.to) {
+pub fn coming_period(settings: &Settings, length: Days) -> (NaiveDate, NaiveDate) {
+    let (period, today) = (period(settings), Utc::now().date_naive());
+    match (period.from, period.to) {
         (Some(from), to) => (from, to.unwrap_or(from + length)),
         (None, Some(to)) => (if to < today { to - length } else { today }, to),
         (None, None) => (today, today + length),
-    })
+    }
 }

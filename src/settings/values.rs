@@ -1,7 +1,7 @@
 //! The settings that were given.
 
 use super::{
-    key::{About, Command, Form, Key, Kind, Refusal},
+    key::{About, Command, Form, Key, Kind, Typed},
     keys::{self, ALTERNATIVES, OUTPUT},
 };
 use crate::{
@@ -23,9 +23,28 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
-    values: BTreeMap<&'static str, Vec<String>>,
+    values: BTreeMap<&'static str, Vec<Given>>,
     /// Contents that stand in for the files of these names.
     attached: BTreeMap<String, Arc<[u8]>>,
+}
+
+/// A value as it was written, and as it was read.
+#[derive(Clone)]
+struct Given {
+    text: String,
+    value: Typed,
+}
+
+impl PartialEq for Given {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl std::fmt::Debug for Given {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.text.fmt(f)
+    }
 }
 
 impl Settings {
@@ -42,36 +61,37 @@ impl Settings {
         let setting = keys::named(&name).ok_or_else(|| {
             bad_usage!("no setting is called `{}`.{}", words::excerpt(&name), words::suggestion(&name, known))
         })?;
-        let expected = match setting.kind {
-            Kind::Switch if value.parse::<bool>().is_err() => Some("true or false"),
-            Kind::Whole if value.parse::<u64>().is_err() => Some("a whole number of zero or more"),
-            Kind::Real if !value.parse().is_ok_and(f64::is_finite) => Some("a number"),
-            _ => None,
-        };
-        if let Some(expected) = expected {
-            return Err(setting.refuse(&value, Refusal::Expected(expected)));
-        }
+        let typed = setting.read(&value).map_err(|refusal| setting.refuse(&value, refusal))?;
         let values = self.values.entry(setting.name).or_default();
         if setting.kind != Kind::List {
             values.clear();
         }
-        values.push(value);
+        values.push(Given { text: value, value: typed });
         Ok(self)
     }
 
     /// The setting's value, as its own type.
-    pub(crate) fn get<T, F: Form<T>>(&self, key: &Key<T, F>) -> Result<F::Value> {
-        key.read(self.texts(key))
+    pub(crate) fn get<T: Clone + 'static, F: Form<T>>(&self, key: &Key<T, F>) -> F::Value {
+        key.value(self.given(key).iter().map(|given| &given.value))
+    }
+
+    fn given(&self, setting: &About) -> &[Given] {
+        self.values.get(setting.name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The names of the settings that were given.
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.values.keys().copied()
     }
 
     /// Whether the setting was given a value, or the switch is on.
     pub(crate) fn has(&self, setting: &About) -> bool {
-        self.texts(setting).first().is_some_and(|value| setting.kind != Kind::Switch || value != "false")
+        self.given(setting).first().is_some_and(|given| setting.kind != Kind::Switch || given.text != "false")
     }
 
     /// The values as they were typed.
-    pub(crate) fn texts(&self, setting: &About) -> &[String] {
-        self.values.get(setting.name).map_or(&[], Vec::as_slice)
+    pub(crate) fn texts(&self, setting: &About) -> Vec<&str> {
+        self.given(setting).iter().map(|given| &*given.text).collect()
     }
 
     /// The name of the first of these that was given.
@@ -114,7 +134,7 @@ impl Settings {
     pub(crate) fn files(&self) -> Vec<Input> {
         let mut files = Vec::new();
         for (_, setting) in keys::all().filter(|(heading, _)| *heading != OUTPUT) {
-            let paths = self.texts(setting).iter().filter_map(|value| Some(&value[(setting.file_in)(value)?..]));
+            let paths = self.texts(setting).into_iter().filter_map(|value| Some(&value[(setting.file_in)(value)?..]));
             files.extend(paths.map(|path| self.file(path)));
         }
         files
@@ -123,18 +143,23 @@ impl Settings {
     /// These settings, with those of `lower` that they neither set nor rule out.
     pub(crate) fn over(&self, lower: &Self) -> Self {
         let mut values = lower.values.clone();
-        for ways in ALTERNATIVES {
-            let taken = ways.iter().position(|way| self.first_given(way).is_some());
-            let others = ways.iter().enumerate().filter(|(way, _)| taken.is_some_and(|taken| taken != *way));
-            others.flat_map(|(_, way)| *way).for_each(|setting| drop(values.remove(setting.name)));
-        }
+        values.retain(|name, _| keys::named(name).is_some_and(|setting| !self.rules_out(setting)));
         values.extend(self.values.clone());
         Self { values, attached: self.attached.clone() }
     }
 
+    /// Whether another way of saying the same thing was given.
+    fn rules_out(&self, setting: &About) -> bool {
+        ALTERNATIVES.iter().any(|ways| {
+            let own = ways.iter().position(|way| way.iter().any(|other| other.name == setting.name));
+            let taken = ways.iter().position(|way| self.first_given(way).is_some());
+            own.is_some() && taken.is_some() && own != taken
+        })
+    }
+
     /// Without the settings that `command` does not take.
     pub(crate) fn only_for(mut self, command: Command) -> Self {
-        self.values.retain(|name, _| applies(name, command));
+        self.values.retain(|name, _| keys::applies(name, command));
         self
     }
 
@@ -143,52 +168,30 @@ impl Settings {
         self
     }
 
-    /// Refuses settings that `command` does not take, or that contradict each other.
-    pub(crate) fn check(&self, command: Command) -> Result<()> {
-        if let Some(name) = self.values.keys().find(|name| !applies(name, command)) {
-            return Err(bad_usage!("--{name} does not apply to `{command}`. Leave it out"));
-        }
-        for ways in ALTERNATIVES {
-            let mut taken = ways.iter().filter_map(|way| self.first_given(way));
-            if let (Some(first), Some(second)) = (taken.next(), taken.next()) {
-                return Err(bad_usage!("--{first} and --{second} cannot be used together. Keep one"));
-            }
-        }
-        Ok(())
-    }
-
-    /// Refuses `setting` unless one of the settings that give it a meaning is there too.
-    pub(crate) fn needs(&self, setting: &About, any_of: &[&About]) -> Result<()> {
-        if self.has(setting) && self.first_given(any_of).is_none() {
-            let others = any_of.iter().map(|other| other.name).collect::<Vec<_>>().join(" or --");
-            return Err(bad_usage!("--{} does nothing without --{others}. Add that, or leave it out", setting.name));
-        }
-        Ok(())
-    }
-
     /// The settings that bear on the result of `command`, defaults included.
     pub(crate) fn effective(&self, command: Command) -> Map<String, Value> {
-        let defaults = keys::all().filter_map(|(_, setting)| Some((setting.name, vec![setting.default?.to_owned()])));
-        let all = self.over(&Self { values: defaults.collect(), ..Self::new() });
-        let value = |setting: &About, values: &[String]| match setting.kind {
+        let texts = |setting: &About| match self.texts(setting) {
+            given if !given.is_empty() => Some(given),
+            _ if self.rules_out(setting) => None,
+            _ => Some(vec![setting.default?]),
+        };
+        let value = |setting: &About, values: Vec<&str>| match setting.kind {
             Kind::List => Value::from(values),
-            Kind::Text => Value::from(values[0].clone()),
+            Kind::Text => Value::from(values[0]),
             Kind::Switch => Value::from(values[0] == "true"),
-            Kind::Whole => Value::from(values[0].parse::<u64>().ok()),
-            Kind::Real => Value::from(values[0].parse::<f64>().ok()),
+            Kind::Whole => Value::from(values[0].trim().parse::<u64>().ok()),
+            Kind::Real => Value::from(values[0].trim().parse::<f64>().ok()),
         };
         // A book's legs have their own defaults, so what overrides them counts only if it was given.
         let bears = |setting: &About| {
             setting.commands.contains(&command) || keys::is_taken_by(setting, command) && self.has(setting)
         };
         let bearing = keys::all().filter(|(heading, setting)| *heading != OUTPUT && bears(setting));
-        bearing
-            .filter_map(|(_, setting)| Some((setting.key(), value(setting, all.values.get(setting.name)?))))
-            .collect()
+        bearing.filter_map(|(_, setting)| Some((setting.key(), value(setting, texts(setting)?)))).collect()
     }
 
     /// The given settings that say how files become instruments.
-    pub(crate) fn shaping(&self) -> Vec<(&str, &[String])> {
+    pub(crate) fn shaping(&self) -> Vec<(&str, Vec<&str>)> {
         let by_name = [&keys::SPREAD_COLUMN.about, &keys::SPREAD_UNIT];
         let shapes = |setting: &About| {
             setting.commands.contains(&Command::Inspect) && setting.name != keys::SYMBOLS.name
@@ -206,13 +209,9 @@ impl Settings {
         for (_, setting) in keys::all().filter(|(heading, setting)| *heading != OUTPUT && self.has(setting)) {
             for value in self.texts(setting) {
                 arguments.push(format!("--{}", setting.name));
-                arguments.extend((setting.kind != Kind::Switch).then(|| value.clone()));
+                arguments.extend((setting.kind != Kind::Switch).then(|| value.to_owned()));
             }
         }
         arguments
     }
-}
-
-fn applies(name: &str, command: Command) -> bool {
-    keys::named(name).is_some_and(|setting| keys::is_taken_by(setting, command))
 }

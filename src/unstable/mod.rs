@@ -40,7 +40,7 @@ pub fn listing(
     let request = Request::new(named(command), inputs, settings)?;
     match request.command {
         Command::Orders => app::orders(&request, progress).and_then(|(sheet, warnings)| Ok((sheet.arrow()?, warnings))),
-        Command::Verify => Ok((verify(Path::new(operand), settings.get(&keys::THREADS)?, progress)?.into(), vec![])),
+        Command::Verify => Ok((verify(Path::new(operand), settings.get(&keys::THREADS), progress)?.into(), vec![])),
         Command::Dates => dates(operand, settings).map(|(dates, warning)| {
             let lines: String = dates.iter().map(|date| format!("{date}\n")).collect();
             (lines.into(), warning.iter().map(ToString::to_string).collect())
@@ -67,7 +67,7 @@ pub fn perform(
     if remote.is_none() && request.settings.has(&keys::SCHEDULER) {
         return Err(bad_usage!("`scheduler` belongs to the command line. In Python, give client="));
     }
-    let out = request.settings.get(&keys::OUT)?;
+    let out = request.settings.get(&keys::OUT);
     let context = Context { own, remote, folder: out.as_deref().map(Path::new), ..Context::new(progress) };
     let study = app::perform(&request, context)?.study;
     match study.failed().first() {

@@ -24,7 +24,7 @@ pub struct Probe {
 impl Probe {
     /// Reads the file, and keeps its first symbol.
     pub fn load(input: &Input, settings: &Settings) -> Result<Self> {
-        let first = read_prices(input, &read_options(settings)?, &|_| true)?.into_iter().next();
+        let first = read_prices(input, &read_options(settings), &|_| true)?.into_iter().next();
         let (_, loaded) = first.ok_or_else(|| bad_data!("the file holds no symbol"))?;
         Ok(Self { loaded: loaded?, settings: settings.clone(), setup: Setup::new(settings, &mut vec![])? })
     }
@@ -32,7 +32,7 @@ impl Probe {
     /// Reads every symbol as a study does, a few at a time. Gives how many days they have between them.
     pub fn days(input: &Input, settings: &Settings) -> Result<usize> {
         let mut days = 0;
-        read_batches(input, &read_options(settings)?, &|_| true, &mut |batch, _| {
+        read_batches(input, &read_options(settings), &|_| true, &mut |batch, _| {
             batch.into_iter().try_for_each(|(_, loaded)| loaded.map(|loaded| days += loaded.instrument.dates().len()))
         })?;
         Ok(days)

@@ -100,7 +100,7 @@ impl<'a, T: Task> Batch<'a, T> {
         }
         let report = !settings.has(&keys::NO_REPORT);
         let store = Store::new(context.folder, report && context.outlives_progress)?;
-        let journal = settings.get(&keys::JOURNAL)?.map(|path| Journal::open(Path::new(&path))).transpose()?;
+        let journal = settings.get(&keys::JOURNAL).map(|path| Journal::open(Path::new(&path))).transpose()?;
         Ok(Self { request, context, task, setup, by_symbol, store, journal, report, other_sources: vec![] })
     }
 

@@ -47,7 +47,7 @@ impl Task for Forecast {
     type Totals = Record;
 
     fn new(settings: &Settings, _own: Option<&str>, _sources: &mut Vec<Fingerprint>) -> Result<Self> {
-        Ok(Self { ahead: settings.get(&keys::AHEAD)? })
+        Ok(Self { ahead: settings.get(&keys::AHEAD) })
     }
 
     fn rules(&self) -> Result<Vec<Rule>> {

@@ -23,7 +23,7 @@ use std::path::Path;
 pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioResult>> {
     let file = BookFile::read(request)?;
     let mut sources = file.sources.clone();
-    let journal = request.settings.get(&keys::JOURNAL)?.map(|path| Journal::open(Path::new(&path))).transpose()?;
+    let journal = request.settings.get(&keys::JOURNAL).map(|path| Journal::open(Path::new(&path))).transpose()?;
     let benchmark = file.benchmark.as_ref().map(|input| Benchmark::read(input, &mut sources)).transpose()?;
     let legs = load(&file, &mut sources, progress)?;
     let setup = match &legs[..] {

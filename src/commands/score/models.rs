@@ -18,10 +18,10 @@ pub fn study(request: &Request) -> Result<Study<ScoreResult>> {
     let settings = &request.settings;
     let scoring = Scoring::new(settings)?;
     let has_models = settings.first_given(&[&keys::PREDICTED, &keys::PROBABILITY, &keys::FORECAST]).is_some();
-    let mut study = match (&request.inputs[..], settings.get(&keys::ACTUAL)?, settings.get(&keys::TABLE)?) {
+    let mut study = match (&request.inputs[..], settings.get(&keys::ACTUAL), settings.get(&keys::TABLE)) {
         ([], None, Some(table)) if !has_models => Study::new(request, vec![], vec![typed(table, settings, &scoring)?]),
         ([input], Some(actual), None) if has_models => request.on_threads(0, || {
-            from_file(&Predictions::read(input, &read_options(settings)?, &actual)?, &actual, request, &scoring)
+            from_file(&Predictions::read(input, &read_options(settings), &actual)?, &actual, request, &scoring)
         })?,
         _ => {
             return Err(bad_usage!(
@@ -46,8 +46,8 @@ fn allow_for_the_others(results: &mut [ScoreResult]) {
 
 fn typed(table: Confusion, settings: &Settings, scoring: &Scoring) -> Result<ScoreResult> {
     let classes = table.counts().len();
-    let positive = settings.get(&keys::POSITIVE)?.filter(|label| label != "negative");
-    let labels = settings.get(&keys::LABELS)?.unwrap_or_else(|| match classes {
+    let positive = settings.get(&keys::POSITIVE).filter(|label| label != "negative");
+    let labels = settings.get(&keys::LABELS).unwrap_or_else(|| match classes {
         2 => vec![positive.unwrap_or("positive".into()), "negative".into()],
         _ => (1..=classes).map(|class| class.to_string()).collect(),
     });
@@ -67,7 +67,7 @@ fn from_file(file: &Predictions, actual: &str, request: &Request, scoring: &Scor
     }
     if settings.has(&keys::FORECAST) {
         let (actual, mut models) = (file.numbers(actual, "--actual")?, Vec::new());
-        for name in settings.get(&keys::FORECAST)? {
+        for name in settings.get(&keys::FORECAST) {
             let (mut result, answers) = (ScoreResult::named(&name), file.numbers(&name, "--forecast")?);
             result.add_forecasts(&actual, &answers, scoring)?;
             scored.results.push(result);
@@ -79,7 +79,7 @@ fn from_file(file: &Predictions, actual: &str, request: &Request, scoring: &Scor
     study.comparisons = scored.comparisons;
     if let ([first, _, ..], Some(hull)) = (&scored.rankings[..], Hull::new(&scored.rankings)) {
         let best = scoring.best(&hull, first.positives / (first.positives + first.negatives));
-        study.joint = Some(Joint { models: settings.get(&keys::PROBABILITY)?, hull, best });
+        study.joint = Some(Joint { models: settings.get(&keys::PROBABILITY), hull, best });
     }
     Ok(study)
 }
@@ -93,7 +93,7 @@ struct Scored {
 }
 
 fn classifiers(file: &Predictions, actual: &str, settings: &Settings, scoring: &Scoring) -> Result<Scored> {
-    let (predicted, given_labels) = (settings.get(&keys::PREDICTED)?, settings.get(&keys::LABELS)?);
+    let (predicted, given_labels) = (settings.get(&keys::PREDICTED), settings.get(&keys::LABELS));
     let (mut scored, mut classes) = (Scored::default(), Classes::default());
     let outcomes = classes.number(file, actual, "--actual")?;
     let calls: Vec<_> =
@@ -103,7 +103,7 @@ fn classifiers(file: &Predictions, actual: &str, settings: &Settings, scoring: &
             classes.check_spelling(file, name, calls, &outcomes)?;
         }
     }
-    let given_positive = settings.get(&keys::POSITIVE)?;
+    let given_positive = settings.get(&keys::POSITIVE);
     let positive = classes.positive(given_positive.as_deref())?;
     let (labels, places) = classes.ordered(positive, given_labels)?;
     let (actual, mut callers): (Vec<usize>, _) =
@@ -125,7 +125,7 @@ fn classifiers(file: &Predictions, actual: &str, settings: &Settings, scoring: &
         let rest = if let [other] = others[..] { other.clone() } else { format!("not {label}") };
         let is_positive: Vec<bool> = outcomes.iter().map(|&outcome| classes.labels[outcome] == label).collect();
         let mut models = Vec::new();
-        for name in settings.get(&keys::PROBABILITY)? {
+        for name in settings.get(&keys::PROBABILITY) {
             let (mut result, answers) = (ScoreResult::named(&name), probabilities(file, &name)?);
             scored.rankings.push(result.add_probabilities(
                 &is_positive,

@@ -29,16 +29,16 @@ pub struct Scoring {
 impl Scoring {
     pub fn new(settings: &Settings) -> Result<Self> {
         Ok(Self {
-            threshold: settings.get(&keys::THRESHOLD)?,
-            weight: settings.get(&keys::WEIGHT)?,
-            false_alarm_cost: settings.get(&keys::FALSE_ALARM_COST)?,
-            miss_cost: settings.get(&keys::MISS_COST)?,
-            prevalence: settings.get(&keys::PREVALENCE)?,
-            max_fallout: settings.get(&keys::MAX_FALLOUT)?,
-            at_recall: settings.get(&keys::AT_RECALL)?,
-            at_correct: settings.get(&keys::AT_CORRECT)?,
-            predictors: settings.get(&keys::PREDICTORS)?,
-            payoff: settings.get(&keys::PAYOFF)?,
+            threshold: settings.get(&keys::THRESHOLD),
+            weight: settings.get(&keys::WEIGHT),
+            false_alarm_cost: settings.get(&keys::FALSE_ALARM_COST),
+            miss_cost: settings.get(&keys::MISS_COST),
+            prevalence: settings.get(&keys::PREVALENCE),
+            max_fallout: settings.get(&keys::MAX_FALLOUT),
+            at_recall: settings.get(&keys::AT_RECALL),
+            at_correct: settings.get(&keys::AT_CORRECT),
+            predictors: settings.get(&keys::PREDICTORS),
+            payoff: settings.get(&keys::PAYOFF),
             detailed: true,
         })
     }

@@ -5,7 +5,7 @@ use crate::{
     bits::Bits,
     engine::Tape,
     rule::{Family, Rule},
-    settings::{Against, Format, Outcome, Settings, keys},
+    settings::{Outcome, Settings, keys},
 };
 use serde::{Deserialize, Serialize};
 
@@ -61,18 +61,14 @@ fn families(texts: Vec<String>, name: &str) -> Result<Vec<Rule>> {
 
 impl Tabulation {
     pub(super) fn from_settings(settings: &Settings) -> Result<Self> {
-        let mut rows = families(settings.get(&keys::ROWS)?, keys::ROWS.name)?;
-        let columns = families(settings.get(&keys::COLUMNS)?, keys::COLUMNS.name)?;
-        let (slots, outcome) = (settings.get(&keys::SLOTS)?, settings.get(&keys::OUTCOME)?);
+        let mut rows = families(settings.get(&keys::ROWS), keys::ROWS.name)?;
+        let columns = families(settings.get(&keys::COLUMNS), keys::COLUMNS.name)?;
+        let (slots, outcome) = (settings.get(&keys::SLOTS), settings.get(&keys::OUTCOME));
         let cells = rows.len() * columns.len().max(1);
-        if settings.get(&keys::FORMAT)? == Format::Ibkr {
-            return Err(bad_usage!("--format ibkr is for `orders`. Give text, csv, markdown or latex"));
-        } else if rows.is_empty() && slots.is_none() {
+        if rows.is_empty() && slots.is_none() {
             return Err(bad_usage!(
                 "say what the rows are: --rows weekday, month, dom, tdom, or a family such as 'holiday@{{-3..3}}'"
             ));
-        } else if slots.is_some() && !columns.is_empty() {
-            return Err(bad_usage!("--slots makes the columns, so it cannot be used with --columns. Keep one"));
         } else if cells > MAX_CELLS {
             return Err(bad_usage!(
                 "that is more than the limit of 20,000 cells. Narrow the families, or use `fairodds scan`"
@@ -81,8 +77,6 @@ impl Tabulation {
             return Err(bad_usage!(
                 "that is more than the limit of 500 cells with controls. Narrow the families, or use `fairodds scan`"
             ));
-        } else if outcome != Outcome::Return && settings.get(&keys::AGAINST)? != Against::Days {
-            return Err(bad_usage!("this --outcome can only be compared with the other days. Leave --against out"));
         }
         if rows.is_empty() {
             rows.push(Rule::Always);

@@ -21,15 +21,9 @@ use rust_decimal::Decimal;
 use std::ops::RangeInclusive;
 
 pub fn orders(request: &Request, progress: &Progress) -> Result<Orders> {
-    let days = match request.settings.get(&keys::FORMAT)? {
-        Format::Text | Format::Csv => 31,
-        // A basket is sent whole, so it holds one day.
-        Format::Ibkr => 0,
-        Format::Markdown | Format::Latex => {
-            return Err(bad_usage!("orders print as csv or ibkr. Give one of those as the --format"));
-        }
-    };
-    let (from, to) = coming_period(&request.settings, Days::new(days))?;
+    // A basket is sent whole, so it holds one day.
+    let days = if request.settings.get(&keys::FORMAT) == Format::Ibkr { 0 } else { 31 };
+    let (from, to) = coming_period(&request.settings, Days::new(days));
     let mut listed = if request.inputs.is_empty() {
         of_rule(request, &(from..=to), progress)?
     } else {
@@ -51,7 +45,7 @@ fn of_rule(request: &Request, period: &RangeInclusive<NaiveDate>, progress: &Pro
     let session = leg.setup.schedule.exchange().map(|exchange| exchange.session);
     let mut listed = with_calls(&[leg], progress, |called| list(called, &name, &account, None, period, progress))?;
     // It was traded on daily bars, which have no times.
-    let (hold, mut is_entered) = (hold(&request.settings)?, true);
+    let (hold, mut is_entered) = (hold(&request.settings), true);
     listed.orders.retain_mut(|order| {
         let asked = if order.action.adds() { hold.from } else { hold.to };
         let early_close = session.and_then(|session| session.early_close(order.date));
@@ -80,14 +74,14 @@ fn of_book(request: &Request, period: &RangeInclusive<NaiveDate>, progress: &Pro
         return Err(bad_usage!("a book's legs say what they trade, so --{flag} cannot be used with one. Leave it out"));
     }
     let read = |path: String| beside_prices(settings, |options| read_holdings(&settings.file(&path), options));
-    let holdings = settings.get(&keys::ACCOUNT)?.map(read).transpose()?;
+    let holdings = settings.get(&keys::ACCOUNT).map(read).transpose()?;
     let flags = settings.clone().without(&[&keys::FROM, &keys::TO]);
     let mut file = BookFile::read(&Request::new(request.command, &request.inputs, &flags)?)?;
     let mut legs = load(&file, &mut vec![], progress)?;
     legs.iter_mut().for_each(|leg| leg.setup.drop_controls());
     project(&mut legs, period)?;
     legs.iter().try_for_each(|leg| stale::check_events(leg, period).map_err(|cause| cause.at(&leg.place)))?;
-    if let Some(equity) = settings.get(&keys::EQUITY)? {
+    if let Some(equity) = settings.get(&keys::EQUITY) {
         account::size_from(equity, &mut file.account, &mut legs, progress)?;
     }
     with_calls(&legs, progress, |called| {

@@ -21,12 +21,12 @@ const METHOD: &str = "A leg's returns are those of its called days, before costs
 
 pub fn track(request: &Request, progress: &Progress) -> Result<Study<TrackResult>> {
     let settings = &request.settings;
-    let since = settings.get(&keys::SINCE)?.ok_or_else(|| bad_usage!("say when the trading began: --since DATE"))?;
+    let since = settings.get(&keys::SINCE).ok_or_else(|| bad_usage!("say when the trading began: --since DATE"))?;
     let file = BookFile::read(request)?;
     let mut sources = file.sources.clone();
     let mut result = legs(&file, since, &mut sources, progress)?;
 
-    if let Some(path) = settings.get(&keys::FILLS)? {
+    if let Some(path) = settings.get(&keys::FILLS) {
         let (mut fills, source) = beside_prices(settings, |options| read_fills(&settings.file(&path), options))?;
         sources.push(source);
         let early = fills.extract_if(.., |fill| fill.date < since).count();

@@ -3,7 +3,7 @@
 use super::levels::{ListedLevels, with_contracts};
 use crate::{
     Result,
-    calendar::{ExchangeChoice, exchange_named},
+    calendar::ExchangeChoice,
     futures::{Contract, RollRule, Rolling, contract, gated_chains},
     load::{
         Findings, Fingerprint, Found, Input, Loaded, ReadOptions, Reading, doubtful_moves, files, join_daily_files,
@@ -54,21 +54,15 @@ impl Assembly {
         inputs: &[Input],
         sources: &mut Vec<Fingerprint>,
     ) -> Result<Self> {
-        for key in [&keys::ROLL.about, &keys::ROLL_AHEAD, &keys::MONTHS, &keys::VERSUS_MONTHS] {
-            settings.needs(key, &[&keys::FUTURES])?;
-        }
-        settings.needs(&keys::LEVEL, &[&keys::BACK_ADJUSTED])?;
-        settings.needs(&keys::VERSUS_EXCHANGE, &[&keys::VERSUS])?;
-        settings.needs(&keys::HEDGE, &[&keys::VERSUS, &keys::VERSUS_MONTHS])?;
         let rolling = settings.has(&keys::FUTURES).then(|| -> Result<_> {
             Ok(Rolling {
-                rule: settings.get(&keys::ROLL)?.map_or_else(|| USUAL_ROLL.parse().map(RollRule::On), Ok)?,
+                rule: settings.get(&keys::ROLL).map_or_else(|| USUAL_ROLL.parse().map(RollRule::On), Ok)?,
                 prefers_volume: settings.first_given(&[&keys::ROLL, &keys::ROLL_AHEAD]).is_none(),
-                months_ahead: settings.get(&keys::ROLL_AHEAD)?,
-                letters: settings.get(&keys::MONTHS)?,
-                versus_months: settings.get(&keys::VERSUS_MONTHS)?,
+                months_ahead: settings.get(&keys::ROLL_AHEAD),
+                letters: settings.get(&keys::MONTHS),
+                versus_months: settings.get(&keys::VERSUS_MONTHS),
                 schedule: schedule(settings, &mut vec![])?,
-                period: period(settings)?,
+                period: period(settings),
             })
         });
         let unnamed = unnamed.to_owned();
@@ -78,10 +72,10 @@ impl Assembly {
             rolling: rolling.transpose()?,
             levels: ListedLevels::of_file(settings, sources)?,
             versus: None,
-            hedge: settings.get(&keys::HEDGE)?,
+            hedge: settings.get(&keys::HEDGE),
             unnamed,
         };
-        if let Some(name) = settings.get(&keys::VERSUS)? {
+        if let Some(name) = settings.get(&keys::VERSUS) {
             assembly.versus = Some(assembly.read_versus(&name, inputs, sources)?);
         }
         Ok(assembly)
@@ -254,8 +248,8 @@ impl Assembly {
         let is_file = (keys::VERSUS.file_in)(name).is_some()
             || self.settings.is_attached(name)
             || std::path::Path::new(name).exists();
-        let exchange = match self.settings.get(&keys::VERSUS_EXCHANGE)? {
-            Some(code) => ExchangeChoice::Given(exchange_named(&code)?.codes[0]),
+        let exchange = match self.settings.get(&keys::VERSUS_EXCHANGE) {
+            Some(exchange) => ExchangeChoice::Given(exchange.codes[0]),
             None if self.options.exchange == ExchangeChoice::None => ExchangeChoice::None,
             None => ExchangeChoice::Recognise,
         };
@@ -302,7 +296,7 @@ impl Assembly {
             return Ok(loaded);
         };
         let own_file = inputs.iter().find(|input| input.name() == loaded.source.name);
-        let levels = match (&self.levels, self.settings.get(&keys::LEVEL)?, own_file) {
+        let levels = match (&self.levels, self.settings.get(&keys::LEVEL), own_file) {
             (Some(listed), ..) => Some(listed.beside(prices, &loaded.contracts, &self.settings)?),
             (None, Some(column), Some(file)) => {
                 Some(ListedLevels::of_column(&self.settings, column, symbol, file)?.beside(

@@ -22,7 +22,7 @@ impl ListedLevels {
     /// None unless `--level` names a file. That file joins `sources`.
     pub fn of_file(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Option<Self>> {
         let is_file = |name: &String| (keys::LEVEL.file_in)(name).is_some() || settings.is_attached(name);
-        let Some(path) = settings.get(&keys::LEVEL)?.filter(is_file) else { return Ok(None) };
+        let Some(path) = settings.get(&keys::LEVEL).filter(is_file) else { return Ok(None) };
         let file = settings.file(&path);
         let read = |options: &ReadOptions| {
             let found = read_prices(&file, &ReadOptions { crosses_zero: true, ..options.clone() }, &|_| true)?;
@@ -41,7 +41,7 @@ impl ListedLevels {
 
     /// The levels in a `column` of the file that the symbol came from.
     pub fn of_column(settings: &Settings, column: String, symbol: &str, file: &Input) -> Result<Self> {
-        let options = ReadOptions { column: Some(column), ..read_options(settings)? };
+        let options = ReadOptions { column: Some(column), ..read_options(settings) };
         let mut found: Vec<Found> = read_prices(file, &options, &|_| true)?;
         let loaded = found.swap_remove(found.iter().position(|(name, _)| name == symbol).unwrap_or(0)).1?;
         Ok(Self::of(file.name(), &loaded))
@@ -50,7 +50,7 @@ impl ListedLevels {
     /// A day without a level takes that of the day before, moved as the series moved. `own` are the contracts that
     /// the series names, which count if the levels name none.
     pub fn beside(&self, series: &Prices, own: &[(NaiveDate, String)], settings: &Settings) -> Result<Levels> {
-        let (dates, adjusted, scored) = (series.bars.dates(), series.bars.closes(), period(settings)?);
+        let (dates, adjusted, scored) = (series.bars.dates(), series.bars.closes(), period(settings));
         let mut closes: Vec<Decimal> = Vec::new();
         for (bar, &date) in dates.iter().enumerate() {
             let Some((&last, &level)) = self.closes.range(..=date).next_back() else {
