@@ -1,14 +1,16 @@
 //! A set of days, one bit each.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+// Sixty-four days are read at once.
+const _: () = assert!(usize::BITS == 64);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Saved", try_from = "Saved")]
-pub struct Bits {
-    words: Vec<u64>,
-    len: usize,
-}
+pub struct Bits(FixedBitSet);
 
 /// Its length, and its bits in base 64 with the lowest of each byte first. Journals keep this form.
 #[derive(Serialize, Deserialize)]
@@ -16,7 +18,8 @@ struct Saved(usize, String);
 
 impl From<Bits> for Saved {
     fn from(bits: Bits) -> Self {
-        Self(bits.len, STANDARD.encode(bits.words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>()))
+        let bytes: Vec<u8> = bits.0.as_slice().iter().flat_map(|word| word.to_le_bytes()).collect();
+        Self(bits.len(), STANDARD.encode(bytes))
     }
 }
 
@@ -25,41 +28,49 @@ impl TryFrom<Saved> for Bits {
 
     fn try_from(Saved(len, text): Saved) -> Result<Self, Self::Error> {
         let bytes = STANDARD.decode(text).map_err(|_| "not base 64")?;
-        let words: Vec<u64> = bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word)).collect();
-        if words.len() == len.div_ceil(64) { Ok(Self { words, len }) } else { Err("not as long as it says") }
+        let words = bytes.as_chunks().0.iter().map(|word| usize::from_le_bytes(*word));
+        if words.len() == len.div_ceil(64) { Ok(Self::of_words(len, words)) } else { Err("not as long as it says") }
     }
 }
 
 impl Bits {
     pub fn empty(len: usize) -> Self {
-        Self { words: vec![0; len.div_ceil(64)], len }
+        Self(FixedBitSet::with_capacity(len))
+    }
+
+    fn of_words(len: usize, words: impl Iterator<Item = usize>) -> Self {
+        let mut bits = FixedBitSet::with_capacity_and_blocks(len, words);
+        if let (Some(last), spare @ 1..) = (bits.as_mut_slice().last_mut(), len % 64) {
+            *last &= (1 << spare) - 1;
+        }
+        Self(bits)
     }
 
     pub fn from_fn(len: usize, mut holds: impl FnMut(usize) -> bool) -> Self {
         let word =
-            |start: usize| (start..len.min(start + 64)).fold(0, |word, at| word | u64::from(holds(at)) << (at % 64));
-        Self { words: (0..len).step_by(64).map(word).collect(), len }
+            |start: usize| (start..len.min(start + 64)).fold(0, |word, at| word | usize::from(holds(at)) << (at % 64));
+        Self::of_words(len, (0..len).step_by(64).map(word))
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.0.len()
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> bool {
-        index / 64 < self.words.len() && self.words[index / 64] >> (index % 64) & 1 == 1
+        self.0.contains(index)
     }
 
     pub fn set(&mut self, index: usize) {
-        self.words[index / 64] |= 1 << (index % 64);
+        self.0.insert(index);
     }
 
     pub fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.0.count_ones(..)
     }
 
     pub fn shared(&self, other: &Self) -> usize {
-        self.words.iter().zip(&other.words).map(|(a, b)| (a & b).count_ones() as usize).sum()
+        self.0.intersection_count(&other.0)
     }
 
     /// How many stretches of ones there are.
@@ -68,29 +79,30 @@ impl Bits {
     }
 
     pub fn and(mut self, other: &Self) -> Self {
-        self.words.iter_mut().zip(&other.words).for_each(|(a, b)| *a &= b);
+        self.0.intersect_with(&other.0);
         self
     }
 
     pub fn or(mut self, other: &Self) -> Self {
-        self.words.iter_mut().zip(&other.words).for_each(|(a, b)| *a |= b);
+        self.0.union_with(&other.0);
         self
     }
 
     pub fn complement(&self) -> Self {
-        Self { words: self.words.iter().map(|word| !word).collect(), len: self.len }.trimmed()
+        let mut others = self.clone();
+        others.0.toggle_range(..);
+        others
     }
 
     /// The days in `range`, renumbered from zero.
-    pub fn slice(&self, range: std::ops::Range<usize>) -> Self {
-        let words = range.clone().step_by(64).map(|start| self.word_at(start)).collect();
-        Self { words, len: range.len() }.trimmed()
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        Self::of_words(range.len(), range.step_by(64).map(|start| self.word_at(start) as usize))
     }
 
     /// Those of the days that are `kept`, renumbered from zero.
     pub fn among(&self, kept: &Self) -> Self {
         let (mut days, mut before) = (Self::empty(kept.count()), 0);
-        for (&own, &kept) in self.words.iter().zip(&kept.words) {
+        for (&own, &kept) in self.0.as_slice().iter().zip(kept.0.as_slice()) {
             let mut left = own & kept;
             while left != 0 {
                 days.set(before + (kept & ((1 << left.trailing_zeros()) - 1)).count_ones() as usize);
@@ -103,31 +115,17 @@ impl Bits {
 
     /// These days, which fill whole words, over and over.
     pub fn repeated(&self, len: usize) -> Self {
-        Self { words: self.words.iter().copied().cycle().take(len.div_ceil(64)).collect(), len }.trimmed()
+        Self::of_words(len, self.0.as_slice().iter().copied().cycle().take(len.div_ceil(64)))
     }
 
     /// The 64 days from `start` on, the first in the lowest bit.
     #[inline]
     pub fn word_at(&self, start: usize) -> u64 {
-        let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
+        let word = |index: usize| self.0.as_slice().get(index).copied().unwrap_or(0) as u128;
         ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64
     }
 
     pub fn ones(&self) -> impl Iterator<Item = usize> + '_ {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
-            let mut left = word;
-            std::iter::from_fn(move || {
-                let lowest = (left != 0).then(|| index * 64 + left.trailing_zeros() as usize);
-                left &= left.wrapping_sub(1);
-                lowest
-            })
-        })
-    }
-
-    fn trimmed(mut self) -> Self {
-        if let (Some(last), spare @ 1..) = (self.words.last_mut(), self.len % 64) {
-            *last &= (1 << spare) - 1;
-        }
-        self
+        self.0.ones()
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     picks::{Pick, Picker},
     routing::{Names, Routing},
-    section::Section,
+    section::{Section, SpannedTable},
 };
 use crate::{
     Result,
@@ -17,7 +17,7 @@ use crate::{
 use rust_decimal::Decimal;
 use serde::Deserialize;
 use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
-use toml::{Spanned, Table, Value};
+use toml::{Spanned, Value};
 
 /// A leg's size, as a share of the capital.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl BookFile {
         #[derive(Deserialize)]
         struct Legs {
             #[serde(default)]
-            leg: Vec<Spanned<Table>>,
+            leg: Vec<Spanned<SpannedTable>>,
         }
         let [input] = &request.inputs[..] else {
             return Err(bad_usage!("give one book: a .toml file with a [[leg]] for each edge"));
@@ -73,7 +73,7 @@ impl BookFile {
         let (text, source) = request.settings.text(path)?;
         let unreadable = |cause| bad_usage!("{path}: {cause}");
         let legs = toml::from_str::<Legs>(&text).map_err(unreadable)?.leg;
-        let mut table = text.parse::<Table>().map_err(unreadable)?;
+        let mut table = toml::from_str::<SpannedTable>(&text).map_err(unreadable)?;
         table.remove("leg");
         let mut top = Section::new(table, path, &text, 0);
         let capital = top.number("capital")?.ok_or_else(|| {

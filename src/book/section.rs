@@ -7,8 +7,11 @@ use crate::{
     settings::{Command, Settings, settings_of},
 };
 use rust_decimal::Decimal;
-use std::path::Path;
-use toml::{Table, Value};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
+use toml::{Spanned, Table, Value};
 
 /// What a run takes and a leg does not.
 const NOT_FOR_LEGS: [&str; 14] = [
@@ -28,26 +31,30 @@ const NOT_FOR_LEGS: [&str; 14] = [
     "quiet",
 ];
 
+/// A table whose keys know where they are in the file.
+pub type SpannedTable = BTreeMap<Spanned<String>, Value>;
+
 /// A table of the file, from which keys are taken one by one.
 pub struct Section<'a> {
     pub table: Table,
     path: &'a str,
-    /// Its own text, and the number of its first line.
-    text: &'a str,
+    /// The number of its first line, and that of each key's.
     line: usize,
+    lines: HashMap<String, usize>,
     pub title: String,
 }
 
 impl<'a> Section<'a> {
-    /// The table that starts at the byte `start` of a file's `text`.
-    pub fn new(table: Table, path: &'a str, text: &'a str, start: usize) -> Self {
-        Self { table, path, text: &text[start..], line: text[..start].matches('\n').count() + 1, title: String::new() }
+    /// `start` is the byte of the file's `text` at which it starts.
+    pub fn new(keys: SpannedTable, path: &'a str, text: &str, start: usize) -> Self {
+        let line_of = |byte: usize| text[..byte].matches('\n').count() + 1;
+        let lines = keys.keys().map(|key| (key.get_ref().clone(), line_of(key.span().start))).collect();
+        let table = keys.into_iter().map(|(key, value)| (key.into_inner(), value)).collect();
+        Self { table, path, line: line_of(start), lines, title: String::new() }
     }
 
     pub fn place(&self, key: &str) -> String {
-        let is_key =
-            |line: &str| line.split_once('=').is_some_and(|(name, _)| name.trim().trim_matches(['"', '\'']) == key);
-        format!("{}, line {}{}", self.path, self.line + self.text.lines().position(is_key).unwrap_or(0), self.title)
+        format!("{}, line {}{}", self.path, self.lines.get(key).unwrap_or(&self.line), self.title)
     }
 
     pub fn refuse(&self, key: &str, expected: &str) -> Error {
