@@ -38,7 +38,7 @@ pub fn thinned(points: impl Iterator<Item = (f64, f64)>) -> Curve {
 /// A figure for each scored day, from zero before the first.
 pub fn over_time(tape: &Tape, figures: impl Iterator<Item = f64>) -> Curve {
     let start = tape.moves.dates[tape.bars().start];
-    let years = tape.scored().iter().map(|found| year_of(found.date));
+    let years = tape.scored().iter().map(|price_move| year_of(price_move.date));
     thinned([(year_of(start), 0.0)].into_iter().chain(years.zip(figures)))
 }
 

@@ -79,16 +79,16 @@ pub fn trade_row(tape: &Tape, trade: &Trade, terms: &Terms) -> Result<TradeRow> 
 pub fn tables(tape: &Tape, record: &Record, ledger: &Ledger, terms: &Terms) -> Result<Tables> {
     let mut forecasts = record.forecasts.iter().peekable();
     let mut calls = Vec::with_capacity(tape.len());
-    for (day, found) in tape.scored().iter().enumerate() {
+    for (day, price_move) in tape.scored().iter().enumerate() {
         let forecast = forecasts.next_if(|(at, _)| *at == day).map(|(_, call)| call);
         calls.push(DayRow {
-            date: found.date,
+            date: price_move.date,
             side: record.sides[day],
             size: record.sizes.get(day).copied(),
             probability: forecast.and_then(|call| call.probability),
             expected_return: forecast.and_then(|call| call.expected_return),
-            total_return: tape.moves.total_return(found),
-            winner: tape.moves.winner(found),
+            total_return: tape.moves.total_return(price_move),
+            winner: tape.moves.winner(price_move),
             net: ledger.net_over(day..day + 1)?,
         });
     }

@@ -15,10 +15,10 @@ use chrono::Months;
 /// A tape's days, as the outlook takes them. Its sizes are those of a day, so longer bars have none.
 pub fn past_of(tape: &Tape) -> Past {
     let days = if tape.calendar().daily { tape.scored() } else { &[] };
-    let observed = days.iter().map(|found| Observed {
-        day: *tape.day(found),
-        change: tape.moves.total_return(found),
-        joins: found.joins,
+    let observed = days.iter().map(|price_move| Observed {
+        day: *tape.day(price_move),
+        change: tape.moves.total_return(price_move),
+        joins: price_move.joins,
     });
     Past::new(&observed.collect::<Vec<_>>())
 }

@@ -128,13 +128,13 @@ fn knows_the_move(tape: &Tape, sides: &[Option<Side>]) -> Option<Warning> {
 
 fn calls_end(calls: &BTreeMap<NaiveDate, CallRow>, tape: &Tape) -> Option<Warning> {
     let (first, last) = (*calls.keys().next()?, *calls.keys().next_back()?);
-    let outside = tape.scored().iter().filter(|found| !(first..=last).contains(&found.date)).count();
+    let outside = tape.scored().iter().filter(|price_move| !(first..=last).contains(&price_move.date)).count();
     (outside * 10 > tape.len()).then_some(Warning::CallsEnd { first, last })
 }
 
 fn unused_calls(calls: &BTreeMap<NaiveDate, CallRow>, scored: &Scored) -> Option<Warning> {
     let tape = &scored.tape;
-    let used: HashSet<NaiveDate> = tape.moves.all.iter().map(|found| tape.day(found).date()).collect();
+    let used: HashSet<NaiveDate> = tape.moves.all.iter().map(|price_move| tape.day(price_move).date()).collect();
     let unused = calls.keys().filter(|&&date| scored.setup.period.contains(date) && !used.contains(&date));
     Examples::of(unused, 3).map(Warning::CallsUnused)
 }

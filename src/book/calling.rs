@@ -118,7 +118,9 @@ impl Calling {
             // Rules need no history, so they are spared the replay.
             (Some(Plan::Rules { long, short }), _) => {
                 let sides = called_days(long.as_ref(), short.as_ref(), &mut tape.moves.matcher())?;
-                return Ok(Record::of_sides(tape.scored().iter().map(|found| sides(found.day as usize)).collect()));
+                return Ok(Record::of_sides(
+                    tape.scored().iter().map(|price_move| sides(price_move.day as usize)).collect(),
+                ));
             }
             (Some(plan), _) => plan.build(&mut tape.moves.matcher())?,
             (None, Some(maker)) => maker.make()?,

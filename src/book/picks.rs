@@ -80,7 +80,7 @@ impl Picks {
         for days in scored.tape.stretches(|date| date.year()) {
             progress.check()?;
             let year = scored.tape.scored()[days.start].date.year();
-            let known = training.tape.known_before(all.partition_point(|found| found.date.year() < year));
+            let known = training.tape.known_before(all.partition_point(|price_move| price_move.date.year() < year));
             years.push((days, training.picks(known, picker.top)?));
         }
         let coming = training.picks(all.len(), picker.top)?;

@@ -64,9 +64,9 @@ impl Moves<'_> {
     /// There is none until a close of the period is known.
     fn returns_so_far(&self, period: Period) -> Vec<Option<f64>> {
         let (bars, open) = (self.instrument.past_bars(), Vec::from_iter(self.calendar.open.ones()));
-        let so_far = |(found, known): (&Move, usize)| {
-            let day_of_period = usize::from(self.calendar.days[found.day as usize].from_start(period)?);
-            let place = open.binary_search(&(found.day as usize)).ok()?;
+        let so_far = |(price_move, known): (&Move, usize)| {
+            let day_of_period = usize::from(self.calendar.days[price_move.day as usize].from_start(period)?);
+            let place = open.binary_search(&(price_move.day as usize)).ok()?;
             let first_day = self.calendar.days[open[(place + 1).checked_sub(day_of_period)?]].date();
             let before = self.dates.partition_point(|date| *date < first_day).checked_sub(1)?;
             let [start, .., last] = bars.get(before..known)? else { return None };
@@ -81,13 +81,13 @@ impl Moves<'_> {
         let ClockedSeries { series, clock } = all.get(name).ok_or_else(|| {
             bad_usage!("no series is called `{name}`.{} Give its file with --series {name}=FILE", hint())
         })?;
-        let value = |found: &Move| {
-            let entry = |market: &Self| market.clock.instant(market.quotes.moment(found.entry));
+        let value = |price_move: &Move| {
+            let entry = |market: &Self| market.clock.instant(market.quotes.moment(price_move.entry));
             let is_known = |date: NaiveDate| {
                 let printed = clock.instant(Moment::close(date));
                 self.markets().all(|market| self.knowledge.sight.reveals(printed.compare(entry(market))))
             };
-            let recent = series.values.partition_point(|(date, _)| *date <= found.date + Days::new(1));
+            let recent = series.values.partition_point(|(date, _)| *date <= price_move.date + Days::new(1));
             let &(date, value) = series.values[..recent].iter().rfind(|(date, _)| is_known(*date))?;
             ((entry(self).date - date).num_days() <= Series::READING_DAYS).then_some(value)
         };
@@ -114,15 +114,15 @@ impl Moves<'_> {
                 "`{figure}` needs to know when each of the pair's prices printed. Give --tz for intraday prices, or --exchange and --versus-exchange for daily ones"
             ));
         }
-        let value = |found: &Move| {
-            let bar = self.quotes.get(found.entry).bar as usize;
+        let value = |price_move: &Move| {
+            let bar = self.quotes.get(price_move.entry).bar as usize;
             let change = self.return_of(earlier, bar)?;
             let ended = |market: &Self| {
                 earlier
                     .quotes(market.instrument.first(), bar)
-                    .map_or(Moment::close(found.date), |(_, exit)| exit.moment)
+                    .map_or(Moment::close(price_move.date), |(_, exit)| exit.moment)
             };
-            self.is_known(found, ended).then_some(change)
+            self.is_known(price_move, ended).then_some(change)
         };
         Ok(self.all.iter().map(value).collect())
     }
@@ -135,7 +135,7 @@ impl Conditions for Moves<'_> {
             .all
             .iter()
             .zip(figures)
-            .filter_map(|(found, (left, right))| Some((found.day as usize, condition.holds(left?, right?))))
+            .filter_map(|(price_move, (left, right))| Some((price_move.day as usize, condition.holds(left?, right?))))
             .collect())
     }
 }

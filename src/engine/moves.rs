@@ -129,17 +129,17 @@ impl<'a> Moves<'a> {
     }
 
     #[inline]
-    pub fn total_return(&self, found: &Move) -> f64 {
-        self.returns.get_or_init(|| self.quotes.returns(self.dates.len()))[found.bar as usize]
+    pub fn total_return(&self, price_move: &Move) -> f64 {
+        self.returns.get_or_init(|| self.quotes.returns(self.dates.len()))[price_move.bar as usize]
     }
 
     /// The side that was right, or none on a flat day.
     #[inline]
-    pub fn winner(&self, found: &Move) -> Option<Side> {
+    pub fn winner(&self, price_move: &Move) -> Option<Side> {
         // Looked up, because a branch on the market's direction cannot be predicted.
         static WINNERS: [Option<Side>; 3] = [None, Some(Side::Long), Some(Side::Short)];
         // The margin keeps a move of exactly the band flat, whichever way its float was rounded.
-        let (change, band) = (self.total_return(found), self.flat_band * (1.0 + 1e-12));
+        let (change, band) = (self.total_return(price_move), self.flat_band * (1.0 + 1e-12));
         WINNERS[usize::from(change > band) + 2 * usize::from(change < -band)]
     }
 
@@ -180,10 +180,10 @@ impl<'a> Moves<'a> {
     }
 
     /// The quote at a moment on the way through a move, if the market has a price then.
-    pub(super) fn quote_inside(&self, found: &Move, moment: Moment) -> Option<Quote> {
-        let (entry, exit) = (self.quotes.get(found.entry), self.quotes.get(found.exit()));
+    pub(super) fn quote_inside(&self, price_move: &Move, moment: Moment) -> Option<Quote> {
+        let (entry, exit) = (self.quotes.get(price_move.entry), self.quotes.get(price_move.exit()));
         let end = [entry, exit].into_iter().find(|end| end.moment.date == moment.date)?;
-        let quote = self.instrument.first().at_moment(end.bar as usize, moment, found.bar as usize)?;
+        let quote = self.instrument.first().at_moment(end.bar as usize, moment, price_move.bar as usize)?;
         // A move within one day is on the scale of the traded prices.
         Some(if entry.bar == exit.bar && quote.scale == Scale::Ratio {
             Quote { adjusted: quote.price, ..quote }
@@ -217,10 +217,10 @@ impl<'a> Moves<'a> {
 
     /// Whether something had printed in each of its markets by the time that the move is first entered in any.
     /// `printed` says when that was in a market.
-    pub(super) fn is_known(&self, found: &Move, printed: impl Fn(&Self) -> Moment) -> bool {
+    pub(super) fn is_known(&self, price_move: &Move, printed: impl Fn(&Self) -> Moment) -> bool {
         let sight = self.knowledge.sight;
         let is_known_in = |source: &Self, traded: &Self| {
-            let (printed, entry) = (printed(source), traded.quotes.moment(found.entry));
+            let (printed, entry) = (printed(source), traded.quotes.moment(price_move.entry));
             if std::ptr::eq(source, traded) || self.has_one_clock() {
                 sight.reveals(Some(printed.cmp(&entry)))
             } else {

@@ -62,7 +62,7 @@ fn scores(tape: &Tape, periods: Periods, years: i32) -> Vec<(i32, f64)> {
     for moves in tape.moves.all.chunk_by(|a, b| periods.number(a.date) == periods.number(b.date)) {
         let (number, growth) = (
             periods.number(moves[0].date),
-            moves.iter().map(|found| 1.0 + tape.moves.total_return(found)).product::<f64>(),
+            moves.iter().map(|price_move| 1.0 + tape.moves.total_return(price_move)).product::<f64>(),
         );
         kinds[number.rem_euclid(periods.cycle()) as usize]
             .push((number, if moves.len() == 1 { tape.moves.total_return(&moves[0]) } else { growth - 1.0 }));
@@ -108,8 +108,11 @@ pub fn ranked_records(tapes: &[&Tape], rank: Rank) -> Vec<Record> {
         }
     }
     let record = |(symbol, tape): (usize, &&Tape)| {
-        let sides: Vec<_> =
-            tape.scored().iter().map(|found| held[symbol].get(&periods.number(found.date)).copied()).collect();
+        let sides: Vec<_> = tape
+            .scored()
+            .iter()
+            .map(|price_move| held[symbol].get(&periods.number(price_move.date)).copied())
+            .collect();
         let sizes = sides.iter().map(|side| rank.size_of(side.unwrap_or(Side::Long))).collect();
         Record { sides, sizes, ..Record::default() }
     };

@@ -33,14 +33,15 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
     let intraday = if tape.moves.has_one_clock() { intraday } else { None };
     let holding = terms.holding(tape.moves);
     let mut record = Record::of_sides(Vec::with_capacity(tape.len()));
-    for (day, (found, known_bars)) in tape.scored().iter().zip(tape.moves.known_bars(tape.scored())).enumerate() {
+    for (day, (price_move, known_bars)) in tape.scored().iter().zip(tape.moves.known_bars(tape.scored())).enumerate() {
         progress.check()?;
-        let has_ended = |earlier: &&Move| tape.moves.is_known(found, |market| market.quotes.moment(earlier.exit()));
+        let has_ended =
+            |earlier: &&Move| tape.moves.is_known(price_move, |market| market.quotes.moment(earlier.exit()));
         while let Some(ended) = unlearnt.next_if(has_ended) {
             let outcome = Outcome { total_return: tape.moves.total_return(ended), winner: tape.moves.winner(ended) };
             strategy.learn(tape.day(ended), &outcome);
         }
-        let entry = tape.entry(found);
+        let entry = tape.entry(price_move);
         let today = intraday.map(|intraday| DaySoFar {
             intraday,
             bar: entry.bar as usize,
@@ -48,11 +49,11 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
         });
         let round_trip_cost = round_trip_cost(known_bars.checked_sub(1));
         let past = History { today, bars: &bars[..known_bars], round_trip_cost, holding };
-        let call = strategy.call(tape.day(found), &past);
+        let call = strategy.call(tape.day(price_move), &past);
         if !call.is_sound() {
             return Err(bad_data!(
                 "the strategy's call for {} is {call:?}. A probability runs from 0 to 1, an expected return is a finite fraction, and a size is zero or more",
-                found.date
+                price_move.date
             ));
         }
         record.sides.push(if call.size == Some(0.0) { None } else { call.side });

@@ -42,8 +42,8 @@ pub struct Tape<'a> {
 
 impl<'a> Tape<'a> {
     pub fn new(moves: &'a Moves<'a>, period: Dates) -> Result<Self> {
-        let start = period.from.map_or(0, |from| moves.all.partition_point(|found| found.date < from));
-        let end = period.to.map_or(moves.all.len(), |to| moves.all.partition_point(|found| found.date <= to));
+        let start = period.from.map_or(0, |from| moves.all.partition_point(|price_move| price_move.date < from));
+        let end = period.to.map_or(moves.all.len(), |to| moves.all.partition_point(|price_move| price_move.date <= to));
         match moves.all.get(start..end) {
             Some(scored @ [_, ..]) => Ok(Self { moves, scored: scored.into(), controls: vec![] }),
             _ => Err(nothing_to_score(moves, period)),
@@ -58,9 +58,9 @@ impl<'a> Tape<'a> {
     /// Only the scored days that are kept, unless that is none. A position cannot stay open across one that is left out.
     pub fn only(&self, is_kept: impl Fn(usize, &Move) -> bool) -> Option<Self> {
         let (mut scored, mut follows) = (Vec::new(), false);
-        for (day, found) in self.scored.iter().enumerate() {
-            let kept = is_kept(day, found);
-            scored.extend(kept.then_some(Move { joins: found.joins && follows, ..*found }));
+        for (day, price_move) in self.scored.iter().enumerate() {
+            let kept = is_kept(day, price_move);
+            scored.extend(kept.then_some(Move { joins: price_move.joins && follows, ..*price_move }));
             follows = kept;
         }
         (!scored.is_empty()).then(|| Self { moves: self.moves, scored: scored.into(), controls: self.controls.clone() })
@@ -86,14 +86,14 @@ impl<'a> Tape<'a> {
     pub fn controls(&self) -> Vec<Vec<f64>> {
         self.controls
             .iter()
-            .map(|values| self.scored.iter().map(|found| values[found.bar as usize]).collect())
+            .map(|values| self.scored.iter().map(|price_move| values[price_move.bar as usize]).collect())
             .collect()
     }
 
     /// The scored days that lie in a period.
     pub fn days_in(&self, period: &RangeInclusive<NaiveDate>) -> Range<usize> {
-        let start = self.scored.partition_point(|found| found.date < *period.start());
-        start..self.scored.partition_point(|found| found.date <= *period.end())
+        let start = self.scored.partition_point(|price_move| price_move.date < *period.start());
+        start..self.scored.partition_point(|price_move| price_move.date <= *period.end())
     }
 
     #[inline(always)]
@@ -120,8 +120,8 @@ impl<'a> Tape<'a> {
     }
 
     /// Whether the move is entered at a price that has not printed yet.
-    pub fn is_to_come(&self, found: &Move) -> bool {
-        self.moves.instrument.listing().is_projected(self.moves.quotes.moment(found.entry).date)
+    pub fn is_to_come(&self, price_move: &Move) -> bool {
+        self.moves.instrument.listing().is_projected(self.moves.quotes.moment(price_move.entry).date)
     }
 
     /// The first scored day whose call is due after a close that has not printed.
@@ -136,18 +136,18 @@ impl<'a> Tape<'a> {
     }
 
     #[inline(always)]
-    pub fn entry(&self, found: &Move) -> Quote {
-        self.moves.quotes.get(found.entry)
+    pub fn entry(&self, price_move: &Move) -> Quote {
+        self.moves.quotes.get(price_move.entry)
     }
 
     #[inline(always)]
-    pub fn exit(&self, found: &Move) -> Quote {
-        self.moves.quotes.get(found.exit())
+    pub fn exit(&self, price_move: &Move) -> Quote {
+        self.moves.quotes.get(price_move.exit())
     }
 
     /// The day whose call the move takes.
-    pub fn day(&self, found: &Move) -> &'a TradingDay {
-        &self.moves.calendar.days[found.day as usize]
+    pub fn day(&self, price_move: &Move) -> &'a TradingDay {
+        &self.moves.calendar.days[price_move.day as usize]
     }
 
     /// Whether a position can stay open from this scored day into the next.
@@ -159,29 +159,29 @@ impl<'a> Tape<'a> {
     /// How many scored days had ended before the entry of this one printed.
     pub fn known_before(&self, day: usize) -> usize {
         let due = self.entry(&self.scored[day]).moment;
-        self.scored[..day].partition_point(|found| self.exit(found).moment < due)
+        self.scored[..day].partition_point(|price_move| self.exit(price_move).moment < due)
     }
 
     pub fn dates(&self) -> Vec<NaiveDate> {
-        self.scored.iter().map(|found| found.date).collect()
+        self.scored.iter().map(|price_move| price_move.date).collect()
     }
 
     pub fn returns(&self) -> Vec<f64> {
-        self.scored.iter().map(|found| self.moves.total_return(found)).collect()
+        self.scored.iter().map(|price_move| self.moves.total_return(price_move)).collect()
     }
 
     /// The return over the rest of each move's day, from close to close.
     pub fn returns_of_the_rest(&self) -> Vec<f64> {
-        let rest = |found: &Move| {
-            let own = self.moves.total_return(found);
-            let whole = self.moves.return_of(Hold::CLOSE, found.bar as usize).unwrap_or(own);
+        let rest = |price_move: &Move| {
+            let own = self.moves.total_return(price_move);
+            let whole = self.moves.return_of(Hold::CLOSE, price_move.bar as usize).unwrap_or(own);
             Some((1.0 + whole) / (1.0 + own) - 1.0).filter(|rest| rest.is_finite()).unwrap_or(0.0)
         };
         self.scored.iter().map(rest).collect()
     }
 
     pub fn winners(&self) -> Vec<Option<Side>> {
-        self.scored.iter().map(|found| self.moves.winner(found)).collect()
+        self.scored.iter().map(|price_move| self.moves.winner(price_move)).collect()
     }
 
     /// The scored days whose calls are made for one of these calendar days.
@@ -191,7 +191,9 @@ impl<'a> Tape<'a> {
 
     /// Whether both take their calls from the same days of one calendar.
     pub fn has_the_days_of(&self, other: &Tape) -> bool {
-        let are_equal = || self.scored.iter().map(|found| found.day).eq(other.scored.iter().map(|found| found.day));
+        let are_equal = || {
+            self.scored.iter().map(|price_move| price_move.day).eq(other.scored.iter().map(|price_move| price_move.day))
+        };
         std::ptr::addr_eq(self.calendar(), other.calendar())
             && (std::ptr::eq(self.scored(), other.scored()) || are_equal())
     }
@@ -199,7 +201,7 @@ impl<'a> Tape<'a> {
     /// The calendar days that calls are made for: one for each scored day, in order.
     pub fn called_days(&self) -> Bits {
         let mut days = Bits::empty(self.calendar().days.len());
-        self.scored.iter().for_each(|found| days.set(found.day as usize));
+        self.scored.iter().for_each(|price_move| days.set(price_move.day as usize));
         days
     }
 

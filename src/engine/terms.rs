@@ -167,7 +167,8 @@ impl Terms {
     pub fn expected_costs(&self, tape: &Tape) -> outlook::Costs {
         let latest = &tape.scored()[tape.len().saturating_sub(TRADING_DAYS as usize)..];
         let estimate = self.estimate(tape.moves.instrument);
-        let mut round_trips: Vec<f64> = latest.iter().map(|found| estimate(Some(found.bar as usize))).collect();
+        let mut round_trips: Vec<f64> =
+            latest.iter().map(|price_move| estimate(Some(price_move.bar as usize))).collect();
         round_trips.sort_by(f64::total_cmp);
         let mut holding = self.holding(tape.moves);
         if holding.stays_open && tape.moves.instrument.is_futures() {

@@ -66,18 +66,20 @@ pub fn settle_coming_calls(leg: &mut CalledLeg) -> Result<()> {
 /// The first scored day whose call may depend on a price that has not printed.
 fn first_undecided(tape: &Tape, leg: &LoadedLeg) -> usize {
     let scored = tape.scored();
-    let entered = scored.partition_point(|found| !tape.is_to_come(found));
+    let entered = scored.partition_point(|price_move| !tape.is_to_come(price_move));
     let first = if goes_by_its_own_closes(leg) && entered > 0 { entered.max(tape.first_unsettled()) } else { entered };
     match (&leg.caller, scored[..first].last()) {
         // A ranking holds to the end of its month.
         (Caller::Rank(rank), Some(last)) if leg.setup.given.is_none() => {
             let periods = Periods(rank.by);
-            scored.partition_point(|found| periods.number(found.date) <= periods.number(last.date))
+            scored.partition_point(|price_move| periods.number(price_move.date) <= periods.number(last.date))
         }
         // These plan a whole year at its start.
-        (Caller::Pick(_), Some(last)) => scored.partition_point(|found| found.date.year() <= last.date.year()),
+        (Caller::Pick(_), Some(last)) => {
+            scored.partition_point(|price_move| price_move.date.year() <= last.date.year())
+        }
         (Caller::Run(run), Some(last)) if matches!(run.plan, Some(Plan::Outlook)) && leg.setup.given.is_none() => {
-            scored.partition_point(|found| found.date.year() <= last.date.year())
+            scored.partition_point(|price_move| price_move.date.year() <= last.date.year())
         }
         _ => first,
     }

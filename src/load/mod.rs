@@ -26,7 +26,7 @@ pub use holdings::read_holdings;
 pub use options::{CloseHas, FileClock, Mark, ReadOptions, SpreadUnit, Stamps};
 pub use predictions::Predictions;
 pub use prices::{
-    Doubt, Doubtful, Findings, Found, Loaded, PriceField, Reading, Refusal, Void, Voided, doubtful_moves,
+    Doubt, Doubtful, Findings, Loaded, PriceField, ReadSymbol, Reading, Refusal, Void, Voided, doubtful_moves,
     join_daily_files, read_batches, read_prices, read_rates, read_series, recognise_days, void_stale_opens,
 };
 pub use table::{Fingerprint, Input, files, read_text};

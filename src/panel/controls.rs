@@ -20,14 +20,14 @@ pub fn controlled<'a>(tape: Tape<'a>, setup: &Setup) -> Result<Tape<'a>> {
             Control::Figure(figure) => moves.figure(figure)?,
             Control::Rule(rule) => {
                 let days = moves.matcher().days(rule)?;
-                moves.all.iter().map(|found| Some(f64::from(days.get(found.day as usize)))).collect()
+                moves.all.iter().map(|price_move| Some(f64::from(days.get(price_move.day as usize)))).collect()
             }
         };
         let mut by_bar = vec![None; moves.dates.len()];
-        moves.all.iter().zip(each_move).for_each(|(found, value)| by_bar[found.bar as usize] = value);
+        moves.all.iter().zip(each_move).for_each(|(price_move, value)| by_bar[price_move.bar as usize] = value);
         columns.push(by_bar);
     }
-    let known = tape.only(|_, found| columns.iter().all(|column| column[found.bar as usize].is_some()));
+    let known = tape.only(|_, price_move| columns.iter().all(|column| column[price_move.bar as usize].is_some()));
     let tape = known
         .ok_or_else(|| bad_data!("no day has a value for every --control. Give more prices, or shorter figures"))?;
 
@@ -75,14 +75,14 @@ fn over_each_move(returns: &Series, tape: &Tape) -> Result<Vec<f64>> {
     let numbers: Vec<i32> = own_dates.iter().map(|date| bar_number(*date, length)).collect();
     let longest_closure = if length.is_day() { LONGEST_CLOSURE } else { 0 };
     let mut values = vec![0.0; dates.len()];
-    for found in tape.scored() {
-        let (bar, today) = (found.bar as usize, bar_number(found.date, length));
+    for price_move in tape.scored() {
+        let (bar, today) = (price_move.bar as usize, bar_number(price_move.date, length));
         let end = numbers.partition_point(|number| *number <= today);
         if end == 0 || today > numbers[numbers.len() - 1] || today - numbers[end - 1] > longest_closure {
             return Err(bad_data!(
                 "`{}` has no return for {}. It runs from {} to {}; fill it in, or keep to its dates with --from and --to",
                 excerpt(&returns.name),
-                found.date,
+                price_move.date,
                 own_dates[0],
                 own_dates[own_dates.len() - 1]
             ));

@@ -28,7 +28,7 @@ impl Scored<'_> {
     fn events_note(&self) -> Option<String> {
         let (from, to) = (self.period.from?, self.period.to?);
         let is_left_out = |date| self.asked.contains(date) && !self.period.contains(date);
-        self.tape.moves.all.iter().any(|found| is_left_out(found.date)).then(|| {
+        self.tape.moves.all.iter().any(|price_move| is_left_out(price_move.date)).then(|| {
             format!("Days before {from} or after {to} went unscored, since the list of events does not reach them.")
         })
     }

@@ -56,7 +56,7 @@ pub fn check_covered(rules: &[&Rule], setup: &Setup, tape: &Tape) -> Result<()> 
     }
     for (rates, good_for) in [(&setup.terms.fx, Series::PRICE_DAYS), (&setup.terms.carry, Series::RATE_DAYS)] {
         let Some(rates) = rates else { continue };
-        let scored = tape.scored().iter().map(|found| found.date).take_while(|date| *date <= last_day);
+        let scored = tape.scored().iter().map(|price_move| price_move.date).take_while(|date| *date <= last_day);
         rates.check_covers([tape.entry(tape.first()).moment.date].into_iter().chain(scored), good_for)?;
     }
     Ok(())

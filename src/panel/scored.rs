@@ -116,7 +116,7 @@ fn given<'a>(tape: Tape<'a>, setup: &Setup) -> Result<Tape<'a>> {
     let Some(rule) = &setup.given else { return Ok(tape) };
     let days = tape.select(&tape.moves.matcher().days(rule)?);
     // Whether a day to come matches may hang on a price, so `orders` asks that itself.
-    tape.only(|day, found| days.get(day) || tape.is_to_come(found))
+    tape.only(|day, price_move| days.get(day) || tape.is_to_come(price_move))
         .ok_or_else(|| bad_data!("--given {rule} matches no day, so none is left to score. Widen it"))
 }
 
@@ -125,6 +125,6 @@ pub fn without<'a>(tape: Tape<'a>, dates: &[NaiveDate]) -> Result<Tape<'a>> {
     if dates.is_empty() {
         return Ok(tape);
     }
-    let kept = tape.only(|_, found| dates.binary_search(&found.date).is_err());
+    let kept = tape.only(|_, price_move| dates.binary_search(&price_move.date).is_err());
     kept.ok_or_else(|| bad_data!("every day is doubtful, so --drop-doubtful leaves none to score. Correct the prices"))
 }

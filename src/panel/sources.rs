@@ -5,7 +5,8 @@ use crate::{
     ErrorKind, Result,
     futures::look_like_contracts,
     load::{
-        Fingerprint, Found, Input, Loaded, ReadOptions, files, join_daily_files, read_batches, read_prices, read_text,
+        Fingerprint, Input, Loaded, ReadOptions, ReadSymbol, files, join_daily_files, read_batches, read_prices,
+        read_text,
     },
     progress::Progress,
     result::Failure,
@@ -115,7 +116,7 @@ impl Symbols {
         let several =
             self.wanted.as_ref().map_or(if joins { 1 } else { self.files.len() } + self.failed.len(), HashMap::len) > 1;
         let (mut found, mut unreadable, mut done) = (HashSet::new(), Vec::new(), 0);
-        let mut take = |loaded: Vec<Found>, to_come: usize| {
+        let mut take = |loaded: Vec<ReadSymbol>, to_come: usize| {
             let names: Vec<&str> = loaded.iter().map(|(name, _)| name.as_str()).collect();
             self.warnings
                 .extend((done == 0 && !joins && look_like_contracts(&names)).then_some(Warning::LookLikeContracts));
@@ -126,7 +127,7 @@ impl Symbols {
                 progress.symbols(done, done + loaded.len() + to_come);
             }
             done += loaded.len();
-            let study = |(symbol, loaded): Found| {
+            let study = |(symbol, loaded): ReadSymbol| {
                 let outcome = loaded.and_then(|loaded| work(&symbol, &loaded, in_list));
                 progress.symbol_done();
                 (symbol, outcome)
@@ -151,7 +152,7 @@ impl Symbols {
         } else {
             for (index, files) in self.files.chunks(chunk).enumerate() {
                 let read = |file| progress.check().and_then(|()| read_prices(file, &self.options, &to_read));
-                let mut loaded: Vec<Found> = Vec::new();
+                let mut loaded: Vec<ReadSymbol> = Vec::new();
                 for (file, symbols) in files.iter().zip(in_parallel(files, read)) {
                     match symbols {
                         Ok(symbols) => loaded.extend(symbols),

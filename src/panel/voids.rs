@@ -32,12 +32,12 @@ pub fn check_gate(loaded: &Loaded, moves: &Moves, setup: &Setup) -> Result<()> {
     if let Some(refusal) = loaded.gate.refusals.iter().find(stands) {
         return Err(bad_data!("{}", refusal.message));
     }
-    let has_move = |date: NaiveDate| moves.all.binary_search_by_key(&date, |found| found.date).is_ok();
+    let has_move = |date: NaiveDate| moves.all.binary_search_by_key(&date, |price_move| price_move.date).is_ok();
     let mut lost: Vec<&Voided> = needed(loaded, moves, false).filter(|voided| !has_move(voided.date)).collect();
     lost.dedup_by_key(|voided| voided.date);
     let in_period: Vec<&Voided> = lost.iter().copied().filter(|voided| setup.period.contains(voided.date)).collect();
     let Some(example) = in_period.get(in_period.len() / 2) else { return Ok(()) };
-    let days = in_period.len() + moves.all.iter().filter(|found| setup.period.contains(found.date)).count();
+    let days = in_period.len() + moves.all.iter().filter(|price_move| setup.period.contains(price_move.date)).count();
     if in_period.len() as f64 <= MOST_VOID * days as f64 {
         return Ok(());
     }
@@ -59,7 +59,7 @@ pub fn check_gate(loaded: &Loaded, moves: &Moves, setup: &Setup) -> Result<()> {
 /// The years that lose few of their days, such as `1962 to 1970, 2014`.
 fn sound_years(lost: &[&Voided], moves: &Moves) -> Option<String> {
     let mut spare_days = BTreeMap::<i32, f64>::new();
-    moves.all.iter().for_each(|found| *spare_days.entry(found.date.year()).or_default() += MOST_VOID);
+    moves.all.iter().for_each(|price_move| *spare_days.entry(price_move.date.year()).or_default() += MOST_VOID);
     lost.iter().for_each(|voided| *spare_days.entry(voided.date.year()).or_default() -= 1.0 - MOST_VOID);
     let sound: Vec<i32> = spare_days.into_iter().filter(|(_, spare)| *spare >= 0.0).map(|(year, _)| year).collect();
     let stretch = |years: &[i32]| match years {

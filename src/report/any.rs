@@ -4,7 +4,7 @@ use super::{
     disk::{self, Folder},
     outputs::sheet,
     render::{html, sheet::Sheet},
-    views::{self, Reported, printed},
+    views::{Reported, printed},
 };
 use crate::{
     Result,
@@ -122,7 +122,7 @@ impl AnyStudy {
     }
 
     pub fn to_html(&self) -> Result<String> {
-        whichever!(self, study => html::render(&views::page(study)))
+        whichever!(self, study => html::render(&Reported::page(study)))
     }
 
     /// A table in this format, and anything else as its summary.
@@ -131,7 +131,7 @@ impl AnyStudy {
     }
 
     pub fn summary(&self) -> String {
-        whichever!(self, study => views::summary(study))
+        whichever!(self, study => Reported::summary(study))
     }
 
     /// One of its tables. In a list, a long table is that of one `symbol`.

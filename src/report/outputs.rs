@@ -3,7 +3,7 @@
 use super::{
     disk::{self, Folder},
     render::{html, orders, sheet::Sheet, sheets},
-    views::{self, Reported},
+    views::Reported,
 };
 use crate::{
     Result,
@@ -28,7 +28,7 @@ macro_rules! outputs {
 
             /// The report's front page, as self-contained HTML.
             pub fn to_html(&self) -> Result<String> {
-                html::render(&views::page(self))
+                html::render(&Reported::page(self))
             }
 
             /// One of the report's tables, by the `name` of its CSV file: `symbols`, `trades`, `calls`, `years`,
@@ -48,7 +48,7 @@ macro_rules! outputs {
 
         impl fmt::Display for Study<$result> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(&views::summary(self))
+                f.write_str(&Reported::summary(self))
             }
         }
     )*};
@@ -60,24 +60,24 @@ impl Study<RunResult> {
     /// One symbol's trades, as trades.csv has them. A study with `no-report`, or one read from JSON, has none to give.
     pub fn trades(&self, symbol: &str) -> Result<Vec<TradeRow>> {
         let place = place_of(self, Some(symbol))?;
-        Ok(kept(&self.part(place)?.beside.tables)?.trades.clone())
+        Ok(kept(&self.part(place)?.attachments.tables)?.trades.clone())
     }
 }
 
 impl Study<PortfolioResult> {
     /// Each day, as equity.csv has them. A study that was read from JSON has none to give.
     pub fn equity(&self) -> Result<&[EquityRow]> {
-        Ok(&kept(&self.beside.tables)?.equity)
+        Ok(&kept(&self.attachments.tables)?.equity)
     }
 
     /// Each order, as fills.csv has them.
     pub fn fills(&self) -> Result<&[FillRow]> {
-        Ok(&kept(&self.beside.tables)?.fills)
+        Ok(&kept(&self.attachments.tables)?.fills)
     }
 
     /// Each payment, as payments.csv has them.
     pub fn payments(&self) -> Result<&[PaymentRow]> {
-        Ok(&kept(&self.beside.tables)?.payments)
+        Ok(&kept(&self.attachments.tables)?.payments)
     }
 }
 
@@ -90,7 +90,7 @@ impl Orders {
 
 pub(super) fn sheet<R: Reported>(study: &Study<R>, name: &str, symbol: Option<&str>) -> Result<Sheet> {
     let sheets = match sheets::LONG_TABLES.contains(&name) {
-        true => sheets::of_symbol(&study.part(place_of(study, symbol)?)?.beside.tables),
+        true => sheets::of_symbol(&study.part(place_of(study, symbol)?)?.attachments.tables),
         false => R::overviews(study),
     };
     sheets.into_iter().find(|sheet| sheet.name == name).ok_or_else(|| {

@@ -28,12 +28,12 @@ pub fn flip(
 ) -> Result<Resampled> {
     let is_tested: Vec<bool> = contrasts.iter().map(|contrast| contrast.t != 0.0).collect();
     let test = step_down(contrasts, shuffles, progress, |order| {
-        let panel =
-            |signals: &[usize]| Panel::new(signals.iter().map(|&signal| (is_tested[signal], sums(signal))).collect());
-        let panels: Vec<Panel> = in_parallel(order.chunks(TOGETHER), panel);
-        let first = panels.iter().map(|panel| panel.first).min().unwrap_or(0);
-        let blocks = panels.iter().map(|panel| (panel.first - first) as usize + panel.shares.len()).max().unwrap_or(0);
-        Ok(Flipper { panels, first, blocks, seed: shuffles.seed })
+        let group =
+            |signals: &[usize]| Group::new(signals.iter().map(|&signal| (is_tested[signal], sums(signal))).collect());
+        let groups: Vec<Group> = in_parallel(order.chunks(TOGETHER), group);
+        let first = groups.iter().map(|group| group.first).min().unwrap_or(0);
+        let blocks = groups.iter().map(|group| (group.first - first) as usize + group.shares.len()).max().unwrap_or(0);
+        Ok(Flipper { groups, first, blocks, seed: shuffles.seed })
     })?;
     // Single blocks have just been flipped.
     Ok(allow_for_few_trades(test, 2, |signal| sums(signal).1))
@@ -46,13 +46,13 @@ pub fn flip_fortnights(signals: &[(&Fortnights, f64)], shuffles: Shuffles, progr
 }
 
 /// A few signals side by side: for each block, its share of their t.
-struct Panel {
+struct Group {
     first: i32,
     signals: usize,
     shares: Vec<[f32; TOGETHER]>,
 }
 
-impl Panel {
+impl Group {
     fn new(signals: Vec<(bool, (i32, Vec<f32>))>) -> Self {
         let first = signals.iter().map(|(_, (first, _))| *first).min().unwrap_or(0);
         let mut shares = Vec::new();
@@ -70,7 +70,7 @@ impl Panel {
 }
 
 struct Flipper {
-    panels: Vec<Panel>,
+    groups: Vec<Group>,
     first: i32,
     blocks: usize,
     seed: u64,
@@ -90,10 +90,10 @@ impl Resampler for Flipper {
             let bits = random.next_u32();
             *block = Lanes(std::array::from_fn(|lane| if bits >> lane & 1 == 1 { 1.0 } else { -1.0 }));
         }
-        for panel in &self.panels {
+        for group in &self.groups {
             let t =
-                arch.dispatch(Product { shares: &panel.shares, signs: &signs[(panel.first - self.first) as usize..] });
-            each(&t[..panel.signals]);
+                arch.dispatch(Product { shares: &group.shares, signs: &signs[(group.first - self.first) as usize..] });
+            each(&t[..group.signals]);
         }
     }
 }

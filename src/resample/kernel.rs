@@ -74,7 +74,7 @@ impl WithSimd for Pass<'_> {
                 let (base, added) = (slots[usize::from(sum.base) & mask], slots[usize::from(sum.added) & mask]);
                 slots[next & mask] = lanewise!(simd.mul_add_e_f32s(Lanes([sum.weight; LANES]), added, base));
             }
-            let mut adder = Adder { simd, slots, blocks: &blocks, sums, pulls: &group.pulls };
+            let mut adder = Adder { simd, slots, blocks: &blocks, sums, centring_terms: &group.centring_terms };
             let [one, two, three, four, five, six, seven, eight] = &tile.uses;
             adder.add::<1>(one);
             adder.add::<2>(two);
@@ -102,22 +102,22 @@ struct Adder<'a, S> {
     slots: &'a [Lanes],
     blocks: &'a [Lanes; TILE_BLOCKS],
     sums: &'a mut [[Lanes; 2]],
-    pulls: &'a [f32],
+    centring_terms: &'a [f32],
 }
 
 impl<S: Simd> Adder<'_, S> {
     #[inline(always)]
     fn add<const TERMS: usize>(&mut self, uses: &Uses) {
         let (simd, mask) = (self.simd, self.slots.len() - 1);
-        let (slots, pulls) = (&self.slots[..=mask], &self.pulls[..self.sums.len()]);
+        let (slots, centring_terms) = (&self.slots[..=mask], &self.centring_terms[..self.sums.len()]);
         for (&signal, terms) in uses.signals.iter().zip(uses.terms.as_chunks::<TERMS>().0) {
             let signal = usize::from(signal);
-            let ([mut sum, mut squares], pull) = (self.sums[signal], Lanes([pulls[signal]; LANES]));
+            let ([mut sum, mut squares], centring) = (self.sums[signal], Lanes([centring_terms[signal]; LANES]));
             for (place, term) in terms.iter().enumerate() {
                 let block = if TERMS == TILE_BLOCKS { place } else { usize::from(term.block) % TILE_BLOCKS };
                 let (called, total) = (slots[usize::from(term.slot) & mask], self.blocks[block]);
                 sum = lanewise!(simd.add_f32s(sum, called));
-                let shifted = lanewise!(simd.mul_add_e_f32s(pull, total, called));
+                let shifted = lanewise!(simd.mul_add_e_f32s(centring, total, called));
                 squares = lanewise!(simd.mul_add_e_f32s(called, shifted, squares));
             }
             self.sums[signal] = [sum, squares];

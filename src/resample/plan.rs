@@ -64,7 +64,7 @@ pub struct Group {
     pub tiles: Vec<Tile>,
     pub scales: Vec<Scale>,
     /// Minus twice each signal's mean.
-    pub pulls: Vec<f32>,
+    pub centring_terms: Vec<f32>,
 }
 
 /// A signal shifted and flipped so that its commonest value is 0: it is 1 on the days `ones` and
@@ -180,7 +180,7 @@ impl Group {
         let tiles = in_parallel((0..days).step_by(TILE_DAYS), |start| TileBuilder::tile(start, &sparse));
         Self {
             tiles,
-            pulls: sparse.iter().map(|sparse| -2.0 * sparse.scale.mean).collect(),
+            centring_terms: sparse.iter().map(|sparse| -2.0 * sparse.scale.mean).collect(),
             scales: sparse.iter().map(|sparse| sparse.scale).collect(),
         }
     }

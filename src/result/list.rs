@@ -1,12 +1,13 @@
 //! What a list of symbols saves beside their results.
 
 use super::{
+    migration::Retired,
     outlook::{OutlookResult, TrackRecord},
     run::RunResult,
     scan::ScanResult,
-    shared::{AcrossList, Evidence, Finding, Span},
+    shared::{AcrossList, Finding, Span},
 };
-use crate::{market::Money, score::Bookmaker};
+use crate::market::Money;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,19 +19,13 @@ pub struct ListSummary {
     pub summary_only: bool,
     /// For a run, the sum of the symbols' net.
     pub total_net: Option<Money>,
-    /// Only a result of an earlier version has one.
-    pub basket: Option<BasketResult>,
+
     pub heat: Option<Heat>,
     /// For an outlook, that of all the symbols together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub record: Option<TrackRecord>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct BasketResult {
-    pub scored: Span,
-    pub bookmaker: Bookmaker,
-    pub significance: Evidence,
+    #[serde(flatten)]
+    pub retired: Retired,
 }
 
 /// The t of being long, for the strongest rules (rows) and symbols (columns) of a scan.

@@ -1,7 +1,8 @@
 //! Results that an earlier version saved, brought to today's keys as they are read.
 
+use crate::score::Significance;
 use serde::{
-    Deserialize, Deserializer,
+    Deserialize, Deserializer, Serialize,
     de::{DeserializeOwned, Error},
 };
 use serde_json::Value;
@@ -20,5 +21,16 @@ fn migrate(result: &mut Value) {
         && let Some(curve) = detail.remove("t_by_rank")
     {
         detail.insert("score_by_rank".into(), curve);
+    }
+}
+
+/// The keys of an object that only an earlier version wrote. They are saved again as they came.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Retired(serde_json::Map<String, Value>);
+
+impl Retired {
+    /// The test of an equal-weight basket, which a list had before lists were pooled.
+    pub fn basket_test(&self) -> Option<Significance> {
+        Significance::deserialize(self.0.get("basket")?.pointer("/significance/returns")?).ok()
     }
 }

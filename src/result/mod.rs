@@ -23,6 +23,7 @@ pub use curve::{Curve, Histogram};
 pub use evidence::{IfSearched, Journalled, PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, YearResult};
 pub use inspect::{Inspected, Rolled};
 pub use list::{Heat, ListSummary, Listed};
+pub use migration::Retired;
 pub use orders::{AtBroker, OpenPosition, OrderRow, OrderType, Orders};
 pub use outlook::{
     CalendarEffect, ComingDay, ComingTrade, Outlook, OutlookResult, TrackRecord, YearlyPick, current, ranked,
@@ -35,7 +36,7 @@ pub use scan::{
 };
 pub use score::{Comparison, Curves, Joint, RankedScores, ScoreResult};
 pub use shared::{AcrossList, Coefficient, Data, DoubtfulPart, Evidence, Failure, Finding, Span, findings, sentences};
-pub use study::{Part, Parts, SCHEMA, Study};
+pub use study::{SCHEMA, Study, SymbolInFull, SymbolStore};
 pub use table::{CellResult, PathPoint, PooledCell, PooledTable, Specification, TableResult};
 pub use tables::{DayRow, Tables};
 pub use track::{MatchedFill, MatchedFills, TrackCurves, TrackResult, TrackStatus, TrackedLeg};

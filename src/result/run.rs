@@ -109,7 +109,7 @@ pub struct RunDetail {
     pub next: Vec<(NaiveDate, Side)>,
 }
 
-/// Part of the scored days, scored by itself.
+/// SymbolInFull of the scored days, scored by itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stretch {
     pub span: Span,

@@ -3,6 +3,7 @@
 use super::{
     curve::Curve,
     evidence::{Journalled, PeriodResult},
+    migration::Retired,
     outlook::Outlook,
     shared::{AcrossList, Coefficient, Data, Evidence, Finding, Span},
 };
@@ -263,9 +264,8 @@ pub struct Explorer {
     pub resamples: usize,
     pub long: Option<WindowTrades>,
     pub short: Option<WindowTrades>,
-    /// What an earlier release saved in place of the trades. It is kept, but its years were not those of a run.
     #[serde(flatten)]
-    pub market_returns: serde_json::Map<String, serde_json::Value>,
+    pub retired: Retired,
 }
 
 /// Every window's trades on one side.

@@ -64,22 +64,22 @@ pub struct Study<R> {
     /// One for each symbol or model, in the order given.
     #[serde(deserialize_with = "migration::results", bound(deserialize = "R: DeserializeOwned"))]
     pub results: Vec<R>,
-    #[serde(skip, default = "Beside::nothing")]
-    pub(crate) beside: Beside<R>,
+    #[serde(skip, default = "Attachments::nothing")]
+    pub(crate) attachments: Attachments<R>,
 }
 
 /// What a study has that result.json does not hold.
 #[derive(Debug)]
-pub struct Beside<R> {
+pub struct Attachments<R> {
     /// A lone symbol's tables.
     pub tables: Tables,
     /// A list's tables and charts, which are too large to keep in memory.
-    pub parts: Option<Box<dyn Parts<R>>>,
+    pub parts: Option<Box<dyn SymbolStore<R>>>,
     /// The files that the study read, which its report must never replace.
     pub files_read: Vec<PathBuf>,
 }
 
-impl<R> Beside<R> {
+impl<R> Attachments<R> {
     fn nothing() -> Self {
         Self { tables: Tables::default(), parts: None, files_read: vec![] }
     }
@@ -87,14 +87,14 @@ impl<R> Beside<R> {
 
 /// One symbol of a list in full.
 #[derive(Serialize, Deserialize)]
-pub struct Part<R> {
+pub struct SymbolInFull<R> {
     pub result: R,
     pub tables: Tables,
     pub source: Option<Fingerprint>,
 }
 
-pub trait Parts<R>: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
-    fn part(&self, at: usize) -> Result<Part<R>>;
+pub trait SymbolStore<R>: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn part(&self, at: usize) -> Result<SymbolInFull<R>>;
 }
 
 impl<R> Study<R> {
@@ -119,7 +119,7 @@ impl<R> Study<R> {
             comparisons: vec![],
             earlier_looks: None,
             results,
-            beside: Beside { files_read: request.files(), ..Beside::nothing() },
+            attachments: Attachments { files_read: request.files(), ..Attachments::nothing() },
         }
     }
 
@@ -133,9 +133,11 @@ impl<R> Study<R> {
     where
         R: Clone,
     {
-        let part = match &self.beside.parts {
+        let part = match &self.attachments.parts {
             Some(parts) => parts.part(at)?,
-            None => Part { result: self.results[at].clone(), tables: self.beside.tables.clone(), source: None },
+            None => {
+                SymbolInFull { result: self.results[at].clone(), tables: self.attachments.tables.clone(), source: None }
+            }
         };
         let price_files = self.list.as_ref().map_or(0, |list| list.price_files);
         Ok(Self {
@@ -152,7 +154,7 @@ impl<R> Study<R> {
             comparisons: vec![],
             earlier_looks: None,
             results: vec![part.result],
-            beside: Beside { tables: part.tables, ..Beside::nothing() },
+            attachments: Attachments { tables: part.tables, ..Attachments::nothing() },
             ..*self
         })
     }

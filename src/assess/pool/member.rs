@@ -17,7 +17,7 @@ use std::ops::Range;
 
 /// Which of a symbol's days.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Part {
+pub enum Subperiod {
     Whole,
     /// One of the periods of `--split`, by its number.
     Period(usize),
@@ -28,7 +28,7 @@ pub enum Part {
 /// A part, with its returns as a run over those days would test them.
 #[derive(Serialize, Deserialize)]
 pub struct Stretch {
-    pub part: Part,
+    pub part: Subperiod,
     pub days: Range<usize>,
     values: Vec<f64>,
     is_centred: bool,
@@ -70,11 +70,11 @@ impl Member {
     pub fn of(tape: &Tape, setup: &Setup, sample: impl Fn(&Tape) -> Sample) -> Self {
         let dates = tape.dates();
         let mut parts = vec![
-            (Part::Whole, 0..dates.len()),
-            (Part::Recent(tape.last().date.year()), recent_start(&dates)..dates.len()),
+            (Subperiod::Whole, 0..dates.len()),
+            (Subperiod::Recent(tape.last().date.year()), recent_start(&dates)..dates.len()),
         ];
-        parts.extend((0..).map(Part::Period).zip(periods_of(&dates, &setup.splits)));
-        let stretch = |(part, days): (Part, Range<usize>)| {
+        parts.extend((0..).map(Subperiod::Period).zip(periods_of(&dates, &setup.splits)));
+        let stretch = |(part, days): (Subperiod, Range<usize>)| {
             let Sample { centred, is_centred, unit, controls, .. } = sample(&tape.slice(days.clone()));
             Stretch { part, days, values: centred, is_centred, unit, controls }
         };

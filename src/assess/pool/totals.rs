@@ -1,6 +1,6 @@
 //! The members of a pool, added up as they come.
 
-use super::member::{Member, Part, Traded};
+use super::member::{Member, Subperiod, Traded};
 use crate::{
     Result,
     score::{pooled::Fortnights, stats},
@@ -50,7 +50,7 @@ pub struct Pool {
     pub(super) symbols: usize,
     /// In the order in which they were first met.
     pub(super) names: Vec<Name>,
-    pub(super) parts: BTreeMap<Part, Totals>,
+    pub(super) parts: BTreeMap<Subperiod, Totals>,
     /// For each hold and day, the sum of the symbols' values in standard deviations.
     market: HashMap<String, BTreeMap<NaiveDate, f64>>,
 }
@@ -63,8 +63,8 @@ impl Pool {
             (0..member.stretches.len()).try_for_each(|stretch| self.add(member, stretch))?;
         }
         // The latest days of a symbol that ended long ago say nothing of the list's.
-        if let Some(&Part::Recent(latest)) = self.parts.keys().next_back() {
-            self.parts.retain(|part, _| !matches!(part, Part::Recent(year) if *year < latest - 1));
+        if let Some(&Subperiod::Recent(latest)) = self.parts.keys().next_back() {
+            self.parts.retain(|part, _| !matches!(part, Subperiod::Recent(year) if *year < latest - 1));
         }
         Ok(())
     }
@@ -72,7 +72,7 @@ impl Pool {
     fn add(&mut self, member: &Member, place: usize) -> Result<()> {
         let stretch = &member.stretches[place];
         let (sample, dates) = (member.sample(stretch), &member.dates[stretch.days.clone()]);
-        if stretch.part == Part::Whole && sample.spread > 0.0 {
+        if stretch.part == Subperiod::Whole && sample.spread > 0.0 {
             let market = self.market.entry(member.hold.clone()).or_default();
             for (date, value) in dates.iter().zip(&sample.centred) {
                 *market.entry(*date).or_default() += value / sample.spread;
@@ -96,7 +96,7 @@ impl Pool {
             });
             for (record, own) in records.iter().zip(own) {
                 let name = Name { rule: record.rule.clone(), hold: member.hold.clone() };
-                if stretch.part == Part::Whole && !totals.by_rule.contains_key(&name) {
+                if stretch.part == Subperiod::Whole && !totals.by_rule.contains_key(&name) {
                     self.names.push(name.clone());
                 }
                 totals.by_rule.entry(name).or_default().add(&own)?;
@@ -115,7 +115,7 @@ impl Pool {
     /// Takes out the latest days of all the symbols that reach the list's last year, or the one before.
     pub(super) fn take_recent(&mut self) -> Result<Totals> {
         let mut recent = Totals::default();
-        for totals in self.parts.split_off(&Part::Recent(i32::MIN)).into_values() {
+        for totals in self.parts.split_off(&Subperiod::Recent(i32::MIN)).into_values() {
             recent.dates.extend(totals.dates);
             for (name, total) in totals.by_rule {
                 recent.by_rule.entry(name).or_default().add(&total)?;

@@ -1,7 +1,7 @@
 //! What a pool's totals come to.
 
 use super::{
-    member::Part,
+    member::Subperiod,
     totals::{Name, Pool, Total, Totals},
 };
 use crate::{
@@ -165,9 +165,9 @@ fn net_on(side: Side, total: &Total) -> Money {
 
 impl<'a> PooledTests<'a> {
     fn new(mut pool: Pool, judging: Judging<'a>) -> Result<Self> {
-        let (recent, whole) = (pool.take_recent()?, pool.parts.remove(&Part::Whole).unwrap_or_default());
+        let (recent, whole) = (pool.take_recent()?, pool.parts.remove(&Subperiod::Whole).unwrap_or_default());
         let splits = &judging.setup.splits;
-        let is_empty = |period: &usize| !pool.parts.contains_key(&Part::Period(*period));
+        let is_empty = |period: &usize| !pool.parts.contains_key(&Subperiod::Period(*period));
         if let Some(period) = (0..=splits.len()).find(is_empty)
             && !splits.is_empty()
         {

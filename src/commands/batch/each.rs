@@ -3,7 +3,7 @@
 use super::{
     job::{Job, Remote, encode},
     list,
-    store::{Key, SavedProgress, Store, Stored, StoredParts},
+    store::{Key, SavedProgress, Store, Stored, StoredSymbols},
 };
 use crate::{
     Result,
@@ -163,7 +163,7 @@ impl<'a, T: Task> Batch<'a, T> {
         }
         let mut standings = list::standings(names, &drafts, self.setup.tests.alpha);
         if let Some(journal) = &self.journal {
-            list::consult(journal, &mut standings, &drafts, &self.request.reproduce)?;
+            list::record_looks(journal, &mut standings, &drafts, &self.request.reproduce)?;
         }
         let reproduce = self.request.pinned(drafts.iter().map(|draft| &draft.head().pins[..]))?;
         let bar = BarLength::of_all(drafts.iter().map(|draft| draft.head().bar));
@@ -177,7 +177,7 @@ impl<'a, T: Task> Batch<'a, T> {
         study.bar = bar;
         study.earlier_looks = self.journal.as_ref().and_then(Journal::earlier_looks);
         study.failed = symbols.failed;
-        study.beside.tables = tables.pop().unwrap_or_default();
+        study.attachments.tables = tables.pop().unwrap_or_default();
         study.warn(&warnings);
         let saved = SavedProgress(done.iter().map(|one| one.key.clone()).collect());
         let reused = done.iter().filter(|one| one.reused).count();
@@ -191,8 +191,8 @@ impl<'a, T: Task> Batch<'a, T> {
             if self.report {
                 let stored = |(one, standing): (Done, _)| Stored { key: one.key, source: one.source, standing };
                 let parts =
-                    StoredParts::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
-                study.beside.parts = Some(Box::new(parts));
+                    StoredSymbols::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
+                study.attachments.parts = Some(Box::new(parts));
             }
             let judging = Judging { setup: &self.setup, journal: journal.as_ref(), progress: self.context.progress };
             let summary = self.task.summarise(totals, &mut study, judging)?;

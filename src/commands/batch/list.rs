@@ -39,7 +39,12 @@ pub fn standings<D: Draft>(symbols: Vec<String>, drafts: &[D], alpha: f64) -> Ve
 }
 
 /// Records each symbol's looks in the journal, and gives its standing the others there.
-pub fn consult<D: Draft>(journal: &Journal, standings: &mut [Standing], drafts: &[D], command: &str) -> Result<()> {
+pub fn record_looks<D: Draft>(
+    journal: &Journal,
+    standings: &mut [Standing],
+    drafts: &[D],
+    command: &str,
+) -> Result<()> {
     let mut by_symbol = Vec::new();
     for (standing, draft) in standings.iter().zip(drafts) {
         let head = draft.head();

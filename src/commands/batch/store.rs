@@ -6,7 +6,7 @@ use crate::{
     assess::Standing,
     commands::task::Draft,
     load::Fingerprint,
-    result::{Part, Parts},
+    result::{SymbolInFull, SymbolStore},
 };
 use std::{
     collections::{HashMap, HashSet},
@@ -120,28 +120,28 @@ pub struct Stored {
 }
 
 /// A list's symbols in full, read back one at a time.
-pub struct StoredParts<D> {
+pub struct StoredSymbols<D> {
     store: Store,
     symbols: Vec<Stored>,
     draft: PhantomData<fn() -> D>,
 }
 
-impl<D> StoredParts<D> {
+impl<D> StoredSymbols<D> {
     pub fn new(store: Store, symbols: Vec<Stored>) -> Self {
         Self { store, symbols, draft: PhantomData }
     }
 }
 
-impl<D> fmt::Debug for StoredParts<D> {
+impl<D> fmt::Debug for StoredSymbols<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.store.fmt(f)
     }
 }
 
-impl<D: Draft> Parts<D::Result> for StoredParts<D> {
-    fn part(&self, at: usize) -> Result<Part<D::Result>> {
+impl<D: Draft> SymbolStore<D::Result> for StoredSymbols<D> {
+    fn part(&self, at: usize) -> Result<SymbolInFull<D::Result>> {
         let (symbol, folder) = (&self.symbols[at], self.store.folders().next().unwrap_or(Path::new("")));
         let (result, tables) = read::<D>(&folder.join(symbol.key.file_name()))?.judged(&symbol.standing);
-        Ok(Part { result, tables, source: Some(symbol.source.clone()) })
+        Ok(SymbolInFull { result, tables, source: Some(symbol.source.clone()) })
     }
 }

@@ -101,7 +101,7 @@ impl Forecast {
         let (until, dates) = (tape.last().date + Days::new(self.ahead), tape.moves.dates);
         let is_scheduled = tape.calendar().schedule.years().is_some_and(|years| years.contains(&until.year()));
         let has_holidays =
-            tape.scored().iter().rev().take(500).any(|found| tape.day(found).after_holiday() == Some(true));
+            tape.scored().iter().rev().take(500).any(|price_move| tape.day(price_move).after_holiday() == Some(true));
         (has_holidays && !is_scheduled && until > dates[dates.len() - 1]).then_some(Warning::ComingHolidays)
     }
 }
@@ -110,8 +110,8 @@ impl Forecast {
 fn effects(fitted: &FittedOutlook, subject: &Subject) -> Vec<CalendarEffect> {
     let (tape, rules) = (subject.tape, cell_rules());
     let mut days = vec![Bits::empty(tape.len()); rules.len()];
-    for (number, found) in tape.scored().iter().enumerate() {
-        Cells::of(tape.day(found)).numbers().for_each(|cell| days[cell].set(number));
+    for (number, price_move) in tape.scored().iter().enumerate() {
+        Cells::of(tape.day(price_move)).numbers().for_each(|cell| days[cell].set(number));
     }
     let sample = returns_sample(tape, &subject.setup.tests);
     let effect = |(rule, days): (String, Bits)| {

@@ -48,9 +48,9 @@ pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioRe
     let symbols = legs.iter().flat_map(|leg| &leg.symbols);
     study.bar = BarLength::of_all(symbols.map(|symbol| BarLength::of(symbol.loaded.instrument.dates())));
     study.earlier_looks = journal.as_ref().and_then(Journal::earlier_looks);
-    study.beside.tables = tables;
+    study.attachments.tables = tables;
     study.settings.extend(file.currency()?.map(|code| (keys::CURRENCY.key(), code.into())));
-    study.beside.files_read.extend(file.files);
+    study.attachments.files_read.extend(file.files);
     Ok(study)
 }
 

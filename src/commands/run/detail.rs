@@ -29,7 +29,7 @@ const ROLLING_YEARS: f64 = 3.0;
 const ROLLING_POINTS: usize = 400;
 
 /// A run's record, ready to be scored in parts.
-struct Parts<'a> {
+struct ScoredRecord<'a> {
     tape: &'a Tape<'a>,
     sides: &'a [Option<Side>],
     winners: Vec<Option<Side>>,
@@ -47,7 +47,7 @@ pub fn detail(
     plan: Option<&Plan>,
 ) -> Result<RunDetail> {
     let (tape, ledger, days) = (subject.tape, &scores.ledger, sides.len());
-    let parts = Parts { tape, sides, winners: tape.winners(), sample, ledger };
+    let parts = ScoredRecord { tape, sides, winners: tape.winners(), sample, ledger };
     let rolling_days = ((tape.days_a_year().unwrap_or(0.0) * ROLLING_YEARS) as usize).min(days / 4).max(1);
     let halves = parts.stretches(if days > 1 { vec![0..days / 2, days / 2..days] } else { vec![] })?;
     let row = |trade| trade_row(tape, trade, &subject.setup.terms);
@@ -79,7 +79,7 @@ pub fn detail(
     })
 }
 
-impl Parts<'_> {
+impl ScoredRecord<'_> {
     fn informedness(&self, days: Range<usize>) -> Option<f64> {
         CallCounts::tally(&self.sides[days.clone()], &self.winners[days]).bookmaker().informedness
     }

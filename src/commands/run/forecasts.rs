@@ -24,7 +24,9 @@ pub fn forecasts(tape: &Tape, record: &Record, detailed: bool) -> Result<Option<
     let scoring = Scoring { detailed, ..Scoring::new(&Settings::new())? };
     let paired = || record.forecasts.iter().map(|(day, call)| (tape.scored()[*day], call));
     let against_rises = |forecast: fn(&Call) -> Option<f64>| -> (Vec<bool>, Vec<f64>) {
-        paired().filter_map(|(found, call)| Some((tape.moves.winner(&found)? == Side::Long, forecast(call)?))).unzip()
+        paired()
+            .filter_map(|(price_move, call)| Some((tape.moves.winner(&price_move)? == Side::Long, forecast(call)?)))
+            .unzip()
     };
     let mut result = ScoreResult::named("forecasts");
     match (against_rises(|call| call.probability), against_rises(|call| call.expected_return)) {
@@ -34,8 +36,9 @@ pub fn forecasts(tape: &Tape, record: &Record, detailed: bool) -> Result<Option<
         (_, (rose, expected)) if !rose.is_empty() => result.add_ranking(&Ranking::new(&rose, &expected)?, &scoring),
         _ => {}
     }
-    let (returns, expected): (Vec<f64>, Vec<f64>) =
-        paired().filter_map(|(found, call)| Some((tape.moves.total_return(&found), call.expected_return?))).unzip();
+    let (returns, expected): (Vec<f64>, Vec<f64>) = paired()
+        .filter_map(|(price_move, call)| Some((tape.moves.total_return(&price_move), call.expected_return?)))
+        .unzip();
     if !returns.is_empty() {
         result.add_forecasts(&returns, &expected, &scoring)?;
     }

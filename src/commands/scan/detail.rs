@@ -74,8 +74,8 @@ fn slot(tape: &Tape, tests: &Tests) -> SlotProfile {
 
 fn profile(tape: &Tape, returns: &[f64], number: fn(&TradingDay) -> Option<u32>) -> Vec<Bucket> {
     let mut buckets: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
-    for (found, &value) in tape.scored().iter().zip(returns) {
-        if let Some(number) = number(tape.day(found)) {
+    for (price_move, &value) in tape.scored().iter().zip(returns) {
+        if let Some(number) = number(tape.day(price_move)) {
             buckets.entry(number).or_default().push(value);
         }
     }

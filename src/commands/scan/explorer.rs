@@ -10,7 +10,7 @@ use crate::{
     bits::Bits,
     engine::Keep,
     market::{Money, Side},
-    result::{Explorer, WindowTrades},
+    result::{Explorer, Retired, WindowTrades},
     threads::try_in_parallel,
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -47,7 +47,7 @@ pub fn explorer(seasons: &Seasons, rule_set: &RuleSet, leaderboard: &Leaderboard
         resamples,
         long: Some(packed(&traded(rule_set, &days, Side::Long)?, &years)?),
         short: Some(packed(&traded(rule_set, &days, Side::Short)?, &years)?),
-        market_returns: Default::default(),
+        retired: Retired::default(),
     })
 }
 

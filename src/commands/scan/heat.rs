@@ -17,7 +17,7 @@ pub fn heat(study: &Study<ScanResult>) -> Result<Option<Heat>> {
     let (mut columns, mut weights) = (Vec::new(), BTreeMap::<String, f64>::new());
     for &at in &strongest {
         let mut t_of_long = HashMap::new();
-        for rule in study.part(at)?.beside.tables.rules {
+        for rule in study.part(at)?.attachments.tables.rules {
             if rule.like.is_none() {
                 *weights.entry(rule.rule.clone()).or_default() += rule.t.powi(4);
             }

@@ -48,7 +48,7 @@ pub struct Unseen {
 
 /// The search may use only the moves that had ended before the first unseen trade was entered.
 pub fn holdout(tape: &Tape, date: NaiveDate) -> Result<Split> {
-    let start = tape.scored().partition_point(|found| found.date < date);
+    let start = tape.scored().partition_point(|price_move| price_move.date < date);
     if start == tape.len() || tape.known_before(start) == 0 {
         let (first, last) = (tape.first().date, tape.last().date);
         return Err(bad_data!(
@@ -90,8 +90,11 @@ fn yearly_splits(tape: &Tape, training: Training) -> Result<Vec<Split>> {
     }
     let split = |after: Range<usize>| {
         let (end, oldest) = (tape.known_before(after.start), year_of(after.start) - training.years);
-        let forgotten =
-            if training.rolling { tape.scored().partition_point(|found| found.date.year() < oldest) } else { 0 };
+        let forgotten = if training.rolling {
+            tape.scored().partition_point(|price_move| price_move.date.year() < oldest)
+        } else {
+            0
+        };
         Split { before: forgotten.min(end - 1)..end, after }
     };
     Ok(years.into_iter().map(split).collect())

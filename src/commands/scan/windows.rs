@@ -41,9 +41,9 @@ impl Seasons {
     pub fn new(rule_set: &RuleSet) -> Self {
         let tape = &rule_set.tape;
         let (mut closes, mut sum) = (vec![(tape.entry(tape.first()).moment.date, 0.0)], 0.0);
-        for found in tape.scored() {
-            sum += tape.moves.total_return(found).max(-0.99).ln_1p();
-            closes.push((found.date, sum));
+        for price_move in tape.scored() {
+            sum += tape.moves.total_return(price_move).max(-0.99).ln_1p();
+            closes.push((price_move.date, sum));
         }
         let (first, last) = (closes[0].0, tape.last().date);
         let all = first.with_ordinal(1).unwrap_or(first).iter_days().take_while(|date| date.year() <= last.year());

@@ -47,7 +47,7 @@ impl Period {
     ) -> Result<Self> {
         let (mut period, mut by_fortnight) = (Self { cells: vec![], path: Path::default() }, Vec::new());
         for hold in holds {
-            let Some(tape) = hold.tape.only(|_, found| dates.contains(&found.date)) else { continue };
+            let Some(tape) = hold.tape.only(|_, price_move| dates.contains(&price_move.date)) else { continue };
             let (cells, fortnights) = (table.cell_days(&tape)?, Blocks::fortnights(&tape.dates()));
             period.cells.extend(tested(hold, &tape, &cells, setup, progress)?);
             let abnormal = Controls::new(&tape.controls(), true).residuals(&tape.returns());

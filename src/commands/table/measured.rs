@@ -38,26 +38,30 @@ impl<'a> Measured<'a> {
         let is_of_whole_days = moves.hold.times().next().is_none() && moves.hold.to == Hold::CLOSE.to;
         let plain: Vec<Option<f64>> = match outcome {
             Outcome::Return => return Ok(Self { tape: tape.clone(), tests, amounts: None }),
-            Outcome::Size => moves.all.iter().map(|found| Some(moves.total_return(found).abs())).collect(),
+            Outcome::Size => moves.all.iter().map(|price_move| Some(moves.total_return(price_move).abs())).collect(),
             _ if !is_of_whole_days || matches!(moves.instrument, Instrument::Pair(_)) => {
                 return Err(bad_usage!(
                     "a range or a volume is that of one market's whole day. Leave out --hold, --slots and --versus, or give --outcome size"
                 ));
             }
-            Outcome::Range => moves.all.iter().map(|found| range(tape, found.bar as usize)).collect(),
+            Outcome::Range => moves.all.iter().map(|price_move| range(tape, price_move.bar as usize)).collect(),
             Outcome::Volume => {
                 let volumes = subject.scored.loaded.volumes.as_deref().unwrap_or_default();
                 // Vendors write a volume that they lack as 0.
                 moves
                     .all
                     .iter()
-                    .map(|found| volumes.get(found.bar as usize).copied().filter(|volume| *volume > 0.0))
+                    .map(|price_move| volumes.get(price_move.bar as usize).copied().filter(|volume| *volume > 0.0))
                     .collect()
             }
         };
-        let (bars, known): (Vec<usize>, Vec<f64>) =
-            moves.all.iter().zip(plain).filter_map(|(found, plain)| Some((found.bar as usize, plain?))).unzip();
-        let Some(tape) = tape.only(|_, found| bars.binary_search(&(found.bar as usize)).is_ok()) else {
+        let (bars, known): (Vec<usize>, Vec<f64>) = moves
+            .all
+            .iter()
+            .zip(plain)
+            .filter_map(|(price_move, plain)| Some((price_move.bar as usize, plain?)))
+            .unzip();
+        let Some(tape) = tape.only(|_, price_move| bars.binary_search(&(price_move.bar as usize)).is_ok()) else {
             let lacking = if outcome == Outcome::Range { "a high and a low" } else { "a volume" };
             return Err(bad_data!(
                 "no day that is scored has {lacking}. Give one market's file that has, or --outcome size"
@@ -77,7 +81,7 @@ impl<'a> Measured<'a> {
 
     fn amounts_on(&self, tape: &Tape, figure: fn(Amount) -> f64) -> Option<Vec<f64>> {
         let amounts = self.amounts.as_ref()?;
-        Some(tape.scored().iter().map(|found| figure(amounts[found.bar as usize])).collect())
+        Some(tape.scored().iter().map(|price_move| figure(amounts[price_move.bar as usize])).collect())
     }
 
     /// The outcome on some of its days, as it is.

@@ -62,13 +62,13 @@ pub struct Share {
 }
 
 #[derive(Default)]
-pub struct Panel {
+pub struct CellPools {
     pool: Pool,
     uncontrolled: Pool,
     periods: BTreeMap<usize, PeriodTotals>,
 }
 
-impl Panel {
+impl CellPools {
     pub fn join(&mut self, share: Share) -> Result<()> {
         for (number, totals) in share.periods {
             self.periods.entry(number).or_default().add(totals);

@@ -1,6 +1,6 @@
 //! A table of any number of symbols.
 
-use super::{draft::TableDraft, grid::Tabulation, pooled::Panel};
+use super::{draft::TableDraft, grid::Tabulation, pooled::CellPools};
 use crate::{
     Result,
     assess::Judging,
@@ -16,7 +16,7 @@ use crate::{
 
 impl Task for Tabulation {
     type Draft = TableDraft;
-    type Totals = Panel;
+    type Totals = CellPools;
 
     fn new(settings: &Settings, _own: Option<&str>, _sources: &mut Vec<Fingerprint>) -> Result<Self> {
         Self::from_settings(settings)
@@ -33,12 +33,12 @@ impl Task for Tabulation {
         }
     }
 
-    fn gather(panel: &mut Panel, draft: &mut TableDraft) -> Result<()> {
-        panel.join(std::mem::take(&mut draft.share))
+    fn gather(pools: &mut CellPools, draft: &mut TableDraft) -> Result<()> {
+        pools.join(std::mem::take(&mut draft.share))
     }
 
-    fn summarise(&self, panel: Panel, study: &mut Study<TableResult>, judging: Judging) -> Result<ListSummary> {
-        study.pooled = panel.tested(judging)?.map(Pooled::Table);
+    fn summarise(&self, pools: CellPools, study: &mut Study<TableResult>, judging: Judging) -> Result<ListSummary> {
+        study.pooled = pools.tested(judging)?.map(Pooled::Table);
         Ok(ListSummary::default())
     }
 }

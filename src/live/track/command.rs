@@ -55,7 +55,7 @@ pub fn track(request: &Request, progress: &Progress) -> Result<Study<TrackResult
     }
     let mut study = Study::new(request, sources, vec![result]);
     study.settings.extend(file.currency()?.map(|code| (keys::CURRENCY.key(), code.into())));
-    study.beside.files_read.extend(file.files);
+    study.attachments.files_read.extend(file.files);
     Ok(study)
 }
 

@@ -28,7 +28,7 @@ struct CalledDay {
 /// None if it has under five years of daily prices before `since`.
 fn called_days(symbol: &CalledSymbol, since: NaiveDate) -> Option<Vec<(NaiveDate, CalledDay)>> {
     let (tape, sides) = (&symbol.scored.tape, &symbol.record.sides);
-    let start = tape.scored().partition_point(|found| found.date < since);
+    let start = tape.scored().partition_point(|price_move| price_move.date < since);
     let before = past_of(&tape.slice(0..start.max(1)));
     let model = Model::fit(&before, before.len())?;
     let [long, short] = [Side::Long, Side::Short].map(|side| Bits::from_fn(start, |day| sides[day] == Some(side)));

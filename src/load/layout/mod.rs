@@ -15,4 +15,4 @@ pub use header::named_column;
 pub use marks::decimal_mark;
 pub use names::{Role, columns_used, is_bar_field, plain};
 pub use sections::{choose_section, has_sections, may_have_sections};
-pub use symbols::{Part, Plan};
+pub use symbols::{Plan, SymbolColumns};

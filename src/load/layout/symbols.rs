@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, HashSet};
 const SAMPLE_ROWS: usize = 2_000;
 
 /// One set of price columns. A wide table has several, each of one symbol.
-pub struct Part {
+pub struct SymbolColumns {
     /// None if its columns do not name it.
     pub symbol: Option<String>,
     pub columns: Columns,
@@ -33,7 +33,7 @@ pub struct Contracts {
 
 /// What is to be read from each row.
 pub struct Plan {
-    pub parts: Vec<Part>,
+    pub parts: Vec<SymbolColumns>,
     /// The column that names each row's symbol, in a long table.
     pub symbols: Option<usize>,
     /// That column holds a vendor's own numbers, which make a poor name for a lone symbol.
@@ -86,14 +86,14 @@ impl Plan {
 }
 
 /// In a table that `is_long`, a column says whose each row is.
-fn parts(layout: &Layout, options: &ReadOptions, all: Vec<usize>, is_long: bool) -> Result<Vec<Part>> {
+fn parts(layout: &Layout, options: &ReadOptions, all: Vec<usize>, is_long: bool) -> Result<Vec<SymbolColumns>> {
     if let Some(tickers) = &layout.tickers {
         let mut seen = HashSet::new();
         return (all.iter().map(|&column| tickers[column]).filter(|&ticker| !ticker.is_empty() && seen.insert(ticker)))
             .map(|ticker| {
                 let own: Vec<_> = all.iter().copied().filter(|&column| tickers[column] == ticker).collect();
                 let columns = by_name(layout, &own, options)?.ok_or_else(|| no_price(layout))?;
-                Ok(Part { symbol: Some(ticker.to_owned()), columns })
+                Ok(SymbolColumns { symbol: Some(ticker.to_owned()), columns })
             })
             .collect();
     }
@@ -121,14 +121,16 @@ fn parts(layout: &Layout, options: &ReadOptions, all: Vec<usize>, is_long: bool)
             Columns { close, open: Some(open), high: Some(high), low: Some(low), ..Columns::default() }
         }
         (None, [_, _, ..]) if layout.has_header() && !is_long => {
-            let part =
-                |&close| Part { symbol: Some(layout.label(close)), columns: Columns { close, ..Columns::default() } };
+            let part = |&close| SymbolColumns {
+                symbol: Some(layout.label(close)),
+                columns: Columns { close, ..Columns::default() },
+            };
             return Ok(numeric.iter().map(part).collect());
         }
         _ => return Err(no_price(layout)),
     };
     let is_wide = layout.has_header() && !is_long && !has_fields && numeric.len() > 1;
-    Ok(vec![Part { symbol: is_wide.then(|| layout.label(columns.close)), columns }])
+    Ok(vec![SymbolColumns { symbol: is_wide.then(|| layout.label(columns.close)), columns }])
 }
 
 fn no_price(layout: &Layout) -> crate::Error {

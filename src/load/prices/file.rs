@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Result,
     load::{
-        layout::{self, Part, is_bar_field},
+        layout::{self, SymbolColumns, is_bar_field},
         memory::check_free,
         options::ReadOptions,
         table::{Batches, Fingerprint, Input},
@@ -27,16 +27,16 @@ const BATCH: usize = 8;
 const WORKING_BYTES: usize = 72;
 
 /// A symbol, with what was read for it.
-pub type Found = (String, Result<Loaded>);
+pub type ReadSymbol = (String, Result<Loaded>);
 
 /// Says whether a symbol is to be read.
 pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// Is given some symbols, and how many are still to come.
-pub type Take<'a> = &'a mut dyn FnMut(Vec<Found>, usize) -> Result<()>;
+pub type Take<'a> = &'a mut dyn FnMut(Vec<ReadSymbol>, usize) -> Result<()>;
 
 /// Each symbol in the file that is `wanted`. One symbol's fault does not spoil the others.
-pub fn read_prices(input: &Input, options: &ReadOptions, wanted: Wanted) -> Result<Vec<Found>> {
+pub fn read_prices(input: &Input, options: &ReadOptions, wanted: Wanted) -> Result<Vec<ReadSymbol>> {
     let mut all = Vec::new();
     read(input, options, wanted, &mut |batch, _| {
         all.extend(batch);
@@ -70,7 +70,7 @@ fn read(input: &Input, options: &ReadOptions, wanted: Wanted, take: Take) -> Res
     }
     // A lone symbol takes the columns as they are, and others take copies of their rows.
     let lone_rows = is_lone.then(|| take_rows(&mut collected, &head.plan.parts[0])).map(std::sync::Mutex::new);
-    let build = |(name, group, part): (String, &Group, &Part)| {
+    let build = |(name, group, part): (String, &Group, &SymbolColumns)| {
         let rows = || match lone_rows.as_ref().and_then(|rows| rows.lock().ok()) {
             Some(mut rows) => std::mem::take(&mut *rows),
             None => copy_rows(&collected, group, part),
@@ -154,7 +154,7 @@ fn name(input: &Input, head: &Head, in_file: Option<&str>, is_lone: bool, wanted
     names.into_iter().find(|name| wanted(name)).map(str::to_owned)
 }
 
-fn take_rows(collected: &mut Collected, part: &Part) -> Rows {
+fn take_rows(collected: &mut Collected, part: &SymbolColumns) -> Rows {
     let contracts = std::mem::take(&mut collected.contracts);
     let mut rows = Rows { stamps: std::mem::take(&mut collected.stamps), contracts, ..Rows::default() };
     for (field, column) in part.columns.fields() {
@@ -165,7 +165,7 @@ fn take_rows(collected: &mut Collected, part: &Part) -> Rows {
     rows
 }
 
-fn copy_rows(collected: &Collected, group: &Group, part: &Part) -> Rows {
+fn copy_rows(collected: &Collected, group: &Group, part: &SymbolColumns) -> Rows {
     let contracts = of_runs(&collected.contracts, &group.runs);
     let mut rows = Rows { stamps: collected.stamps.of_runs(&group.runs), contracts, ..Rows::default() };
     for (field, column) in part.columns.fields() {
@@ -179,7 +179,7 @@ fn build(
     collected: &Collected,
     name: &str,
     group: &Group,
-    part: &Part,
+    part: &SymbolColumns,
     fingerprint: &Fingerprint,
     rows: impl FnOnce() -> Rows,
 ) -> Result<Loaded> {

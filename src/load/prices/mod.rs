@@ -32,7 +32,7 @@ mod trading_days;
 
 pub use daily_files::join_daily_files;
 pub use doubts::{Doubt, Doubtful, of_moves as doubtful_moves};
-pub use file::{Found, read_batches, read_prices};
+pub use file::{ReadSymbol, read_batches, read_prices};
 pub use gate::{Findings, PriceField, Refusal, Void, Voided, recognise_days, void_stale_opens};
 pub use instrument::Loaded;
 pub use reading::Reading;

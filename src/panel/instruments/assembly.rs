@@ -6,8 +6,8 @@ use crate::{
     calendar::ExchangeChoice,
     futures::{Contract, RollRule, Rolling, contract, gated_chains},
     load::{
-        Findings, Fingerprint, Found, Input, Loaded, ReadOptions, Reading, doubtful_moves, files, join_daily_files,
-        read_prices,
+        Findings, Fingerprint, Input, Loaded, ReadOptions, ReadSymbol, Reading, doubtful_moves, files,
+        join_daily_files, read_prices,
     },
     market::{Instrument, Pair, Prices},
     settings::{Settings, keys, period, schedule},
@@ -87,7 +87,7 @@ impl Assembly {
     }
 
     /// `inputs` are the files that the symbols came from.
-    pub fn assemble(&self, mut found: Vec<Found>, inputs: &[Input]) -> Vec<Found> {
+    pub fn assemble(&self, mut found: Vec<ReadSymbol>, inputs: &[Input]) -> Vec<ReadSymbol> {
         list(&mut found);
         let mut symbols: Vec<(String, Result<Series>)> = match self.rolling {
             Some(_) => self.chains(found),
@@ -194,9 +194,9 @@ impl Assembly {
     }
 
     /// Each root's contracts, and each series that came spliced.
-    fn chains(&self, mut found: Vec<Found>) -> Vec<(String, Result<Series>)> {
-        let is_spliced = |(_, loaded): &mut Found| loaded.as_ref().is_ok_and(|loaded| loaded.contracts.len() > 1);
-        let spliced: Vec<Found> = found.extract_if(.., is_spliced).collect();
+    fn chains(&self, mut found: Vec<ReadSymbol>) -> Vec<(String, Result<Series>)> {
+        let is_spliced = |(_, loaded): &mut ReadSymbol| loaded.as_ref().is_ok_and(|loaded| loaded.contracts.len() > 1);
+        let spliced: Vec<ReadSymbol> = found.extract_if(.., is_spliced).collect();
         let roots = if found.is_empty() && !spliced.is_empty() { vec![] } else { self.roots(found) };
         let as_it_came = |loaded: Loaded| match self.settings.first_given(&[
             &keys::ROLL,
@@ -214,7 +214,7 @@ impl Assembly {
     }
 
     /// A file that cannot be read might be any root's, so it fails them all, unless it is merely empty.
-    fn roots(&self, found: Vec<Found>) -> Vec<(String, Result<Root>)> {
+    fn roots(&self, found: Vec<ReadSymbol>) -> Vec<(String, Result<Root>)> {
         let (mut roots, mut skipped) = (BTreeMap::<String, Vec<Contract>>::new(), Vec::new());
         for (name, loaded) in found {
             match loaded.and_then(|loaded| contract(name.clone(), loaded)) {
@@ -316,7 +316,7 @@ impl Assembly {
     }
 }
 
-fn list(found: &mut [Found]) {
+fn list(found: &mut [ReadSymbol]) {
     for (symbol, loaded) in found {
         if let Ok(Loaded { instrument, source, .. }) = loaded {
             instrument.list_as(symbol, &source.name);

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    load::{Fingerprint, Found, Input, Loaded, ReadOptions, read_prices},
+    load::{Fingerprint, Input, Loaded, ReadOptions, ReadSymbol, read_prices},
     market::{Levels, Prices, Series},
     settings::{Settings, beside_prices, keys, period, read_options},
 };
@@ -42,7 +42,7 @@ impl ListedLevels {
     /// The levels in a `column` of the file that the symbol came from.
     pub fn of_column(settings: &Settings, column: String, symbol: &str, file: &Input) -> Result<Self> {
         let options = ReadOptions { column: Some(column), ..read_options(settings) };
-        let mut found: Vec<Found> = read_prices(file, &options, &|_| true)?;
+        let mut found: Vec<ReadSymbol> = read_prices(file, &options, &|_| true)?;
         let loaded = found.swap_remove(found.iter().position(|(name, _)| name == symbol).unwrap_or(0)).1?;
         Ok(Self::of(file.name(), &loaded))
     }

@@ -10,7 +10,7 @@ use crate::{
     report::{
         page::Page,
         render::{draw, html, sheets},
-        views::{self, Reported},
+        views::Reported,
     },
     result::Study,
     settings::Command,
@@ -27,7 +27,7 @@ pub const RESULT: &str = "result.json";
 
 /// Writes the report of a study that has just been done.
 pub fn save<R: Reported>(study: &Study<R>, folder: &Folder, progress: &Progress) -> Result<()> {
-    folder.check(&study.beside.files_read)?;
+    folder.check(&study.attachments.files_read)?;
     let staged = Staged::new(folder)?;
     add_study(&staged, study, progress, |at, place| add_page(&staged, place, &study.part(at)?))?;
     staged.commit(Leftovers::Remove).map(drop)
@@ -116,13 +116,13 @@ fn add_page<R: Reported>(staged: &Staged, place: &str, study: &Study<R>) -> Resu
     let page = Page {
         parent: (!place.is_empty()).then_some("../../index.html"),
         files: R::files(study).iter().chain(&[RESULT]).map(|name| (*name).to_owned()).collect(),
-        ..views::page(study)
+        ..Reported::page(study)
     };
     let add = |name: &str, contents: &[u8]| staged.add(&format!("{place}{name}"), contents);
     let text_files = || {
         add(FRONT_PAGE, html::render(&page)?.as_bytes())?;
         add(RESULT, study.to_text()?.as_bytes())?;
-        let mut sheets = sheets::of_symbol(&study.beside.tables);
+        let mut sheets = sheets::of_symbol(&study.attachments.tables);
         if has_overviews(study) {
             sheets.extend(R::overviews(study));
         }

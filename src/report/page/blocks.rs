@@ -1,6 +1,9 @@
 //! What a page says, apart from how it looks. The terminal prints the same tables.
 
-use super::{chart::Chart, figures};
+use super::{
+    chart::Chart,
+    figures::{self, Currency},
+};
 use crate::{
     market::Money,
     result::Study,
@@ -177,8 +180,8 @@ impl Cell {
         Self { sort: Some(count as f64), ..Self::figure(grouped(count)) }
     }
 
-    pub fn money(amount: Money) -> Self {
-        Self { sort: Some(amount.to_f64()), ..Self::figure(figures::money(amount)) }
+    pub fn money(currency: Currency, amount: Money) -> Self {
+        Self { sort: Some(amount.to_f64()), ..Self::figure(currency.exact(amount)) }
     }
 
     pub fn t(t: impl Into<Option<f64>>) -> Self {

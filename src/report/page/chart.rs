@@ -1,6 +1,6 @@
 //! What a chart shows, apart from how it is drawn.
 
-use super::figures;
+use super::figures::{self, Currency};
 use crate::result::Curve;
 use plotters::style::RGBColor;
 use serde::Serialize;
@@ -69,8 +69,8 @@ impl Axis {
         Self { label: label.to_string(), ..Self::default() }
     }
 
-    pub fn money(label: &str) -> Self {
-        Self::of(figures::in_money(label))
+    pub fn money(currency: Currency, label: &str) -> Self {
+        Self::of(currency.label(label))
     }
 
     pub fn whole(label: &str) -> Self {
@@ -139,7 +139,12 @@ impl Chart {
     }
 
     /// Cells from orange at `-limit` through white to blue at `limit`, with those ends in the legend.
-    pub fn with_heat(self, cells: impl Iterator<Item = (Point, f64)>, limit: f64, write: fn(f64) -> String) -> Self {
+    pub fn with_heat(
+        self,
+        cells: impl Iterator<Item = (Point, f64)>,
+        limit: f64,
+        write: impl Fn(f64) -> String,
+    ) -> Self {
         let shade = |value: f64| {
             let (RGBColor(r, g, b), depth) = (if value < 0.0 { RED } else { BLUE }, (value.abs() / limit).min(1.0));
             let mix = |full: u8| (247.0 + (f64::from(full) - 247.0) * depth) as u8;

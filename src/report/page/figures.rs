@@ -1,7 +1,10 @@
 //! Figures as readers see them. One that is undefined shows as "n/a".
 
-use crate::{market::Money, result::Span, words::grouped};
-use std::cell::RefCell;
+use crate::{
+    market::Money,
+    result::{Span, Study},
+    words::grouped,
+};
 
 pub const UNDEFINED: &str = "n/a";
 
@@ -33,49 +36,45 @@ pub fn significant(value: impl Into<Option<f64>>) -> String {
     })
 }
 
-thread_local! {
-    /// The sign of the study that is being put into words. Nearly every sentence and cell of a view needs it.
-    static SIGN: RefCell<String> = RefCell::new("$".into());
-}
+/// The money that amounts are written in, by its code.
+#[derive(Clone, Copy)]
+pub struct Currency<'a>(pub &'a str);
 
-/// Does the writing with money in the currency of this code.
-pub fn in_currency<T>(code: &str, write: impl FnOnce() -> T) -> T {
-    let sign = match code.to_uppercase().as_str() {
-        "USD" => "$".into(),
-        "EUR" => "€".into(),
-        "GBP" => "£".into(),
-        "JPY" => "¥".into(),
-        "INR" => "₹".into(),
-        other => format!("{other}\u{a0}"),
-    };
-    let before = SIGN.replace(sign);
-    let written = write();
-    SIGN.set(before);
-    written
-}
+impl<'a> Currency<'a> {
+    pub fn of<R>(study: &'a Study<R>) -> Self {
+        Self(study.currency())
+    }
 
-pub fn sign() -> String {
-    SIGN.with_borrow(String::clone)
-}
+    pub fn sign(self) -> String {
+        match self.0.to_uppercase().as_str() {
+            "USD" => "$".into(),
+            "EUR" => "€".into(),
+            "GBP" => "£".into(),
+            "JPY" => "¥".into(),
+            "INR" => "₹".into(),
+            other => format!("{other}\u{a0}"),
+        }
+    }
 
-/// The label of an axis of money.
-pub fn in_money(label: &str) -> String {
-    format!("{label} ({})", sign().trim_end())
-}
+    /// The label of an axis of money.
+    pub fn label(self, label: &str) -> String {
+        format!("{label} ({})", self.sign().trim_end())
+    }
 
-pub fn with_sign(number: String) -> String {
-    let (minus, size) = number.strip_prefix('-').map_or(("", &*number), |size| ("-", size));
-    format!("{minus}{}{size}", sign())
-}
+    pub fn with_sign(self, number: String) -> String {
+        let (minus, size) = number.strip_prefix('-').map_or(("", &*number), |size| ("-", size));
+        format!("{minus}{}{size}", self.sign())
+    }
 
-/// To the cent; to more places if it would otherwise look like nothing.
-pub fn money(amount: Money) -> String {
-    let places = if amount != Money::ZERO && amount.to_f64().abs() < 0.1 { 5 } else { 2 };
-    with_sign(with_commas(&format!("{amount:.places$}")))
-}
+    /// To the cent; to more places if it would otherwise look like nothing.
+    pub fn exact(self, amount: Money) -> String {
+        let places = if amount != Money::ZERO && amount.to_f64().abs() < 0.1 { 5 } else { 2 };
+        self.with_sign(with_commas(&format!("{amount:.places$}")))
+    }
 
-pub fn dollars(amount: f64) -> String {
-    with_sign(if amount.abs() < 100.0 { fixed(amount, 2) } else { fixed(amount, 0) })
+    pub fn rounded(self, amount: f64) -> String {
+        self.with_sign(if amount.abs() < 100.0 { fixed(amount, 2) } else { fixed(amount, 0) })
+    }
 }
 
 pub fn percent(share: impl Into<Option<f64>>) -> String {
@@ -105,7 +104,7 @@ pub fn p_value(p: impl Into<Option<f64>>) -> String {
     })
 }
 
-pub fn interval(ends: Option<(f64, f64)>, write: fn(f64) -> String) -> String {
+pub fn interval(ends: Option<(f64, f64)>, write: impl Fn(f64) -> String) -> String {
     ends.map_or_else(|| UNDEFINED.to_owned(), |(low, high)| format!("{} to {}", write(low), write(high)))
 }
 

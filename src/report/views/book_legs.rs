@@ -10,7 +10,7 @@ use crate::{
     report::page::{
         Cell, Section, Sketch, Table,
         chart::{Axis, Chart, Shape, points, series},
-        figures::{self, percent},
+        figures::{self, Currency, percent},
     },
     result::{LegResult, PortfolioResult},
     words::{count, some_of},
@@ -35,17 +35,17 @@ pub fn question(book: &PortfolioResult, bar: BarLength) -> String {
     format!("Tested: {} on one account. {legs}.", count(book.legs.len(), "leg"))
 }
 
-pub fn section(book: &PortfolioResult, bar: BarLength) -> Section {
-    let tables = vec![results(book), settings(book, bar), correlations(book)];
-    Section::new("Legs", "", curves(book).into_iter().collect(), tables)
+pub fn section(currency: Currency, book: &PortfolioResult, bar: BarLength) -> Section {
+    let tables = vec![results(currency, book), settings(book, bar), correlations(book)];
+    Section::new("Legs", "", curves(currency, book).into_iter().collect(), tables)
 }
 
-fn curves(book: &PortfolioResult) -> Option<Chart> {
+fn curves(currency: Currency, book: &PortfolioResult) -> Option<Chart> {
     let mut legs: Vec<&LegResult> = book.legs.iter().collect();
     legs.sort_by(|a, b| b.net.to_f64().abs().total_cmp(&a.net.to_f64().abs()));
     let which = if legs.len() > MOST_DRAWN { "The six legs that made or lost most" } else { "Each leg" };
     let note = format!("{which}, after costs and without interest.");
-    let mut chart = Chart::new("legs", "Profit by leg", note, Axis::time(), Axis::money("Net"));
+    let mut chart = Chart::new("legs", "Profit by leg", note, Axis::time(), Axis::money(currency, "Net"));
     for (leg, colour) in legs.into_iter().take(MOST_DRAWN).zip(series()) {
         chart = chart.with(&leg.name, colour, Shape::Line(points(&leg.curve)));
     }
@@ -65,7 +65,7 @@ fn settings(book: &PortfolioResult, bar: BarLength) -> Table {
     Table { is_prose: true, ..Table::new("What each leg trades", &["Leg", "Calls", "Settings"], rows) }
 }
 
-pub fn results(book: &PortfolioResult) -> Table {
+pub fn results(currency: Currency, book: &PortfolioResult) -> Table {
     let row = |leg: &LegResult| {
         let (test, dates) = (leg.significance.returns, leg.scored.map(|span| format!(", {}", figures::span(span))));
         let mut name = Cell::text(&leg.name).aside(count(leg.symbols, "symbol") + &dates.unwrap_or_default());
@@ -80,10 +80,10 @@ pub fn results(book: &PortfolioResult) -> Table {
                 (weight, None) => Cell::figure(weight.unwrap_or_default()),
             },
             Cell::count(leg.trades),
-            Cell::money(leg.gross),
-            Cell::money(leg.costs),
-            Cell::money(leg.net),
-            expectation::cell(leg.outlook),
+            Cell::money(currency, leg.gross),
+            Cell::money(currency, leg.costs),
+            Cell::money(currency, leg.net),
+            expectation::cell(currency, leg.outlook),
             Cell::score(leg.bookmaker.informedness),
             Cell::t(test.t),
             Cell::p(test.p),

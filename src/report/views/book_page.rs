@@ -7,7 +7,7 @@ use crate::{
         page::{
             Card, Cell, Page, Section, Table, Tone,
             chart::{Axis, BLUE, Chart, GREY, ORANGE, Point, RED, Shape, points},
-            figures::{self, bp, dollars, fixed, interval, money, p_value, percent},
+            figures::{self, Currency, bp, fixed, interval, p_value, percent},
         },
         render::terminal,
     },
@@ -18,16 +18,17 @@ use crate::{
 };
 
 fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
+    let currency = Currency::of(study);
     let (pnl, test) = (&book.pnl, book.significance.returns);
     let mut cards = vec![
         Card {
             label: "Net profit",
-            value: money(pnl.net),
+            value: currency.exact(pnl.net),
             detail: format!(
                 "{} gross less {} costs, with {} of interest",
-                dollars(pnl.gross.to_f64()),
-                dollars(pnl.costs.to_f64()),
-                dollars(pnl.interest.to_f64())
+                currency.rounded(pnl.gross.to_f64()),
+                currency.rounded(pnl.costs.to_f64()),
+                currency.rounded(pnl.interest.to_f64())
             ),
             meaning: "Profit after costs, with what cash earned or cost.",
         },
@@ -62,7 +63,7 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
         title: format!("{}: a book of {}", book.name, count(book.legs.len(), "leg")),
         subtitle: format!(
             "{} of capital, {}, {}",
-            dollars(book.capital.to_f64()),
+            currency.rounded(book.capital.to_f64()),
             count(book.scored.days, study.bar.word()),
             figures::span(book.scored)
         ),
@@ -82,11 +83,12 @@ fn head(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
 }
 
 fn sequels(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Vec<String> {
-    let alive = history::alive(book.verdict, book.recent.as_ref(), study.bar);
+    let currency = Currency::of(study);
+    let alive = history::alive(currency, book.verdict, book.recent.as_ref(), study.bar);
     if book.pnl.interest == Money::ZERO {
         return alive.into_iter().collect();
     }
-    let (interest, net) = (money(book.pnl.interest), money(book.pnl.net));
+    let (interest, net) = (currency.exact(book.pnl.interest), currency.exact(book.pnl.net));
     let with_interest = format!("Interest on the cash came to {interest} more, which makes the net profit {net}.");
     alive
         .map(|sentence| sentence.replace("the net", "the net with interest"))
@@ -96,12 +98,13 @@ fn sequels(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Vec<String
 }
 
 fn headline(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
+    let currency = Currency::of(study);
     let test = book.significance.returns;
     let luck = wording::luck(test.p, format!("p = {}", p_value(test.p)), book.journal.as_ref());
     let each_searched: Vec<_> = book.legs.iter().filter_map(|leg| leg.if_searched).collect();
     // With a journal, a book is judged on days that no search has seen.
     let proviso = if book.journal.is_none() { wording::proviso(study, book.verdict, &each_searched) } else { "" };
-    let verdict = wording::sentence(book.verdict, proviso, &book.pnl, &wording::leaning(test.t), &luck);
+    let verdict = wording::sentence(currency, book.verdict, proviso, &book.pnl, &wording::leaning(test.t), &luck);
     let searched = if book.verdict == Verdict::Edge { if_searched(study, book) } else { String::new() };
     let past = expectation::yearly(book.pnl.net.minus(book.pnl.interest).unwrap_or(book.pnl.net), book.scored);
     // The legs' outlooks are at their own sizes, which is not what such a book trades.
@@ -109,7 +112,7 @@ fn headline(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
         || book.capped > 0
         || book.terms.iter().any(|term| term.replace('-', " ").starts_with("volatility target"));
     let expected = if is_scaled { None } else { expectation::total(book.legs.iter().map(|leg| leg.outlook)) };
-    let ahead = expectation::sentence(expected, past);
+    let ahead = expectation::sentence(currency, expected, past);
     format!("{}{verdict}{searched}{ahead}", wording::dated_late(wording::is_dated_late(&book.findings)))
 }
 
@@ -127,8 +130,9 @@ fn if_searched(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
 }
 
 pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String {
+    let currency = Currency::of(study);
     let legs = terminal::table(
-        &book_legs::results(book),
+        &book_legs::results(currency, book),
         &["Leg", "Weight", "Trades", "Net", "Outlook", "Informedness", "t", "p", "If searched", "Risk"],
         30,
     );
@@ -136,31 +140,42 @@ pub fn summary(study: &Study<PortfolioResult>, book: &PortfolioResult) -> String
         &head(study, book),
         &[
             legs,
-            wording::extras(&book.pnl),
-            picks_section(book).lead,
-            terminal::table(&history::periods_table("", &book.periods), &["Period", "Trades", "Net", "t", "p"], 20),
+            wording::extras(currency, &book.pnl),
+            picks_section(currency, book).lead,
+            terminal::table(
+                &history::periods_table(currency, "", &book.periods),
+                &["Period", "Trades", "Net", "t", "p"],
+                20,
+            ),
         ],
     )
 }
 
 pub fn page(study: &Study<PortfolioResult>, book: &PortfolioResult) -> Page {
-    let periods = history::periods_table("Each period, and the latest", book.periods.iter().chain(&book.recent));
+    let currency = Currency::of(study);
+    let periods =
+        history::periods_table(currency, "Each period, and the latest", book.periods.iter().chain(&book.recent));
     let sections = vec![
-        Section::new("Equity and exposure", account_lead(book), charts(&book.detail), vec![against_benchmark(book)]),
-        book_legs::section(book, study.bar),
-        picks_section(book),
+        Section::new(
+            "Equity and exposure",
+            account_lead(currency, book),
+            charts(currency, &book.detail),
+            vec![against_benchmark(book)],
+        ),
+        book_legs::section(currency, book, study.bar),
+        picks_section(currency, book),
         Section::new("Months by years", "", vec![], vec![months_table(book)]),
         Section::new(
             "Is it still alive?",
             history::CRITERIA,
             vec![],
-            vec![periods, history::years_table(&book.years, study.bar)],
+            vec![periods, history::years_table(currency, &book.years, study.bar)],
         ),
     ];
     Page { sections, ..head(study, book) }
 }
 
-fn account_lead(book: &PortfolioResult) -> String {
+fn account_lead(currency: Currency, book: &PortfolioResult) -> String {
     let mut sentences = Vec::new();
     if let Some(Fall { peak, trough, recovered }) = book.detail.worst_fall {
         let end = recovered.map_or("has not been made up".into(), |date| format!("was made up on {date}"));
@@ -172,9 +187,11 @@ fn account_lead(book: &PortfolioResult) -> String {
         sentences.push(format!("The worst month was {month} {year}, at {}.", percent(f64::from(change))));
     }
     sentences.extend(
-        book.pnl.capital_needed.map(|needed| format!("The net was never down by more than {}.", money(needed))),
+        book.pnl
+            .capital_needed
+            .map(|needed| format!("The net was never down by more than {}.", currency.exact(needed))),
     );
-    sentences.push(wording::extras(&book.pnl));
+    sentences.push(wording::extras(currency, &book.pnl));
     sentences.join(" ").trim().to_owned()
 }
 
@@ -202,7 +219,7 @@ fn against_benchmark(book: &PortfolioResult) -> Table {
     Table::new("Against the benchmark", &columns, rows.into_iter().flat_map(|(book, benchmark)| [book, benchmark]))
 }
 
-fn charts(detail: &BookDetail) -> Vec<Chart> {
+fn charts(currency: Currency, detail: &BookDetail) -> Vec<Chart> {
     let in_percent = |curve: &Curve| points(curve).into_iter().map(|(x, y)| (x, y * 100.0)).collect::<Vec<Point>>();
     let other = if detail.benchmark.is_empty() { "" } else { "Benchmark" };
     vec![
@@ -211,7 +228,7 @@ fn charts(detail: &BookDetail) -> Vec<Chart> {
             "Equity",
             "The capital with every profit, cost and payment of interest.",
             Axis::time(),
-            Axis::money("Equity"),
+            Axis::money(currency, "Equity"),
         )
         .with(other, GREY, Shape::Line(points(&detail.benchmark)))
         .with("Book", BLUE, Shape::Line(points(&detail.equity))),
@@ -236,7 +253,7 @@ fn charts(detail: &BookDetail) -> Vec<Chart> {
     ]
 }
 
-fn picks_section(book: &PortfolioResult) -> Section {
+fn picks_section(currency: Currency, book: &PortfolioResult) -> Section {
     let picks = || book.legs.iter().flat_map(|leg| leg.picks.iter().map(move |pick| (leg, pick)));
     let scored: Vec<(f64, f64)> = picks().filter_map(|(_, pick)| Some((pick.promised.effect, pick.effect?))).collect();
     if scored.is_empty() {
@@ -258,8 +275,8 @@ fn picks_section(book: &PortfolioResult) -> Section {
             Cell::text(format!("{} {}", pick.side, pick.rule)),
             Cell::value(pick.promised.effect, bp).aside(interval(Some(pick.promised.interval), bp)),
             Cell::value(pick.effect, bp),
-            pick.promised.yearly_net.map_or(Cell::figure(figures::UNDEFINED), Cell::money),
-            Cell::money(pick.net),
+            pick.promised.yearly_net.map_or(Cell::figure(figures::UNDEFINED), |amount| Cell::money(currency, amount)),
+            Cell::money(currency, pick.net),
         ]
     });
     let columns = [

@@ -5,7 +5,7 @@ use crate::{
     calendar::BarLength,
     report::page::{
         Cell, Table, Tone,
-        figures::{bp, capitalised, interval, money, p_value},
+        figures::{Currency, bp, capitalised, interval, p_value},
     },
     result::{PeriodResult, YearResult},
     score::{Change, Verdict, verdict::Status},
@@ -20,7 +20,7 @@ pub fn tone(verdict: Verdict, recent: Option<&PeriodResult>) -> Tone {
 }
 
 /// Whether it is alive, in a sentence.
-pub fn alive(verdict: Verdict, recent: Option<&PeriodResult>, bar: BarLength) -> Option<String> {
+pub fn alive(currency: Currency, verdict: Verdict, recent: Option<&PeriodResult>, bar: BarLength) -> Option<String> {
     let (recent, bar) = (recent?, bar.word());
     let lead = match (recent.status?, matches!(verdict, Verdict::Edge | Verdict::Unprofitable)) {
         (Status::Holds, true) => "It holds".into(),
@@ -30,12 +30,13 @@ pub fn alive(verdict: Verdict, recent: Option<&PeriodResult>, bar: BarLength) ->
         (Status::Faded, false) => format!("The latest {bar}s are worse still"),
         (Status::Unclear, false) => format!("The latest {bar}s show no edge either"),
     };
-    Some(format!("{lead}: {}.", during(recent, bar)))
+    Some(format!("{lead}: {}.", during(currency, recent, bar)))
 }
 
 /// A period's figures, as a clause. It may end before the prices do, so both its ends are named.
-pub fn during(period: &PeriodResult, bar: &str) -> String {
-    let (dates, net, p) = (format!("from {} to {}", period.first, period.last), money(period.net), p_value(period.p));
+pub fn during(currency: Currency, period: &PeriodResult, bar: &str) -> String {
+    let (dates, net, p) =
+        (format!("from {} to {}", period.first, period.last), currency.exact(period.net), p_value(period.p));
     match period.effect {
         Some(effect) => format!("{dates} the effect was {} a {bar} and the net {net} (p = {p})", bp(effect)),
         None => format!("{dates} the net was {net} (p = {p})"),
@@ -50,7 +51,11 @@ pub fn status(recent: Option<&PeriodResult>) -> Cell {
 
 pub const STATUS: &str = "Lately|whether the last ten years, or the last third, show it: it holds (by a profit and its own p there, not adjusted), has faded (to clearly less than before), or that is unclear";
 
-pub fn periods_table<'a>(caption: &str, periods: impl IntoIterator<Item = &'a PeriodResult>) -> Table {
+pub fn periods_table<'a>(
+    currency: Currency,
+    caption: &str,
+    periods: impl IntoIterator<Item = &'a PeriodResult>,
+) -> Table {
     let periods: Vec<&PeriodResult> = periods.into_iter().collect();
     let has_changes = periods.iter().any(|period| period.change.is_some());
     let row = |period: &PeriodResult| {
@@ -60,7 +65,7 @@ pub fn periods_table<'a>(caption: &str, periods: impl IntoIterator<Item = &'a Pe
         vec![
             Cell::text(format!("{} to {}", period.first, period.last)),
             Cell::count(period.trades),
-            Cell::money(period.net),
+            Cell::money(currency, period.net),
             effect,
             Cell::t(period.t),
             Cell::p(period.p),
@@ -83,13 +88,13 @@ pub fn change_cells(change: Option<Change>, write: impl Fn(Option<f64>) -> Strin
     }
 }
 
-pub fn years_table(years: &[YearResult], bar: BarLength) -> Table {
+pub fn years_table(currency: Currency, years: &[YearResult], bar: BarLength) -> Table {
     let row = |year: &YearResult| {
         vec![
             Cell::text(year.year),
             Cell::count(year.days),
             Cell::count(year.trades),
-            Cell::money(year.net),
+            Cell::money(currency, year.net),
             Cell::value(year.effect, bp),
             Cell::score(year.informedness),
         ]

@@ -10,7 +10,7 @@ use crate::{
         page::{
             Card, Cell, Page, Section, Table, Tone,
             chart::{Axis, BLUE, Chart, GREY, Shape},
-            figures::{self, bp, fixed, interval, money, p_value, score},
+            figures::{Currency, bp, fixed, interval, p_value},
         },
         render::terminal,
     },
@@ -177,13 +177,14 @@ pub fn summary(page: &Page) -> String {
 }
 
 pub fn runs(study: &Study<RunResult>) -> Page {
+    let currency = Currency::of(study);
     let strategy = study.results.first().map_or("", |result| &result.strategy);
     let description = study.results.first().and_then(|result| result.description.as_ref());
     let verdicts: Vec<Verdict> = study.results.iter().map(|result| result.verdict).collect();
     let mut page = head(study, strategy.to_owned(), &verdicts, description);
     let past = study.results.iter().map(|result| expectation::yearly(result.pnl.net, result.scored)).sum();
     page.headline +=
-        &expectation::sentence(expectation::total(study.results.iter().map(|result| result.outlook)), past);
+        &expectation::sentence(currency, expectation::total(study.results.iter().map(|result| result.outlook)), past);
     let list = study.list.as_ref();
     page.cards.extend(list.and_then(|list| list.total_net).map(|total| total_card(study, total)));
     page.cards.extend(pooled::card(study));
@@ -206,8 +207,8 @@ pub fn runs(study: &Study<RunResult>) -> Page {
         (
             vec![
                 Cell::count(result.pnl.trades),
-                Cell::money(result.pnl.net),
-                expectation::cell(result.outlook),
+                Cell::money(currency, result.pnl.net),
+                expectation::cell(currency, result.outlook),
                 Cell::score(result.bookmaker.informedness),
                 effect,
                 Cell::t(test.t),
@@ -224,25 +225,25 @@ pub fn runs(study: &Study<RunResult>) -> Page {
 }
 
 fn total_card(study: &Study<RunResult>, total: Money) -> Card {
+    let currency = Currency::of(study);
     let trades = study.results.iter().map(|result| result.pnl.trades).sum();
     let capital = study.results.iter().map(|result| study.capital_of(&result.symbol)).sum();
     Card {
         label: "Total net",
-        value: money(total),
-        detail: format!("from {}, on {} of capital", count(trades, "trade"), figures::dollars(capital)),
+        value: currency.exact(total),
+        detail: format!("from {}, on {} of capital", count(trades, "trade"), currency.rounded(capital)),
         meaning: "All the symbols' profit after costs, added as if in one currency. Each has its own full capital; `fairodds portfolio` shares one between them.",
     }
 }
 
 /// Only results from before lists were pooled have a basket.
 fn basket_card(list: &ListSummary) -> Option<Card> {
-    let basket = list.basket.as_ref()?;
-    let test = basket.significance.returns;
+    let test = list.retired.basket_test()?;
     let effect = format!("effect {} a day (95%: {})", bp(test.effect), interval(test.interval, bp));
     Some(Card {
         label: "Equal-weight basket",
         value: format!("p = {}", p_value(test.p)),
-        detail: format!("t = {}, {effect}, informedness {}", fixed(test.t, 2), score(basket.bookmaker.informedness)),
+        detail: format!("t = {}, {effect}", fixed(test.t, 2)),
         meaning: "The same test on the symbols' mean return each day. It is a question of its own, and no part of their verdicts.",
     })
 }
@@ -272,6 +273,7 @@ fn informedness_chart(study: &Study<RunResult>) -> Option<Chart> {
 }
 
 pub fn scans(study: &Study<ScanResult>) -> Page {
+    let currency = Currency::of(study);
     let verdict = ScanResult::verdict;
     let mut page = head(study, "Scan".into(), &study.results.iter().map(verdict).collect::<Vec<_>>(), None);
     page.question =
@@ -306,8 +308,8 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         let best = result.best().map(|best| {
             vec![
                 Cell::text(format!("{} {}", best.side, best.rule)),
-                Cell::money(best.net),
-                expectation::cell(best.outlook),
+                Cell::money(currency, best.net),
+                expectation::cell(currency, best.outlook),
                 Cell::t(best.t),
                 Cell::p(result.across_list.map_or(best.p_adjusted, |across| across.p)),
                 history::status(best.recent.as_ref()),
@@ -335,6 +337,7 @@ fn heat_chart(study: &Study<ScanResult>) -> Option<Chart> {
 }
 
 fn trials_table(study: &Study<ScanResult>) -> Table {
+    let currency = Currency::of(study);
     let trials = study.results.iter().filter_map(|result| Some((&result.symbol, result.out_of_sample.as_ref()?)));
     let mut traded: Vec<_> = trials.filter(|(_, trial)| trial.pnl.trades > 0).collect();
     traded
@@ -343,7 +346,7 @@ fn trials_table(study: &Study<ScanResult>) -> Table {
         let test = trial.significance.returns;
         let figures = [
             Cell::count(trial.pnl.trades),
-            Cell::money(trial.pnl.net),
+            Cell::money(currency, trial.pnl.net),
             Cell::t(test.t),
             Cell::p(test.p),
             Cell::p(trial.p_holm),

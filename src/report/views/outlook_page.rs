@@ -6,7 +6,7 @@ use crate::{
         page::{
             Card, Cell, Page, Section, Table, Tone,
             chart::{Axis, BLUE, Chart, GREY, INK, Shape},
-            figures::{self, bp, dollars, fixed, interval},
+            figures::{self, Currency, bp, fixed, interval},
         },
         render::terminal,
     },
@@ -29,7 +29,7 @@ pub const TRADE_COLUMNS: [&str; 9] = [
 pub const QUESTION: &str = "Forecast: what the calendar should add to the coming days' returns, going by each weekday, month, day of the month and holiday in the past.";
 const READING: &str = "These are averages over many such trades. Any one of them is mostly chance, as its swing shows. The market's drift is left out.";
 
-pub fn trade_cells(trade: &ComingTrade, result: &OutlookResult) -> Vec<Cell> {
+pub fn trade_cells(currency: Currency, trade: &ComingTrade, result: &OutlookResult) -> Vec<Cell> {
     let is_cut_short = result.days.last().is_some_and(|day| day.date == trade.exit);
     vec![
         Cell::text(trade.side),
@@ -37,7 +37,7 @@ pub fn trade_cells(trade: &ComingTrade, result: &OutlookResult) -> Vec<Cell> {
         Cell::text(trade.exit).aside(if is_cut_short { "the forecast ends" } else { "" }),
         Cell::value(trade.expected, bp).aside(interval(Some(trade.interval), bp)),
         Cell::value(trade.costs, bp),
-        Cell::value(trade.net.to_f64(), |net| dollars(net.unwrap_or(0.0))),
+        Cell::value(trade.net.to_f64(), |net| currency.rounded(net.unwrap_or(0.0))),
         Cell::value(trade.confidence, |chance| format!("{:.0}%", 100.0 * chance.unwrap_or(0.0))),
         Cell::value(trade.deviation, |deviation| {
             format!("±{}bp", fixed(deviation.map(|deviation| deviation * 1e4), 0))
@@ -78,7 +78,7 @@ pub fn notes(study: &Study<OutlookResult>) -> Vec<String> {
 }
 
 /// A trade, as a clause.
-pub fn described(trade: &ComingTrade) -> String {
+pub fn described(currency: Currency, trade: &ComingTrade) -> String {
     format!(
         "{} from {} to {}, with {} expected (95%: {}) and {} after costs",
         trade.side,
@@ -86,7 +86,7 @@ pub fn described(trade: &ComingTrade) -> String {
         trade.exit,
         bp(trade.expected),
         interval(Some(trade.interval), bp),
-        dollars(trade.net.to_f64())
+        currency.rounded(trade.net.to_f64())
     )
 }
 
@@ -145,7 +145,7 @@ pub fn record_section(record: &TrackRecord) -> Section {
     Section::new("The record", record_sentence(record), record.ratio.map(|_| chart()).into_iter().collect(), vec![])
 }
 
-fn headline(result: &OutlookResult) -> String {
+fn headline(currency: Currency, result: &OutlookResult) -> String {
     let until = result.days.last().map_or(result.scored.last, |day| day.date);
     let clear = format!(
         "{} clear{} the costs",
@@ -155,22 +155,23 @@ fn headline(result: &OutlookResult) -> String {
     match result.best() {
         None => format!("Nothing to expect up to {until}: no trade clears the costs."),
         Some(best) if result.has_promise() => {
-            format!("Up to {until}, {clear}. The best is {}.", described(best))
+            format!("Up to {until}, {clear}. The best is {}.", described(currency, best))
         }
         Some(best) => format!(
             "Nothing to expect with any confidence up to {until}: {clear} on paper, but neither the record nor any interval rules out a loss. The best is {}.",
-            described(best)
+            described(currency, best)
         ),
     }
 }
 
 fn head(study: &Study<OutlookResult>, result: &OutlookResult) -> Page {
+    let currency = Currency::of(study);
     let page = Page::of(study);
     Page {
         title: format!("{}: outlook", result.symbol),
         subtitle: format!("from {}, {}", count(result.scored.days, "day"), figures::span(result.scored)),
         question: QUESTION.into(),
-        headline: headline(result),
+        headline: headline(currency, result),
         sequels: vec![record_sentence(&result.record)],
         tone: if result.has_promise() { Tone::Good } else { Tone::Plain },
         cards: vec![record_card(&result.record)],
@@ -181,18 +182,21 @@ fn head(study: &Study<OutlookResult>, result: &OutlookResult) -> Page {
 }
 
 pub fn summary(study: &Study<OutlookResult>, result: &OutlookResult) -> String {
-    let tables = [terminal::table(&trades_table(result), &[], 15), terminal::table(&effects_table(result), &[], 8)];
+    let currency = Currency::of(study);
+    let tables =
+        [terminal::table(&trades_table(currency, result), &[], 15), terminal::table(&effects_table(result), &[], 8)];
     terminal::summary(&head(study, result), &tables)
 }
 
 pub fn page(study: &Study<OutlookResult>, result: &OutlookResult) -> Page {
+    let currency = Currency::of(study);
     let effects = "Most of a past effect is luck, so the expected one is smaller. Both are for being long, against the other days.";
     let sections = vec![
         Section::new(
             "Coming trades",
             if result.trades.is_empty() { "None clears the costs." } else { "" },
             vec![],
-            vec![trades_table(result)],
+            vec![trades_table(currency, result)],
         ),
         Section::new("Coming days", "", Vec::from_iter(days_chart(result)), vec![]),
         Section::new("The calendar's effects", effects, vec![], vec![effects_table(result)]),
@@ -201,8 +205,12 @@ pub fn page(study: &Study<OutlookResult>, result: &OutlookResult) -> Page {
     Page { sections, ..head(study, result) }
 }
 
-fn trades_table(result: &OutlookResult) -> Table {
-    Table::new("In order of time", &TRADE_COLUMNS, result.trades.iter().map(|trade| trade_cells(trade, result)))
+fn trades_table(currency: Currency, result: &OutlookResult) -> Table {
+    Table::new(
+        "In order of time",
+        &TRADE_COLUMNS,
+        result.trades.iter().map(|trade| trade_cells(currency, trade, result)),
+    )
 }
 
 fn effects_table(result: &OutlookResult) -> Table {

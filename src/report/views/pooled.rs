@@ -5,7 +5,7 @@ use crate::{
     market::Side,
     report::page::{
         Card, Cell, Section, Table, Tone,
-        figures::{bp, fixed, interval, p_value},
+        figures::{Currency, bp, fixed, interval, p_value},
     },
     result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, Study},
     score::{Verdict, verdict::Status},
@@ -58,11 +58,12 @@ pub fn sentences<R>(study: &Study<R>, one_side: Option<&(Side, String)>) -> Opti
 }
 
 fn of_run<R>(study: &Study<R>, run: &PooledRun, one_side: Option<&(Side, String)>) -> String {
+    let currency = Currency::of(study);
     let luck = wording::luck(Some(run.p), format!("p = {}", p_value(run.p)), run.journal.as_ref());
     let difference = format!("across the list, {}", wording::difference(study, one_side, run.effect));
     let answer = match run.verdict {
         Verdict::TooFewTrades => "Too few trades: it takes at least 10 to show an edge.".into(),
-        verdict => wording::answer(verdict, "", run.net, 0, &difference, &luck),
+        verdict => wording::answer(currency, verdict, "", run.net, 0, &difference, &luck),
     };
     let unsearched = if run.verdict == Verdict::Edge && run.journal.is_none() {
         " That p is for a rule chosen beforehand; `scan` allows for a search."
@@ -96,10 +97,11 @@ fn of_scan<R>(study: &Study<R>, scan: &PooledScan) -> String {
 }
 
 fn alive<R>(study: &Study<R>, answer: &Answer) -> Option<String> {
+    let currency = Currency::of(study);
     if !matches!(answer.verdict, Verdict::Edge | Verdict::Unprofitable) {
         return None;
     }
-    let during = |period| history::during(period, study.bar.word());
+    let during = |period| history::during(currency, period, study.bar.word());
     if let Some(faded) = answer.faded() {
         return Some(format!(" The pooled effect has faded: {}.", during(faded)));
     }
@@ -122,14 +124,16 @@ pub fn card<R>(study: &Study<R>) -> Option<Card> {
 }
 
 pub fn section<R>(study: &Study<R>) -> Section {
+    let currency = Currency::of(study);
     let mut tables = Vec::new();
     let mut caption = "The whole list in each period, and lately";
     if let Some(Pooled::Scan(scan)) = &study.pooled {
-        tables.push(rules_table(scan));
+        tables.push(rules_table(currency, scan));
         caption = "The best of those in each period, and lately";
     }
     tables.extend(
-        Answer::of(study).map(|answer| history::periods_table(caption, answer.periods.iter().chain(answer.recent))),
+        Answer::of(study)
+            .map(|answer| history::periods_table(currency, caption, answer.periods.iter().chain(answer.recent))),
     );
     Section::new("Pooled", "", vec![], tables)
 }
@@ -138,7 +142,7 @@ fn name(rule: &PooledRule) -> String {
     if rule.hold.contains("..") { format!("{} at {}", rule.rule, rule.hold) } else { rule.rule.clone() }
 }
 
-fn rules_table(scan: &PooledScan) -> Table {
+fn rules_table(currency: Currency, scan: &PooledScan) -> Table {
     let row = |rule: &PooledRule| {
         vec![
             Cell::text(name(rule)),
@@ -148,7 +152,7 @@ fn rules_table(scan: &PooledScan) -> Table {
             Cell::p(rule.p),
             Cell::p(rule.p_adjusted),
             Cell::count(rule.agreeing),
-            Cell::money(rule.net),
+            Cell::money(currency, rule.net),
             Cell::verdict(rule.verdict),
             history::status(rule.recent.as_ref()),
         ]

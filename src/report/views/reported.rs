@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     report::{
-        page::{Page, figures::in_currency},
+        page::Page,
         render::{outlook_sheets, sheet::Sheet, sheets, table_sheets, track_sheets},
     },
     result::{
@@ -47,14 +47,6 @@ pub trait Reported: Clone + Serialize + DeserializeOwned + Send + Sync {
     fn brief_warnings(study: &Study<Self>) -> Vec<String> {
         Self::warnings(study)
     }
-}
-
-pub fn page<R: Reported>(study: &Study<R>) -> Page {
-    in_currency(study.currency(), || R::page(study))
-}
-
-pub fn summary<R: Reported>(study: &Study<R>) -> String {
-    in_currency(study.currency(), || R::summary(study))
 }
 
 const LIST_FILES: &[&str] = &["symbols.csv", "symbols.parquet"];

@@ -3,7 +3,7 @@
 use crate::{
     report::page::{
         chart::{Axis, BLUE, Chart, GREY, INK, ORANGE, RED, SKY, Shape, points},
-        figures,
+        figures::{self, Currency},
     },
     result::{RunDetail, RunResult, Stretch},
     words::count,
@@ -14,13 +14,13 @@ fn drawable<const N: usize>(charts: [Chart; N]) -> Vec<Chart> {
     charts.into_iter().filter(Chart::has_data).collect()
 }
 
-fn equity(detail: &RunDetail) -> Chart {
+fn equity(currency: Currency, detail: &RunDetail) -> Chart {
     let (gross, net, mut held) = (points(&detail.gross), points(&detail.net), points(&detail.held));
     let reach = gross.iter().chain(&net).map(|point| point.1.abs()).fold(0.0, f64::max);
     let mut name = "Buy and hold".to_owned();
     // A century of compounding would flatten the strategy's own lines to nothing.
     if reach > 0.0 && held.iter().any(|point| point.1.abs() > 8.0 * reach) {
-        name += &format!(", on to {}", figures::dollars(held[held.len() - 1].1));
+        name += &format!(", on to {}", currency.rounded(held[held.len() - 1].1));
         held.truncate(held.iter().take_while(|point| point.1.abs() <= 2.0 * reach).count());
     }
     let note = if name.contains("on to") {
@@ -28,27 +28,27 @@ fn equity(detail: &RunDetail) -> Chart {
     } else {
         "The gap between gross and net is what trading cost."
     };
-    Chart::new("equity", "Profit since the start", note, Axis::time(), Axis::money("Profit"))
+    Chart::new("equity", "Profit since the start", note, Axis::time(), Axis::money(currency, "Profit"))
         .with(if held.is_empty() { "" } else { &name }, GREY, Shape::Line(held))
         .with("Gross", SKY, Shape::Line(gross))
         .with("Net", BLUE, Shape::Line(net))
 }
 
-pub fn dollars(_: &RunResult, detail: &RunDetail) -> Vec<Chart> {
+pub fn dollars(currency: Currency, _: &RunResult, detail: &RunDetail) -> Vec<Chart> {
     drawable([
-        equity(detail),
+        equity(currency, detail),
         Chart::new(
             "drawdown",
             "Drawdown",
             "How far net profit stood below its best so far.",
             Axis::time(),
-            Axis::money("Below the peak"),
+            Axis::money(currency, "Below the peak"),
         )
         .with("", RED, Shape::Area(points(&detail.drawdown))),
     ])
 }
 
-pub fn luck_and_costs(result: &RunResult, detail: &RunDetail) -> Vec<Chart> {
+pub fn luck_and_costs(currency: Currency, result: &RunResult, detail: &RunDetail) -> Vec<Chart> {
     let (start, width) = (f64::from(detail.shuffled.start), f64::from(detail.shuffled.width));
     let bars = detail
         .shuffled
@@ -72,7 +72,7 @@ pub fn luck_and_costs(result: &RunResult, detail: &RunDetail) -> Vec<Chart> {
         "Net against the cost of trading",
         "The same trades at any cost. Past break-even they lose.",
         Axis::of("Round-trip cost (bp)"),
-        Axis::money("Net"),
+        Axis::money(currency, "Net"),
     );
     if let Some(break_even) = result.pnl.break_even_bp
         && detail.traded > 0.0
@@ -91,7 +91,7 @@ pub fn luck_and_costs(result: &RunResult, detail: &RunDetail) -> Vec<Chart> {
     drawable([luck, costs])
 }
 
-pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
+pub fn fading(currency: Currency, detail: &RunDetail, bar: &str) -> Vec<Chart> {
     let window = count(detail.rolling_days, bar);
     let yearly = |figure: fn(&Stretch) -> Option<f64>| {
         detail.years.iter().filter_map(|year| Some((f64::from(year.span.first.year()), figure(year)?))).collect()
@@ -116,7 +116,7 @@ pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
     let months = months.iter().map(|&(year, month, net)| ((year.into(), month.into()), net.into()));
     drawable([
         rolling("rolling-informedness", "Informedness", "Informedness", &detail.rolling_informedness, BLUE),
-        rolling("rolling-net", "Net", &figures::in_money("Net"), &detail.rolling_net, ORANGE),
+        rolling("rolling-net", "Net", &currency.label("Net"), &detail.rolling_net, ORANGE),
         Chart::new(
             "yearly-informedness",
             "Informedness by year",
@@ -130,7 +130,7 @@ pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
             "Net by year",
             "Look for profit spread over the years, not made in a few.",
             Axis::years(),
-            Axis::money("Net"),
+            Axis::money(currency, "Net"),
         )
         .with_signed_bars(yearly(|year| Some(year.net.to_f64()))),
         Chart::new(
@@ -140,6 +140,6 @@ pub fn fading(detail: &RunDetail, bar: &str) -> Vec<Chart> {
             Axis::years(),
             Axis::months().downwards(),
         )
-        .with_heat(months, limit.unwrap_or(1.0), figures::dollars),
+        .with_heat(months, limit.unwrap_or(1.0), |net| currency.rounded(net)),
     ])
 }

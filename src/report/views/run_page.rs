@@ -9,7 +9,7 @@ use crate::{
     report::{
         page::{
             Card, Cell, Page, Section, Table, Tone,
-            figures::{self, bp, break_even, capitalised, dollars, fixed, interval, money, p_value, percent, score},
+            figures::{self, Currency, bp, break_even, capitalised, fixed, interval, p_value, percent, score},
         },
         render::terminal,
     },
@@ -23,6 +23,7 @@ use crate::{
 const CHANGE: f64 = 0.05;
 
 fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
+    let currency = Currency::of(study);
     let (pnl, returns, informed) = (&result.pnl, result.significance.returns, result.significance.informedness);
     let p = match result.across_list {
         Some(across) => format!("p = {} across {}", p_value(across.p_holm), count(across.symbols, "symbol")),
@@ -30,19 +31,21 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
     };
     let deciding = result.across_list.map(|across| across.p_holm).or(returns.p);
     let (luck, bar) = (wording::luck(deciding, p, result.journal.as_ref()), study.bar.word());
-    let with_interval = |ends: Option<(f64, f64)>, write| {
+    let with_interval = |ends: Option<(f64, f64)>, write: fn(f64) -> String| {
         ends.map_or_else(String::new, |_| format!(" (95%: {})", interval(ends, write)))
     };
     let mut cards = vec![
         Card {
             label: "Net profit",
-            value: money(pnl.net),
+            value: currency.exact(pnl.net),
             detail: format!(
                 "{}{} gross less {} costs",
-                pnl.net_interval
-                    .map_or_else(String::new, |_| format!("95%: {}; ", interval(pnl.net_interval, dollars))),
-                dollars(pnl.gross.to_f64()),
-                dollars(pnl.costs.to_f64()),
+                pnl.net_interval.map_or_else(String::new, |_| format!(
+                    "95%: {}; ",
+                    interval(pnl.net_interval, |net| currency.rounded(net))
+                )),
+                currency.rounded(pnl.gross.to_f64()),
+                currency.rounded(pnl.costs.to_f64()),
             ),
             meaning: "Profit after spread and costs. A rising market alone can make it positive.",
         },
@@ -70,7 +73,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
             meaning: "p is how often luck alone makes so large an effect, either way. The effect is what a call earned beyond what it is compared with, and t is that over its error. A bp is 0.01%.",
         },
     ];
-    cards.extend(result.outlook.map(expectation::card));
+    cards.extend(result.outlook.map(|outlook| expectation::card(currency, outlook)));
     cards.extend(result.across_list.map(|across| Card {
         label: "Across the list",
         value: format!("p = {}", p_value(across.p_holm)),
@@ -89,6 +92,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         ),
         headline: headline(study, result, &luck),
         sequels: history::alive(
+            currency,
             result.verdict,
             if returns.effect.is_some() { result.recent.as_ref() } else { None },
             study.bar,
@@ -98,7 +102,7 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
         .chain(result.without_exits.as_ref().map(|whole| {
             format!(
                 "Without the stop or target they {}, and the p-value is of those whole moves.",
-                wording::outcome(whole)
+                wording::outcome(currency, whole)
             )
         }))
         .collect(),
@@ -115,12 +119,13 @@ fn head(study: &Study<RunResult>, result: &RunResult) -> Page {
 }
 
 fn headline(study: &Study<RunResult>, result: &RunResult, luck: &str) -> String {
+    let currency = Currency::of(study);
     let (pnl, bar) = (&result.pnl, study.bar.word());
     if result.significance.returns.effect.is_none() && pnl.time_in_market == 1.0 {
         return format!(
             "Nothing was tested: every {bar} has the same call, so there are no other {bar}s to compare with. Give --against zero, or for part of a day --against hours. The trades {} after costs.{}",
-            wording::outcome(pnl),
-            wording::shortfall(pnl)
+            wording::outcome(currency, pnl),
+            wording::shortfall(currency, pnl)
         );
     }
     let one_side = result.description.as_ref().and_then(|description| description.one_side.as_ref());
@@ -129,13 +134,18 @@ fn headline(study: &Study<RunResult>, result: &RunResult, luck: &str) -> String 
     format!(
         "{}{}{}{}",
         wording::dated_late(wording::is_dated_late(&result.findings)),
-        wording::sentence(result.verdict, proviso, pnl, &difference, luck),
+        wording::sentence(currency, result.verdict, proviso, pnl, &difference, luck),
         wording::if_searched(study, result.if_searched),
-        expectation::sentence(expectation::total([result.outlook]), expectation::yearly(pnl.net, result.scored))
+        expectation::sentence(
+            currency,
+            expectation::total([result.outlook]),
+            expectation::yearly(pnl.net, result.scored)
+        )
     )
 }
 
 pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
+    let currency = Currency::of(study);
     let row = |name: &str, pnl: &Pnl| {
         let figures = [
             percent(pnl.yearly_return),
@@ -144,7 +154,7 @@ pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
             percent(pnl.hit_rate),
             break_even(pnl.break_even_bp),
         ];
-        [Cell::text(name), Cell::count(pnl.trades), Cell::figure(dollars(pnl.net.to_f64()))]
+        [Cell::text(name), Cell::count(pnl.trades), Cell::figure(currency.rounded(pnl.net.to_f64()))]
             .into_iter()
             .chain(figures.map(Cell::figure))
             .collect()
@@ -162,19 +172,21 @@ pub fn summary(study: &Study<RunResult>, result: &RunResult) -> String {
         &head(study, result),
         &[
             terminal::table(&accounts, &[], 3),
-            wording::extras(&result.pnl),
+            wording::extras(currency, &result.pnl),
             terminal::table(&calls, &[], 3),
             terminal::table(&controls::table(&result.controls), &[], 20),
-            terminal::table(&history::periods_table("", &result.periods), &[], 20),
+            terminal::table(&history::periods_table(currency, "", &result.periods), &[], 20),
             forecasts.unwrap_or_default(),
         ],
     )
 }
 
 pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
+    let currency = Currency::of(study);
     let (detail, bar) = (result.detail.as_ref(), study.bar.word());
-    let charts =
-        |draw: fn(&RunResult, &RunDetail) -> Vec<_>| detail.map_or_else(Vec::new, |detail| draw(result, detail));
+    let charts = |draw: fn(Currency, &RunResult, &RunDetail) -> Vec<_>| {
+        detail.map_or_else(Vec::new, |detail| draw(currency, result, detail))
+    };
     let bets = format!(
         "A right call wins at the odds of that move and a wrong one loses; a flat {bar} voids the bet.{}",
         result
@@ -201,9 +213,9 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
     let mut sections = vec![
         Section::new(
             "Profit",
-            wording::extras(&result.pnl).trim(),
+            wording::extras(currency, &result.pnl).trim(),
             charts(run_charts::dollars),
-            vec![accounts_table(result, 0..7), accounts_table(result, 7..15)],
+            vec![accounts_table(currency, result, 0..7), accounts_table(currency, result, 7..15)],
         ),
         Section::new("Calls against moves", bets, vec![], call_tables),
         Section::new("Luck and costs", "", charts(run_charts::luck_and_costs), vec![controls::table(&result.controls)]),
@@ -212,7 +224,7 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
         let without = format!(
             "Without its best {} the strategy nets {}.",
             count(detail.best.len(), "trade"),
-            money(detail.net_without_best)
+            currency.exact(detail.net_without_best)
         );
         let next = detail
             .next
@@ -227,19 +239,23 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
             Section::new(
                 "Is the edge fading?",
                 format!("{} {}", fading(detail, bar), history::CRITERIA),
-                run_charts::fading(detail, bar),
+                run_charts::fading(currency, detail, bar),
                 vec![
-                    history::periods_table("Each period, and the latest", result.periods.iter().chain(&result.recent)),
-                    halves_table(detail),
-                    history::years_table(&result.years, study.bar),
+                    history::periods_table(
+                        currency,
+                        "Each period, and the latest",
+                        result.periods.iter().chain(&result.recent),
+                    ),
+                    halves_table(currency, detail),
+                    history::years_table(currency, &result.years, study.bar),
                 ],
             ),
-            trade_sheet(&detail.sheet),
+            trade_sheet(currency, &detail.sheet),
             Section::new(
                 "Best and worst trades",
                 without,
                 vec![],
-                vec![trades_table("Best", &detail.best), trades_table("Worst", &detail.worst)],
+                vec![trades_table(currency, "Best", &detail.best), trades_table(currency, "Worst", &detail.worst)],
             ),
             Section::new(
                 "Next calls",
@@ -253,29 +269,29 @@ pub fn page(study: &Study<RunResult>, result: &RunResult) -> Page {
     Page { sections, ..head(study, result) }
 }
 
-fn accounts_table(result: &RunResult, part: std::ops::Range<usize>) -> Table {
-    type Figure = fn(&Pnl) -> String;
+fn accounts_table(currency: Currency, result: &RunResult, part: std::ops::Range<usize>) -> Table {
+    type Figure<'a> = &'a dyn Fn(&Pnl) -> String;
     let measures: [(&str, Figure); 15] = [
-        ("Gross|Profit before costs", |pnl| money(pnl.gross)),
-        ("Costs|What the orders and any borrowing cost", |pnl| money(pnl.costs)),
-        ("Net|Gross less costs", |pnl| money(pnl.net)),
-        ("Trades|Consecutive calls on one side are one trade", |pnl| grouped(pnl.trades)),
-        ("Hit rate|Trades that made money after costs", |pnl| percent(pnl.hit_rate)),
-        ("Profit factor|Winning trades' profit over losing trades' loss", |pnl| fixed(pnl.profit_factor, 2)),
-        ("Break-even|The round-trip cost at which net is zero", |pnl| break_even(pnl.break_even_bp)),
-        ("Yearly return|Net over the capital, which is the stake unless given; compounded for buy and hold", |pnl| {
+        ("Gross|Profit before costs", &|pnl| currency.exact(pnl.gross)),
+        ("Costs|What the orders and any borrowing cost", &|pnl| currency.exact(pnl.costs)),
+        ("Net|Gross less costs", &|pnl| currency.exact(pnl.net)),
+        ("Trades|Consecutive calls on one side are one trade", &|pnl| grouped(pnl.trades)),
+        ("Hit rate|Trades that made money after costs", &|pnl| percent(pnl.hit_rate)),
+        ("Profit factor|Winning trades' profit over losing trades' loss", &|pnl| fixed(pnl.profit_factor, 2)),
+        ("Break-even|The round-trip cost at which net is zero", &|pnl| break_even(pnl.break_even_bp)),
+        ("Yearly return|Net over the capital, which is the stake unless given; compounded for buy and hold", &|pnl| {
             percent(pnl.yearly_return)
         }),
-        ("Volatility|The standard deviation of returns, for a year", |pnl| percent(pnl.volatility)),
-        ("Sharpe|Return over volatility, idle time included", |pnl| fixed(pnl.sharpe, 2)),
-        ("Sortino|The same, with only losses as risk", |pnl| fixed(pnl.sortino, 2)),
-        ("Drawdown|The largest fall from a peak", |pnl| money(pnl.max_drawdown)),
-        ("Drawdown share|The largest fall as a share of its peak", |pnl| percent(pnl.max_drawdown_share)),
+        ("Volatility|The standard deviation of returns, for a year", &|pnl| percent(pnl.volatility)),
+        ("Sharpe|Return over volatility, idle time included", &|pnl| fixed(pnl.sharpe, 2)),
+        ("Sortino|The same, with only losses as risk", &|pnl| fixed(pnl.sortino, 2)),
+        ("Drawdown|The largest fall from a peak", &|pnl| currency.exact(pnl.max_drawdown)),
+        ("Drawdown share|The largest fall as a share of its peak", &|pnl| percent(pnl.max_drawdown_share)),
         (
             "Capital needed|The most that the net was ever down. Another start could have needed the whole drawdown",
-            |pnl| pnl.capital_needed.map_or(figures::UNDEFINED.into(), money),
+            &|pnl| pnl.capital_needed.map_or(figures::UNDEFINED.into(), |needed| currency.exact(needed)),
         ),
-        ("Time in the market|The share with a position", |pnl| percent(pnl.time_in_market)),
+        ("Time in the market|The share with a position", &|pnl| percent(pnl.time_in_market)),
     ];
     let row = |(term, figure): &(&str, Figure)| {
         let held = result.buy_and_hold.as_ref().map_or(figures::UNDEFINED.into(), figure);
@@ -337,12 +353,12 @@ fn fading(detail: &RunDetail, bar: &str) -> String {
     )
 }
 
-fn halves_table(detail: &RunDetail) -> Table {
+fn halves_table(currency: Currency, detail: &RunDetail) -> Table {
     let rows = ["First", "Second"].iter().zip(&detail.halves).map(|(name, half)| {
         let effect = Cell::figure(bp(half.returns.effect)).aside(interval(half.returns.interval, bp));
         vec![
             Cell::text(name).aside(figures::span(half.span)),
-            Cell::money(half.net),
+            Cell::money(currency, half.net),
             Cell::score(half.informedness),
             effect,
         ]
@@ -350,7 +366,7 @@ fn halves_table(detail: &RunDetail) -> Table {
     Table::new("First half against second", &["Half", "Net", INFORMEDNESS, EFFECT], rows)
 }
 
-fn trades_table(caption: &str, trades: &[TradeRow]) -> Table {
+fn trades_table(currency: Currency, caption: &str, trades: &[TradeRow]) -> Table {
     let end = |date, time: &Option<String>, price: rust_decimal::Decimal| {
         Cell::text(format!("{date} {}", time.as_deref().unwrap_or("")).trim_end())
             .aside(format!("at {}", price.round_sf(7).unwrap_or(price).normalize()))
@@ -360,13 +376,13 @@ fn trades_table(caption: &str, trades: &[TradeRow]) -> Table {
             Cell::text(trade.side),
             end(trade.entry_date, &trade.entry_time, trade.entry_price),
             end(trade.exit_date, &trade.exit_time, trade.exit_price),
-            Cell::money(trade.net).aside(if trade.open { "still open" } else { "" }),
+            Cell::money(currency, trade.net).aside(if trade.open { "still open" } else { "" }),
         ]
     };
     Table::new(caption, &["Side", "Entry", "Exit", "Net"], trades.iter().map(row))
 }
 
-fn trade_sheet(trades: &[TradeRow]) -> Section {
+fn trade_sheet(currency: Currency, trades: &[TradeRow]) -> Section {
     let (Some(worst), Ok(total)) =
         (trades.iter().map(|trade| trade.net).min(), Money::total(trades.iter().map(|trade| trade.net)))
     else {
@@ -376,10 +392,10 @@ fn trade_sheet(trades: &[TradeRow]) -> Section {
     let lead = format!(
         "It won {wins} of {}. The average was {} and the worst {}, after costs.",
         trades.len(),
-        dollars(total.to_f64() / trades.len() as f64),
-        money(worst)
+        currency.rounded(total.to_f64() / trades.len() as f64),
+        currency.exact(worst)
     );
-    let mut table = trades_table("Every trade", trades);
+    let mut table = trades_table(currency, "Every trade", trades);
     table.columns.extend(
         ["Best|the highest open profit at a close, before costs", "Worst|the lowest"]
             .map(|term| Cell { numeric: true, ..Cell::term(term) }),
@@ -387,7 +403,7 @@ fn trade_sheet(trades: &[TradeRow]) -> Section {
     table.columns.push(Cell::text("Left by"));
     for (row, trade) in table.rows.iter_mut().zip(trades) {
         let open = [trade.best.zip(trade.best_date), trade.worst.zip(trade.worst_date)];
-        row.extend(open.into_iter().flatten().map(|(profit, date)| Cell::money(profit).aside(date)));
+        row.extend(open.into_iter().flatten().map(|(profit, date)| Cell::money(currency, profit).aside(date)));
         row.push(Cell::text(trade.exit_reason.map(|reason| reason.to_string()).unwrap_or_default()));
     }
     Section::new("Trade sheet", lead, vec![], vec![table])

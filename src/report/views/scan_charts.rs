@@ -3,7 +3,7 @@
 use crate::{
     report::page::{
         chart::{Axis, BLUE, Chart, GREY, ORANGE, RED, Shape, points},
-        figures::{capitalised, fixed},
+        figures::{Currency, capitalised, fixed},
     },
     result::{Bucket, OutOfSample, ScanDetail, SlotProfile},
     rule::WEEKDAYS,
@@ -24,7 +24,7 @@ pub fn thresholds(detail: &ScanDetail) -> Chart {
     }
 }
 
-pub fn out_of_sample(unseen: &OutOfSample, bar: &str) -> Vec<Chart> {
+pub fn out_of_sample(currency: Currency, unseen: &OutOfSample, bar: &str) -> Vec<Chart> {
     let each_step = (MAX_DOTS / unseen.steps.len().max(1)).max(1);
     let effects = unseen
         .steps
@@ -60,7 +60,7 @@ pub fn out_of_sample(unseen: &OutOfSample, bar: &str) -> Vec<Chart> {
                 "Net after costs, of the picks traded together."
             },
             Axis::time(),
-            Axis::money("Net"),
+            Axis::money(currency, "Net"),
         )
         .with("", BLUE, Shape::Line(points(&unseen.net))),
     ];

@@ -8,7 +8,7 @@ use crate::{
     report::{
         page::{
             Card, Cell, Page, Section, Sketch, Table, Tone,
-            figures::{self, bp, break_even, fixed, interval, money, p_value, percent, score},
+            figures::{self, Currency, bp, break_even, fixed, interval, p_value, percent, score},
         },
         render::terminal,
     },
@@ -30,6 +30,7 @@ fn by_informedness(study: &Study<ScanResult>) -> bool {
 }
 
 fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
+    let currency = Currency::of(study);
     let verb = |rules: usize, verb: &str| {
         format!(
             "{} {verb}{}",
@@ -58,6 +59,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     let start = if study.setting(&keys::HOLDOUT).is_null() { "here" } else { "the end of the search" };
     let ahead = best.map_or_else(String::new, |best| {
         expectation::sentence_from(
+            currency,
             start,
             expectation::total([best.outlook]),
             expectation::yearly(best.net, result.scored),
@@ -65,7 +67,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     });
     let afterwards = result.out_of_sample.as_ref().filter(|unseen| has_picks(unseen));
     let afterwards = afterwards.map_or_else(String::new, |unseen| {
-        let (period, outcome) = (figures::span(unseen.scored), wording::outcome(&unseen.pnl));
+        let (period, outcome) = (figures::span(unseen.scored), wording::outcome(currency, &unseen.pnl));
         format!(" Out of sample, from {period}, all the picks together {outcome}: {}.", unseen_verdict(unseen))
     });
     let mut cards = vec![
@@ -94,7 +96,7 @@ fn head(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     ];
     cards.extend(result.out_of_sample.as_ref().map(|unseen| Card {
         label: "Out of sample",
-        value: money(unseen.pnl.net),
+        value: currency.exact(unseen.pnl.net),
         detail: unseen_verdict(unseen),
         meaning: "What the picked rules netted together, after they were picked.",
     }));
@@ -161,11 +163,13 @@ fn named(study: &Study<ScanResult>, rule: &ScannedRule) -> String {
 
 /// What the best rule is, what it made, and how often a search finds as much.
 fn in_words(study: &Study<ScanResult>, best: &ScannedRule) -> String {
+    let currency = Currency::of(study);
     let days = best
         .rule
         .parse::<Rule>()
         .map_or_else(|_| best.rule.clone(), |rule| terms::in_bars(study.bar, &rule.in_words()));
-    let traded = format!("It is {} on {days}, and {} after costs.", best.side, wording::made_or_lost(best.net));
+    let traded =
+        format!("It is {} on {days}, and {} after costs.", best.side, wording::made_or_lost(currency, best.net));
     if by_informedness(study) {
         return traded;
     }
@@ -178,6 +182,7 @@ fn in_words(study: &Study<ScanResult>, best: &ScannedRule) -> String {
 }
 
 fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
+    let currency = Currency::of(study);
     let Some(best) = result.best() else { return vec![] };
     let luck = result.luck.map(|luck| {
         let won = format!("The best window won {} of {} years before costs.", luck.wins, luck.years);
@@ -187,7 +192,7 @@ fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
     let deflated = deflated.map(|share| format!("Its deflated Sharpe is only {}, {WHY_DEFLATED}", percent(share)));
     [
         Some(in_words(study, best)),
-        history::alive(best.verdict, best.recent.as_ref(), study.bar)
+        history::alive(currency, best.verdict, best.recent.as_ref(), study.bar)
             .map(|sentence| sentence + " That p does not allow for the search."),
         controls::sentence(&result.controls, best.effect, best.without_controls, study.bar.word()),
         luck,
@@ -200,11 +205,12 @@ fn sequels(study: &Study<ScanResult>, result: &ScanResult) -> Vec<String> {
 
 /// What the explorer's script is given.
 fn explorer(study: &Study<ScanResult>, result: &ScanResult) -> Option<String> {
+    let currency = Currency::of(study);
     let windows = result.detail.as_ref()?.explorer.as_ref()?;
     let best =
         result.rules.iter().find_map(|rule| Some(format!("{}:{}", rule.side, rule.rule.strip_prefix("between:")?)));
     let command = study.as_a_run(&result.symbol, result.scored.last);
-    let given = serde_json::json!({"windows": windows, "start": best, "sign": figures::sign(), "command": command});
+    let given = serde_json::json!({"windows": windows, "start": best, "sign": currency.sign(), "command": command});
     Some(given.to_string().replace('<', "\\u003c"))
 }
 
@@ -236,6 +242,7 @@ fn how_picked(study: &Study<ScanResult>) -> String {
 }
 
 fn unseen_sentence(study: &Study<ScanResult>, unseen: &OutOfSample) -> String {
+    let currency = Currency::of(study);
     let period = figures::span(unseen.scored);
     if !has_picks(unseen) {
         return format!(
@@ -247,11 +254,12 @@ fn unseen_sentence(study: &Study<ScanResult>, unseen: &OutOfSample) -> String {
     let difference = wording::difference(study, None, returns.effect);
     format!(
         "The picks, traded from {period}. {}",
-        wording::sentence(unseen.verdict, "", &unseen.pnl, &difference, &luck)
+        wording::sentence(currency, unseen.verdict, "", &unseen.pnl, &difference, &luck)
     )
 }
 
 pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
+    let currency = Currency::of(study);
     let mut columns = vec![
         "Rule",
         "Side",
@@ -274,13 +282,18 @@ pub fn summary(study: &Study<ScanResult>, result: &ScanResult) -> String {
     if let Some(unseen) = &result.out_of_sample {
         tables.extend([
             unseen_sentence(study, unseen),
-            terminal::table(&picks_table(unseen), &["Rule", "Side", "Year", "t in", "t out", "Net in", "Net out"], 8),
+            terminal::table(
+                &picks_table(currency, unseen),
+                &["Rule", "Side", "Year", "t in", "t out", "Net in", "Net out"],
+                8,
+            ),
         ]);
     }
     terminal::summary(&head(study, result), &tables)
 }
 
 pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
+    let currency = Currency::of(study);
     let order = if study.chose(&keys::BY, "outlook") { "their outlook" } else { "t with an allowance for rare rules" };
     let lead = format!(
         "The best of {}, ranked on {order}. Near-copies are under the rule that they resemble.",
@@ -291,7 +304,11 @@ pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
     let mut sections =
         vec![Section::new("Leaderboard", lead, vec![], vec![leaders, controls::table(&result.controls)])];
     let periods = result.best().map(|best| {
-        history::periods_table("The best rule in each period, and lately", best.periods.iter().chain(&best.recent))
+        history::periods_table(
+            currency,
+            "The best rule in each period, and lately",
+            best.periods.iter().chain(&best.recent),
+        )
     });
     sections[0].tables.extend(periods.filter(|table| !table.rows.is_empty()));
     let more = "These are the best rules and the best survivors, near-copies included. rules.csv has every rule.";
@@ -309,8 +326,8 @@ pub fn page(study: &Study<ScanResult>, result: &ScanResult) -> Page {
         sections.push(Section::new(
             "Out of sample",
             format!("{} {}", how_picked(study), unseen_sentence(study, unseen)),
-            scan_charts::out_of_sample(unseen, study.bar.word()),
-            vec![picks_table(unseen)],
+            scan_charts::out_of_sample(currency, unseen, study.bar.word()),
+            vec![picks_table(currency, unseen)],
         ));
     }
     let profile = "Mean returns, as the test takes them. Each interval is for that bar alone, so about one in twenty misses the truth.";
@@ -375,6 +392,7 @@ fn rules_table<'a>(
     result: &ScanResult,
     rules: impl Iterator<Item = &'a ScannedRule>,
 ) -> Table {
+    let currency = Currency::of(study);
     let (write, in_list): (fn(f64) -> String, _) =
         (if by_informedness(study) { score } else { bp }, result.across_list.is_some());
     let row = |rule: &ScannedRule| {
@@ -402,8 +420,8 @@ fn rules_table<'a>(
         row.extend([
             informedness,
             Cell::count(rule.trades),
-            Cell::money(rule.net),
-            expectation::cell(rule.outlook),
+            Cell::money(currency, rule.net),
+            expectation::cell(currency, rule.outlook),
             history::status(rule.recent.as_ref()),
         ]);
         row
@@ -432,7 +450,7 @@ fn rules_table<'a>(
 }
 
 /// A holdout's picks; or the best pick of each year of a walk forward, latest first.
-fn picks_table(unseen: &OutOfSample) -> Table {
+fn picks_table(currency: Currency, unseen: &OutOfSample) -> Table {
     let walks = unseen.steps.len() > 1;
     let picks = unseen
         .steps
@@ -450,11 +468,11 @@ fn picks_table(unseen: &OutOfSample) -> Table {
             Cell::value(after.effect, bp),
             Cell::score(before.informedness),
             Cell::score(after.informedness),
-            Cell::money(before.net),
-            Cell::money(after.net),
+            Cell::money(currency, before.net),
+            Cell::money(currency, after.net),
             Cell::text(step.traded_on.first.format("%Y")),
             Cell::count(step.picks.len()),
-            Cell::money(step.net),
+            Cell::money(currency, step.net),
         ]
     });
     let columns = [

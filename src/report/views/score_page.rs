@@ -5,7 +5,7 @@ use crate::{
     report::{
         page::{
             Cell, Page, Section, Table,
-            figures::{self, fixed, money, p_value, percent, score, significant},
+            figures::{self, Currency, fixed, p_value, percent, score, significant},
         },
         render::terminal,
     },
@@ -54,7 +54,7 @@ const MEASURES: [Measure; 30] = [
     ("Majority accuracy|What always calling the commonest class gets", |r| of_table(r, r.overall.majority_accuracy)),
     ("Kappa|Accuracy beyond chance, as a share of the most possible", |r| of_table(r, r.overall.kappa)),
     ("Matthews correlation|The correlation of calls with outcomes", |r| of_table(r, r.overall.mcc)),
-    ("Dollars|The cases times their payoffs", |r| r.dollars.map(|dollars| Cell::figure(money(dollars)))),
+    ("Dollars|The cases times their payoffs", |r| r.dollars.map(|dollars| Cell::figure(Currency("USD").exact(dollars)))),
     ("AUC|The chance that a positive outranks a negative; guessing scores 0.5", |r| of_ranking(r, r.ranked.auc).map(|cell| cell.aside(format!("p {}", p_value(r.ranked.auc_p))))),
     ("Average precision|Mean precision on reaching each positive", |r| beside_chance(of_ranking(r, r.ranked.average_precision), r.ranked.prevalence)),
     ("KS|The widest gap between recall and fallout", |r| of_ranking(r, r.ranked.ks)),

@@ -9,7 +9,7 @@ use crate::{
     report::{
         page::{
             Cell, Page, Section, Table, Tone,
-            figures::{bp, fixed, interval},
+            figures::{Currency, bp, fixed, interval},
         },
         render::terminal,
     },
@@ -32,6 +32,7 @@ fn whole_record(study: &Study<OutlookResult>) -> Option<&TrackRecord> {
 }
 
 fn head(study: &Study<OutlookResult>) -> Page {
+    let currency = Currency::of(study);
     let (results, trades) = (&study.results, ranked(&study.results));
     let live: Vec<&OutlookResult> = current(results).map(|(_, result)| result).collect();
     let last = live.iter().map(|result| result.scored.last).max().unwrap_or_default();
@@ -40,7 +41,11 @@ fn head(study: &Study<OutlookResult>) -> Page {
     let has_promise = !trades.is_empty() && whole_record(study).is_some_and(TrackRecord::is_proven);
     let clear = format!("{} clear{} the costs", count(trades.len(), "trade"), if trades.len() == 1 { "s" } else { "" });
     let best = trades.first().map(|(place, trade)| {
-        format!("The largest profit to expect is in {}, {}.", results[*place].symbol, outlook_page::described(trade))
+        format!(
+            "The largest profit to expect is in {}, {}.",
+            results[*place].symbol,
+            outlook_page::described(currency, trade)
+        )
     });
     let headline = match best {
         None => format!("Nothing to expect up to {until}: no trade clears the costs."),
@@ -83,7 +88,7 @@ fn head(study: &Study<OutlookResult>) -> Page {
         headline,
         sequels: record
             .into_iter()
-            .chain(surest(results, &trades))
+            .chain(surest(currency, results, &trades))
             .chain((!stale.is_empty()).then_some(left_out))
             .collect(),
         tone: if has_promise { Tone::Good } else { Tone::Plain },
@@ -94,10 +99,10 @@ fn head(study: &Study<OutlookResult>) -> Page {
 }
 
 /// Large profits are mostly those of volatile markets, so the surest trade may be another.
-fn surest(results: &[OutlookResult], trades: &[(usize, &ComingTrade)]) -> Option<String> {
+fn surest(currency: Currency, results: &[OutlookResult], trades: &[(usize, &ComingTrade)]) -> Option<String> {
     let (place, trade) = trades.iter().max_by(|a, b| a.1.confidence.total_cmp(&b.1.confidence))?;
     let doubt = if trade.is_sure() { "" } else { " No single trade's interval is clear of its costs." };
-    Some(format!("The surest is in {}, {}.{doubt}", results[*place].symbol, outlook_page::described(trade)))
+    Some(format!("The surest is in {}, {}.{doubt}", results[*place].symbol, outlook_page::described(currency, trade)))
 }
 
 pub fn summary(study: &Study<OutlookResult>) -> String {
@@ -128,11 +133,12 @@ fn record_cell(record: &TrackRecord) -> Cell {
 }
 
 fn trades_table(study: &Study<OutlookResult>, most: usize) -> Table {
+    let currency = Currency::of(study);
     let (trades, links) = (ranked(&study.results), links(study));
     let row = |&(place, trade): &(usize, &ComingTrade)| {
         let result = &study.results[place];
         let symbol = Cell { link: links[place].clone(), ..Cell::text(&result.symbol) };
-        [vec![symbol, record_cell(&result.record)], outlook_page::trade_cells(trade, result)].concat()
+        [vec![symbol, record_cell(&result.record)], outlook_page::trade_cells(currency, trade, result)].concat()
     };
     let caption = format!("{} of {}, by expected net", grouped(trades.len().min(most)), count(trades.len(), "trade"));
     Table::new(caption, &[&["Symbol", RECORD], &TRADE_COLUMNS[..]].concat(), trades.iter().take(most).map(row))

@@ -3,7 +3,7 @@
 use super::controls;
 use crate::{
     calendar::BarLength,
-    report::page::figures,
+    report::page::figures::Currency,
     result::Study,
     settings::{About, keys},
     strategy::Description,
@@ -54,6 +54,7 @@ pub fn terms<R>(study: &Study<R>, symbol: Option<&str>) -> String {
 
 /// The hold, size and costs.
 pub fn trading<R>(study: &Study<R>, symbol: Option<&str>) -> String {
+    let currency = Currency::of(study);
     let set = |setting: &About| study.own_setting(symbol.unwrap_or(""), setting).as_str().map(str::to_owned);
     let hold = match set(&keys::HOLD).unwrap_or_default().to_lowercase().as_str() {
         _ if let Some(length) = set(&keys::SLOTS) => format!("in each slot of {length}"),
@@ -64,7 +65,7 @@ pub fn trading<R>(study: &Study<R>, symbol: Option<&str>) -> String {
     };
     let size = match (set(&keys::UNITS), set(&keys::STAKE)) {
         (Some(units), _) => format!("{units} unit{}", if units == "1" { "" } else { "s" }),
-        (None, Some(stake)) => figures::with_sign(stake.parse::<u64>().map_or(stake, grouped)),
+        (None, Some(stake)) => currency.with_sign(stake.parse::<u64>().map_or(stake, grouped)),
         (None, None) => "all the equity".into(),
     };
     let named = |settings: &[&About]| -> Vec<String> {

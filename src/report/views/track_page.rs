@@ -6,7 +6,7 @@ use crate::{
         page::{
             Cell, Page, Section, Table, Tone,
             chart::{Axis, BLUE, Chart, GREY, SKY, Shape, points},
-            figures::{bp, break_even, fixed},
+            figures::{Currency, bp, break_even, fixed},
         },
         render::{sheet::word, terminal},
     },
@@ -99,16 +99,18 @@ fn fills_sentence(fills: &MatchedFills) -> String {
 }
 
 pub fn summary(study: &Study<TrackResult>, result: &TrackResult) -> String {
-    let tables = [legs_table(result), orders_table(result), positions_table(result)];
+    let currency = Currency::of(study);
+    let tables = [legs_table(result), orders_table(currency, result), positions_table(result)];
     terminal::summary(&head(study, result), &tables.map(|table| terminal::table(&table, &[], 30)))
 }
 
 pub fn page(study: &Study<TrackResult>, result: &TrackResult) -> Page {
+    let currency = Currency::of(study);
     let mut drawn: Vec<&TrackedLeg> = result.legs.iter().filter(|leg| leg.days > 0).collect();
     drawn.sort_by_key(|leg| leg.status != TrackStatus::Broken);
     let flat = if result.positions.as_ref().is_some_and(Vec::is_empty) { "The book holds nothing." } else { "" };
     let sections = vec![
-        Section::new("Next orders", "", vec![], vec![orders_table(result)]),
+        Section::new("Next orders", "", vec![], vec![orders_table(currency, result)]),
         Section::new("Open positions", flat, vec![], vec![positions_table(result)]),
         Section::new("Each leg", "", vec![], vec![legs_table(result)]),
         Section::new(
@@ -154,7 +156,7 @@ fn legs_table(result: &TrackResult) -> Table {
     Table::new("Status", &columns, result.legs.iter().map(row))
 }
 
-fn orders_table(result: &TrackResult) -> Table {
+fn orders_table(currency: Currency, result: &TrackResult) -> Table {
     let row = |order: &OrderRow| {
         vec![
             Cell::text(order.date)
@@ -164,7 +166,7 @@ fn orders_table(result: &TrackResult) -> Table {
             Cell::text(order.contract.as_ref().unwrap_or(&order.symbol)),
             Cell::text(word(order.kind).unwrap_or_default()),
             units(order.price),
-            Cell::money(order.value),
+            Cell::money(currency, order.value),
             Cell::text(order.reason).aside(&order.leg),
             Cell::text(&order.condition),
         ]

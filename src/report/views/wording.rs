@@ -3,7 +3,7 @@
 use super::terms;
 use crate::{
     market::{Money, Side},
-    report::page::figures::{bp, capitalised, money, p_value},
+    report::page::figures::{Currency, bp, capitalised, p_value},
     result::{Finding, IfSearched, Journalled, Study},
     score::{Pnl, Verdict},
     words::{count, grouped, said_once, some_of},
@@ -14,12 +14,16 @@ pub const INFORMEDNESS: &str = "Informedness|winnings at fair odds for each rise
 pub const ADJUSTED: &str = "Adjusted p|the chance that the best of all these rules would look as good by luck";
 pub const IF_SEARCHED: &str = "If searched|the p of an edge, had its rule been picked from the usual ones";
 
-pub fn outcome(pnl: &Pnl) -> String {
-    made_or_lost(pnl.net.minus(pnl.interest).unwrap_or(pnl.net))
+pub fn outcome(currency: Currency, pnl: &Pnl) -> String {
+    made_or_lost(currency, pnl.net.minus(pnl.interest).unwrap_or(pnl.net))
 }
 
-pub fn made_or_lost(net: Money) -> String {
-    if net < Money::ZERO { format!("lost {}", money(net).replace('-', "")) } else { format!("made {}", money(net)) }
+pub fn made_or_lost(currency: Currency, net: Money) -> String {
+    if net < Money::ZERO {
+        format!("lost {}", currency.exact(net).replace('-', ""))
+    } else {
+        format!("made {}", currency.exact(net))
+    }
 }
 
 /// A longer name for the days would bury the sentence.
@@ -70,13 +74,28 @@ pub fn luck(p: Option<f64>, own: String, journal: Option<&Journalled>) -> String
 }
 
 /// The verdict with the dollars, and then why. `luck` is the sentence on the `difference`.
-pub fn sentence(verdict: Verdict, proviso: &str, pnl: &Pnl, difference: &str, luck: &str) -> String {
+pub fn sentence(
+    currency: Currency,
+    verdict: Verdict,
+    proviso: &str,
+    pnl: &Pnl,
+    difference: &str,
+    luck: &str,
+) -> String {
     let net = pnl.net.minus(pnl.interest).unwrap_or(pnl.net);
-    format!("{}{}", answer(verdict, proviso, net, pnl.trades, difference, luck), shortfall(pnl))
+    format!("{}{}", answer(currency, verdict, proviso, net, pnl.trades, difference, luck), shortfall(currency, pnl))
 }
 
-pub fn answer(verdict: Verdict, proviso: &str, net: Money, trades: usize, difference: &str, luck: &str) -> String {
-    let dollars = format!("the trades {} after costs", made_or_lost(net));
+pub fn answer(
+    currency: Currency,
+    verdict: Verdict,
+    proviso: &str,
+    net: Money,
+    trades: usize,
+    difference: &str,
+    luck: &str,
+) -> String {
+    let dollars = format!("the trades {} after costs", made_or_lost(currency, net));
     let lead = match verdict {
         Verdict::TooFewTrades => {
             return format!("Too few trades: {} cannot show an edge; it takes at least 10.", count(trades, "trade"));
@@ -139,23 +158,30 @@ pub fn dated_late(is_late: bool) -> &'static str {
 }
 
 /// A sentence to add if the equity fell to zero while trades of a fixed size went on.
-pub fn shortfall(pnl: &Pnl) -> String {
+pub fn shortfall(currency: Currency, pnl: &Pnl) -> String {
     match pnl.capital_needed {
         Some(needed) if pnl.max_drawdown_share >= 1.0 => {
-            format!(" The capital would have run out on the way: these trades needed more than {}.", money(needed))
+            format!(
+                " The capital would have run out on the way: these trades needed more than {}.",
+                currency.exact(needed)
+            )
         }
         _ => String::new(),
     }
 }
 
 /// The rolls, the carry and the early exits, if there were any, each on an indented line.
-pub fn extras(pnl: &Pnl) -> String {
+pub fn extras(currency: Currency, pnl: &Pnl) -> String {
     let mut lines = Vec::new();
     if pnl.rolls > 0 {
-        lines.push(format!("  {} cost {}, which is among the costs.", count(pnl.rolls, "roll"), money(pnl.roll_costs)));
+        lines.push(format!(
+            "  {} cost {}, which is among the costs.",
+            count(pnl.rolls, "roll"),
+            currency.exact(pnl.roll_costs)
+        ));
     }
     if pnl.carry != Money::ZERO {
-        lines.push(format!("  Carry came to {}, which is part of the gross.", money(pnl.carry)));
+        lines.push(format!("  Carry came to {}, which is part of the gross.", currency.exact(pnl.carry)));
     }
     if pnl.stopped > 0 {
         lines.push(format!("  A stop or target ended {}.", count(pnl.stopped, "trade")));

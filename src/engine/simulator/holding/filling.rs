@@ -138,8 +138,8 @@ impl Holding<'_> {
                     && let [only] = &self.parts[..]
                     && let Some(position) = &only.position
                 {
-                    let (tape, found) = (&schedule.calls.tape, schedule.current);
-                    let swings = tape.moves.instrument.swings(&tape.entry(found), &tape.exit(found));
+                    let (tape, price_move) = (&schedule.calls.tape, schedule.current);
+                    let swings = tape.moves.instrument.swings(&tape.entry(price_move), &tape.exit(price_move));
                     schedule.early_exit = first_exit(&self.terms.exits, position, trade.entry.price, &swings)?;
                 }
                 schedule.stay_in();

@@ -1,6 +1,6 @@
 //! A holding valued at the prices of an instant.
 
-use super::state::{Holding, Part};
+use super::state::{HeldMarket, Holding};
 use crate::{
     Result,
     engine::{
@@ -10,7 +10,7 @@ use crate::{
     market::{Instrument, Moment, Money, Quote, Returns},
 };
 
-impl Part<'_> {
+impl HeldMarket<'_> {
     /// The gain since the last mark.
     #[inline(always)]
     fn mark(&mut self, quote: &Quote, terms: &Terms, account: &Account) -> Result<Money> {

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// One of a holding's markets. Only a pair has two.
-pub struct Part<'a> {
+pub struct HeldMarket<'a> {
     pub moves: &'a Moves<'a>,
     pub venue: Venue,
     /// How much of it goes with a long call: 1, or minus the hedge.
@@ -36,7 +36,7 @@ pub struct Holding<'a> {
     pub leg: usize,
     pub terms: &'a Terms,
     pub schedule: Schedule<'a>,
-    pub parts: Vec<Part<'a>>,
+    pub parts: Vec<HeldMarket<'a>>,
     /// A lot, or another position in one of its markets, may change what its targets come to.
     pub is_constrained: bool,
     pub totals: Totals,
@@ -63,7 +63,7 @@ impl<'a> Holding<'a> {
     ) -> Result<Self> {
         let moves = calls.tape.moves;
         let hedge = if let Instrument::Pair(pair) = moves.instrument { to_f64(pair.hedge) } else { 0.0 };
-        let part = |(part, moves): (usize, &'a Moves<'a>)| Part {
+        let part = |(part, moves): (usize, &'a Moves<'a>)| HeldMarket {
             moves,
             venue: markets.venue(Source { symbol, part }, moves),
             ratio: if part == 0 { 1.0 } else { -hedge },
@@ -77,7 +77,7 @@ impl<'a> Holding<'a> {
             || terms.exits.are_set()
             || terms.accrues()
             || terms.fx.is_some();
-        let parts: Vec<Part> = moves.markets().enumerate().map(part).collect();
+        let parts: Vec<HeldMarket> = moves.markets().enumerate().map(part).collect();
         Ok(Self {
             symbol,
             leg,
@@ -96,7 +96,7 @@ impl<'a> Holding<'a> {
 
     /// Its open positions, each with its part.
     #[inline]
-    pub fn positions(&self) -> impl Iterator<Item = (&Part<'a>, &Position)> {
+    pub fn positions(&self) -> impl Iterator<Item = (&HeldMarket<'a>, &Position)> {
         self.parts.iter().filter_map(|part| Some((part, part.position.as_ref()?)))
     }
 }

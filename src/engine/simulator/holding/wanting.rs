@@ -169,10 +169,10 @@ impl Holding<'_> {
 
     #[inline(never)]
     fn want_changes(&mut self, is_resized: bool, scaling: Scaling, to: &mut impl Destination) -> Result<()> {
-        let (found, size) = (self.schedule.current, self.schedule.calls.size(self.schedule.day));
+        let (price_move, size) = (self.schedule.current, self.schedule.calls.size(self.schedule.day));
         let (mut targets, mut is_off, mut rolls) = (Vec::new(), is_resized, false);
         for (number, (part, position)) in self.positions().enumerate() {
-            let (quote, held) = (part.moves.quotes.get(found.entry), position.exposure()?);
+            let (quote, held) = (part.moves.quotes.get(price_move.entry), position.exposure()?);
             let wanted = if scaling.rebalances {
                 self.called_for(number, &quote, scaling)?
             } else if is_resized {
