@@ -5,7 +5,7 @@ use crate::{
     Result,
     engine::Calls,
     progress::Progress,
-    resample::{Candidates, Purpose, Universe, flip_fortnights, resample},
+    resample::{Candidates, Matched, Purpose, Universe, flip_fortnights, resample},
     result::IfSearched,
     score::{
         pooled::Fortnights,
@@ -28,7 +28,7 @@ pub fn if_searched(backtest: &Backtest, progress: &Progress) -> Result<IfSearche
 
 fn on_one_symbol(backtest: &Backtest, calls: &Calls, sample: &Sample, progress: &Progress) -> Result<IfSearched> {
     let (tape, called) = (&calls.tape, Called::new(calls.sides));
-    let (_, days) = Universe::classic().matched(tape, progress)?;
+    let days = Universe::classic().matched(tape, progress)?.days;
     let candidates = Candidates::new(tape, &days, 0..tape.len(), sample.is_centred);
     let (mut signals, mut rules) = (candidates.signals(), candidates.list.len());
     let own = match candidates.list.iter().find(|candidate| called.is_one_side_on(&candidate.days)) {
@@ -48,7 +48,7 @@ fn pooled(backtest: &Backtest, progress: &Progress) -> Result<IfSearched> {
     let mut by_rule: BTreeMap<String, Fortnights> = BTreeMap::new();
     for symbols in backtest.book.symbols().collect::<Vec<_>>().chunks(TOGETHER) {
         let sums = try_in_parallel(symbols, |&(leg, calls)| {
-            let (rules, days) = Universe::classic().matched(&calls.tape, progress)?;
+            let Matched { rules, days } = Universe::classic().matched(&calls.tape, progress)?;
             let (sample, weight) = backtest.pooled_sample(leg, calls);
             let sums = days.iter().map(|days| Fortnights::new(&sample, Signal::long(days), weight));
             Ok(rules.iter().map(ToString::to_string).zip(sums).collect::<BTreeMap<_, _>>())

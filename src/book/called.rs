@@ -12,8 +12,9 @@ use crate::{
     market::Side,
     panel::Scored,
     progress::Progress,
-    threads::{in_parallel, try_in_parallel},
+    threads::try_in_parallel,
 };
+use chrono::NaiveDate;
 use std::{cmp::Ordering, collections::HashMap};
 
 pub struct CalledSymbol<'a> {
@@ -53,8 +54,8 @@ pub fn with_calls<T>(
     progress: &Progress,
     work: impl FnOnce(Vec<CalledLeg>) -> Result<T>,
 ) -> Result<T> {
-    let calendars: Vec<Calendars> = legs.iter().map(Calendars::new).collect();
-    let moves: Vec<Vec<Moves>> = legs.iter().zip(&calendars).map(|(leg, calendars)| calendars.moves(leg)).collect();
+    let calendars: Vec<Vec<Calendar>> = legs.iter().map(LoadedLeg::calendars).collect();
+    let moves: Vec<Vec<Moves>> = legs.iter().zip(&calendars).map(|(leg, calendars)| moves(leg, calendars)).collect();
     let mut called = Vec::new();
     for (number, (leg, moves)) in legs.iter().zip(&moves).enumerate() {
         let symbols = call(leg, moves, progress).map_err(|cause| cause.at(&leg.place))?;
@@ -78,50 +79,19 @@ fn by_content(first: &CalledLeg, second: &CalledLeg) -> Ordering {
         .then_with(|| terms(first).cmp(&terms(second)))
 }
 
-/// Most symbols of a list have the same days. They share one calendar, and one list of moves if they can.
-struct Calendars<'a> {
-    /// Each calendar, with the number of the first symbol that has its days.
-    distinct: Vec<(usize, Calendar<'a>)>,
-    /// Each symbol's place among those.
-    of_symbols: Vec<usize>,
-}
-
-impl<'a> Calendars<'a> {
-    fn new(leg: &'a LoadedLeg) -> Self {
-        let instrument = |symbol: usize| &leg.symbols[symbol].loaded.instrument;
-        let venue_of = |symbol: usize| &instrument(symbol).listing().venue;
-        let (mut firsts, mut of_symbols) = (Vec::<usize>::new(), Vec::new());
-        let share_events = leg.setup.schedule.events_by_symbol.is_empty();
-        let mut by_extent: HashMap<_, Vec<usize>> = HashMap::new();
-        for symbol in 0..leg.symbols.len() {
-            let days = instrument(symbol).market_days();
-            let alike = by_extent.entry((days[0], days.len())).or_default();
-            let is_alike = |first: usize| {
-                share_events && instrument(first).market_days() == days && venue_of(first) == venue_of(symbol)
-            };
-            let known = alike.iter().copied().find(|&place| is_alike(firsts[place]));
-            of_symbols.push(known.unwrap_or(firsts.len()));
-            if known.is_none() {
-                alike.push(firsts.len());
-                firsts.push(symbol);
-            }
-        }
-        let calendar = |first: usize| (first, Calendar::of(instrument(first), &leg.setup.schedule));
-        Self { distinct: in_parallel(firsts, calendar), of_symbols }
-    }
-
-    /// Each symbol's moves.
-    fn moves(&'a self, leg: &'a LoadedLeg) -> Vec<Moves<'a>> {
-        let (setup, instrument) = (&leg.setup, |symbol: usize| &leg.symbols[symbol].loaded.instrument);
-        let firsts = in_parallel(&self.distinct, |(first, calendar)| {
-            Moves::new(instrument(*first), calendar, setup.hold, setup.flat_band, &setup.knowledge)
+/// Each symbol's moves. Most symbols of a list have the same days, and share one list of them.
+fn moves<'a>(leg: &'a LoadedLeg, calendars: &'a [Calendar<'a>]) -> Vec<Moves<'a>> {
+    let (setup, mut moves) = (&leg.setup, Vec::<Moves>::new());
+    let mut by_extent: HashMap<(NaiveDate, usize), usize> = HashMap::new();
+    for (symbol, calendar) in leg.symbols.iter().zip(calendars) {
+        let instrument = &symbol.loaded.instrument;
+        let first_alike = *by_extent.entry((instrument.dates()[0], instrument.dates().len())).or_insert(moves.len());
+        moves.push(match moves.get(first_alike) {
+            Some(alike) => alike.like(instrument, calendar),
+            None => Moves::new(instrument, calendar, setup.hold, setup.flat_band, &setup.knowledge),
         });
-        let later = in_parallel(self.of_symbols.iter().enumerate(), |(symbol, &place)| {
-            (self.distinct[place].0 != symbol).then(|| firsts[place].like(instrument(symbol)))
-        });
-        let mut firsts = firsts.into_iter();
-        later.into_iter().filter_map(|moves| moves.or_else(|| firsts.next())).collect()
     }
+    moves
 }
 
 fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> Result<Vec<CalledSymbol<'a>>> {

@@ -8,13 +8,15 @@ use super::{
 };
 use crate::{
     Result,
+    calendar::{Calendar, Calendars},
     engine::{Rank, RankBy, Sizing},
     load::{Fingerprint, Loaded},
-    panel::Symbols,
+    panel::Panel,
     progress::Progress,
     rule::Rule,
     settings::{Setup, keys},
     strategy::{Description, Plan},
+    threads::in_parallel,
     warning::Warning,
     words::count,
 };
@@ -65,11 +67,16 @@ pub struct LoadedLeg {
     pub setup: Setup,
     pub caller: Caller,
     pub routing: Routing,
+    pub calendars: Calendars,
     /// The doubts about its files as a whole.
     pub warnings: Vec<Warning>,
 }
 
 impl LoadedLeg {
+    /// Each symbol's calendar.
+    pub fn calendars(&self) -> Vec<Calendar<'_>> {
+        in_parallel(&self.symbols, |symbol| self.calendars.of(&symbol.loaded.instrument, &self.setup.schedule))
+    }
     pub fn description(&self) -> Option<Description> {
         let words = match &self.caller {
             Caller::Run(run) => return run.description(&self.setup),
@@ -121,19 +128,13 @@ fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, prog
     let settings = &leg.request.settings;
     let mut setup = Setup::new(settings, sources)?;
     let caller = caller(leg, sources)?;
-    let (mut found, mut symbols) = (Symbols::new(&leg.request)?, Vec::new());
-    found.each(
-        progress,
-        |name, loaded, _| Ok(Symbol { name: name.to_owned(), loaded: loaded.clone(), roll: ComingRoll::default() }),
-        |symbol| {
-            symbols.push(symbol);
-            Ok(())
-        },
-    )?;
-    if let Some(failure) = found.failed.first() {
+    let mut panel = Panel::read_whole(&leg.request, progress)?;
+    if let Some(failure) = panel.failed.first() {
         return Err(failure.to_error());
     }
-    sources.extend(symbols.iter().map(|symbol| symbol.loaded.source.clone()).chain(found.sources));
+    let symbol = |(name, loaded)| Symbol { name, loaded, roll: ComingRoll::default() };
+    let symbols: Vec<Symbol> = panel.take_prices().into_iter().map(symbol).collect();
+    sources.extend(symbols.iter().map(|symbol| symbol.loaded.source.clone()).chain(panel.other_files().to_vec()));
     if leg.rank.is_some_and(|rank| rank.top + rank.bottom > symbols.len()) {
         return Err(bad_data!(
             "it has {} symbols, which is fewer than `top` and `bottom` take. Lower those, or give more",
@@ -155,7 +156,7 @@ fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, prog
             LegSize::Risk(risk) => Sizing::Risk(part_of(risk)?),
         };
     }
-    let mut warnings = found.warnings;
+    let mut warnings = panel.warnings;
     if let Caller::Run(run) = &caller {
         let names: Vec<String> = symbols.iter().map(|symbol| symbol.name.to_lowercase()).collect();
         warnings.extend(run.warnings((!settings.has(&keys::SYMBOLS)).then_some(&names)));
@@ -173,6 +174,7 @@ fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, prog
         setup,
         caller,
         routing: leg.routing.clone(),
+        calendars: panel.calendars,
         warnings,
     })
 }

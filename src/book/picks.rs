@@ -9,7 +9,7 @@ use crate::{
     outlook::{Expected, Past},
     panel::Scored,
     progress::Progress,
-    resample::{Candidates, Universe, near_copies},
+    resample::{Candidates, Matched, Universe, near_copies},
     result::{Outlook, YearlyPick},
     rule::Rule,
     score::significance::Signal,
@@ -17,7 +17,7 @@ use crate::{
 };
 use chrono::Datelike;
 use serde::Deserialize;
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// As a book's file has it.
 #[derive(Clone, Debug, Deserialize)]
@@ -43,7 +43,7 @@ struct Picked {
 
 /// One symbol's picks.
 pub struct Picks {
-    rules: Vec<Rule>,
+    rules: Arc<[Rule]>,
     /// For each rule, its scored days.
     days: Vec<Bits>,
     /// The scored days of each year, with its picks.
@@ -56,7 +56,7 @@ pub struct Picks {
 struct Training<'a> {
     tape: Tape<'a>,
     past: Past,
-    rules: Vec<Rule>,
+    rules: Arc<[Rule]>,
     days: Vec<Bits>,
     setup: &'a Setup,
 }
@@ -68,7 +68,7 @@ impl Picks {
         }
         // Like a learner, it also learns from the days before `from`.
         let tape = Tape::new(scored.tape.moves, Dates { from: None, to: Some(scored.tape.last().date) })?;
-        let (rules, days) = picker.universe.matched(&tape, progress)?;
+        let Matched { rules, days } = picker.universe.matched(&tape, progress)?;
         if let Some(rule) = rules.iter().find(|rule| !rule.conditions().is_empty()) {
             return Err(bad_usage!(
                 "`{rule}` reacts to prices, so it has no outlook to be picked by. Take it out of the universe"

@@ -3,7 +3,7 @@
 use chrono::{NaiveDate, NaiveDateTime};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub first: NaiveDate,
     /// The same, unless it is a range of dates.
@@ -12,7 +12,7 @@ pub struct Event {
 }
 
 /// When in its day an event comes. News with a time belongs to the first close after it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Timing {
     Untimed,
     BeforeClose,

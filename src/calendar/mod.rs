@@ -10,6 +10,7 @@ mod markets;
 mod moon;
 mod recognition;
 mod schedule;
+mod shared;
 mod span;
 
 pub use day::{Period, Status, TradingDay};
@@ -20,4 +21,5 @@ pub use inferred::{BarLength, is_daily, stray_weekend_days, trading_week};
 pub use markets::exchange_named;
 pub use recognition::ExchangeChoice;
 pub use schedule::Schedule;
+pub use shared::Calendars;
 pub use span::Calendar;

@@ -6,14 +6,35 @@ use super::{
     inferred::{self, Traded},
     schedule::Schedule,
 };
-use crate::{bits::Bits, market::Instrument};
+use crate::{Result, bits::Bits};
 use chrono::{Datelike, Days, NaiveDate};
-use std::borrow::Cow;
+use std::{
+    any::Any,
+    borrow::Cow,
+    collections::HashMap,
+    ops::Deref,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-/// Every date of a span of whole years, numbered from zero.
+/// A market's dates, with its schedule and events.
 #[derive(Debug)]
 pub struct Calendar<'a> {
     pub schedule: Cow<'a, Schedule>,
+    pub(super) span: Arc<CalendarSpan>,
+}
+
+impl Deref for Calendar<'_> {
+    type Target = CalendarSpan;
+
+    #[inline(always)]
+    fn deref(&self) -> &CalendarSpan {
+        &self.span
+    }
+}
+
+/// Every date of a span of whole years, numbered from zero. Markets on one schedule share it.
+#[derive(Debug)]
+pub struct CalendarSpan {
     pub status: Vec<Status>,
     pub days: Vec<TradingDay>,
     /// The dates that are scheduled to trade.
@@ -25,15 +46,11 @@ pub struct Calendar<'a> {
     /// False for weekly or monthly bars, which have no weekdays or trading days to count.
     pub daily: bool,
     start: i32,
+    /// What has been worked out from these dates alone, by name.
+    remembered: Mutex<HashMap<String, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl<'a> Calendar<'a> {
-    /// The calendar of an instrument's market.
-    pub fn of(instrument: &Instrument, schedule: &'a Schedule) -> Self {
-        let days = instrument.market_days();
-        Self::on_schedule(&days, days[0], days[days.len() - 1], schedule.on(instrument.listing()))
-    }
-
     /// The calendar around a file's dates, which are in order and not empty.
     pub fn of_file(dates: &[NaiveDate], schedule: &'a Schedule) -> Self {
         Self::new(dates, dates[0], dates[dates.len() - 1], schedule)
@@ -60,12 +77,19 @@ impl<'a> Calendar<'a> {
 
     /// The calendar from `from` to `to`. With no `dates`, the week runs from Monday to Friday.
     pub fn new(dates: &[NaiveDate], from: NaiveDate, to: NaiveDate, schedule: &'a Schedule) -> Self {
-        Self::on_schedule(dates, from, to, Cow::Borrowed(schedule))
+        Self { span: CalendarSpan::new(dates, from, to, schedule).into(), schedule: Cow::Borrowed(schedule) }
     }
 
-    fn on_schedule(dates: &[NaiveDate], from: NaiveDate, to: NaiveDate, schedule: Cow<'a, Schedule>) -> Self {
-        // A margin lets offsets and weeks reach across the first and last New Year.
-        let margin = Days::new(100);
+    /// Whether every rule matches the same days on both.
+    pub fn is_same_as(&self, other: &Calendar) -> bool {
+        Arc::ptr_eq(&self.span, &other.span) && self.schedule.events == other.schedule.events
+    }
+}
+
+impl CalendarSpan {
+    pub(super) fn new(dates: &[NaiveDate], from: NaiveDate, to: NaiveDate, schedule: &Schedule) -> Self {
+        // The longest offset reaches so far beyond the first and last day.
+        let margin = Days::new(550);
         let (first_year, last_year) = ((from - margin).year(), (to + margin).year());
         let first = NaiveDate::from_yo_opt(first_year, 1).unwrap_or(from);
         let all: Vec<_> = first.iter_days().take_while(|date| date.year() <= last_year).collect();
@@ -84,7 +108,7 @@ impl<'a> Calendar<'a> {
                 _ => traded.status(number, usual && daily),
             });
         let mut calendar = Self {
-            schedule,
+            remembered: Mutex::default(),
             status: status.collect(),
             days: vec![],
             open: Bits::empty(0),
@@ -94,16 +118,27 @@ impl<'a> Calendar<'a> {
             start,
         };
         if daily {
-            calendar.close_listed_days(first_year..=last_year);
+            calendar.close_listed_days(schedule, first_year..=last_year);
         }
         calendar.open = Bits::from_fn(all.len(), |at| calendar.is_scheduled(at));
         calendar.days = day::facts(&all, &calendar.status, &usual);
         calendar
     }
 
-    fn close_listed_days(&mut self, years: std::ops::RangeInclusive<i32>) {
-        let mut holidays = self.schedule.holidays.clone();
-        if let Some(exchange) = self.schedule.exchange() {
+    /// What `work` makes of these dates. It is done once for each `name`, however many symbols ask.
+    pub fn remembered<T: Any + Send + Sync>(&self, name: &str, work: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let known = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = known().get(name).and_then(|value| value.clone().downcast().ok()) {
+            return Ok(value);
+        }
+        let value = Arc::new(work()?);
+        known().insert(name.to_owned(), value.clone());
+        Ok(value)
+    }
+
+    fn close_listed_days(&mut self, schedule: &Schedule, years: std::ops::RangeInclusive<i32>) {
+        let mut holidays = schedule.holidays.clone();
+        if let Some(exchange) = schedule.exchange() {
             holidays.extend(exchange.holidays(years).map(|(date, name)| (date, name.to_owned())));
             self.halted = exchange::listed(exchange.sudden).collect();
             let tabulated = exchange::listed(exchange.tabulated).filter(|date| !self.halted.contains(date));
@@ -123,8 +158,8 @@ impl<'a> Calendar<'a> {
             self.named.push((index, name));
         }
         // Where the file and the schedule nearly agree, a price is the better witness. The user's own holidays stand.
-        let is_listed = |date: &NaiveDate| self.schedule.holidays.iter().any(|(holiday, _)| holiday == date);
-        let extra: Vec<_> = self.schedule.extra_days.iter().copied().filter(|date| !is_listed(date)).collect();
+        let is_listed = |date: &NaiveDate| schedule.holidays.iter().any(|(holiday, _)| holiday == date);
+        let extra: Vec<_> = schedule.extra_days.iter().copied().filter(|date| !is_listed(date)).collect();
         self.halted.retain(|date| !extra.contains(date));
         for date in extra {
             if let Some(index) = self.index(date) {

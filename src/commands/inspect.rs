@@ -3,10 +3,10 @@
 use crate::{
     Result,
     assess::data,
-    calendar::{self, Calendar, Schedule},
+    calendar::{self, Calendars, Schedule},
     load::{Fingerprint, Loaded},
     market::Instrument,
-    panel::{Symbols, distinct_names, doubtful_warnings, price_warnings},
+    panel::{Panel, distinct_names, doubtful_warnings, price_warnings},
     progress::Progress,
     result::{Inspected, Rolled, Study, findings, sentences},
     settings::{Request, keys, schedule},
@@ -28,15 +28,15 @@ pub fn inspect(
     mut export: impl FnMut(&str, &Instrument) -> Result<()> + Send,
 ) -> Result<Study<Inspected>> {
     request.on_threads(0, || {
-        let (mut symbols, mut sources) = (Symbols::new(request)?, Vec::new());
+        let (mut panel, mut sources) = (Panel::read(request, progress)?, Vec::new());
         let shared = schedule(&request.settings, &mut sources)?;
         let mut by_symbol = BTreeMap::new();
         for (symbol, settings) in &request.by_symbol {
             by_symbol.insert(symbol, schedule(settings, &mut sources)?);
         }
-        let look = |symbol: &str, loaded: &Loaded, _| {
+        let look = |symbol: &str, loaded: &Loaded, calendars: &Calendars| {
             Ok(Looked {
-                result: describe(symbol, loaded, by_symbol.get(&symbol.to_lowercase()).unwrap_or(&shared)),
+                result: describe(symbol, loaded, calendars, by_symbol.get(&symbol.to_lowercase()).unwrap_or(&shared)),
                 source: loaded.source.clone(),
                 pins: loaded.gate.pins.clone(),
                 to_export: request.settings.has(&keys::EXPORT).then(|| loaded.instrument.clone()),
@@ -44,7 +44,7 @@ pub fn inspect(
         };
         let (mut results, mut inputs, mut exported) = (Vec::new(), Vec::new(), HashSet::new());
         let mut all_pins = Vec::new();
-        symbols.each(progress, look, |Looked { result, source, pins, to_export }| {
+        let failed = panel.each(progress, look, |Looked { result, source, pins, to_export }| {
             let mut name = result.symbol.clone();
             for attempt in 1.. {
                 if exported.insert(name.to_lowercase()) {
@@ -59,21 +59,18 @@ pub fn inspect(
             to_export.map_or(Ok(()), |instrument| export(&name, &instrument))
         })?;
         distinct_names(results.iter_mut().map(|result| (&mut result.symbol, result.file.as_str())));
-        let mut study = Study::new(request, [inputs, symbols.sources, sources].concat(), results);
+        let mut study = Study::new(request, [inputs, panel.other_files().to_vec(), sources].concat(), results);
         study.reproduce = request.pinned(all_pins.iter().map(Vec::as_slice))?;
-        study.failed = symbols.failed;
-        study.warn(&symbols.warnings);
+        study.failed = [panel.failed, failed].concat();
+        study.warn(&panel.warnings);
         Ok(study)
     })
 }
 
-fn describe(symbol: &str, loaded: &Loaded, schedule: &Schedule) -> Inspected {
+fn describe(symbol: &str, loaded: &Loaded, calendars: &Calendars, schedule: &Schedule) -> Inspected {
     let dates = loaded.instrument.dates();
-    let (days, data) = (loaded.instrument.market_days(), data(&loaded.instrument, dates));
-    let on_venue = schedule.on(loaded.instrument.listing());
-    // Only a schedule gives the days anything to be checked against.
-    let last = if on_venue.years().is_some() { days[days.len() - 1] } else { days[0] };
-    let calendar = Calendar::new(&days, days[0], last, &on_venue);
+    let (data, calendar) = (data(&loaded.instrument, dates), calendars.of(&loaded.instrument, schedule));
+    let on_venue = &calendar.schedule;
     let mut warnings = loaded.warnings.clone();
     warnings.extend(price_warnings(&loaded.instrument, &calendar, 0..dates.len()));
     warnings.extend(doubtful_warnings(&loaded.doubtful));

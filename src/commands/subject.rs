@@ -4,7 +4,7 @@ use crate::{
     Result,
     assess::{Outline, OwnP, data, sides_on, span},
     bits::Bits,
-    calendar::{BarLength, Calendar},
+    calendar::{BarLength, Calendars},
     engine::{Book, Calls, Dates, Keep, Ledger, Moves, Tape, slots},
     load::{Fingerprint, Loaded},
     market::{Money, Side},
@@ -82,6 +82,7 @@ impl Head {
 /// `rules` are those that the work will match, and `calls` the dates that its file of calls covers.
 pub fn with_subject<T>(
     loaded: &Loaded,
+    calendars: &Calendars,
     setup: &Setup,
     rules: &[&Rule],
     calls: Dates,
@@ -91,7 +92,7 @@ pub fn with_subject<T>(
 ) -> Result<T> {
     progress.check()?;
     let instrument = &loaded.instrument;
-    let calendar = Calendar::of(instrument, &setup.schedule);
+    let calendar = calendars.of(instrument, &setup.schedule);
     let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
     let scored = &Scored::new(loaded, &moves, setup, rules, calls)?;
     let warnings = scored.warnings()?;

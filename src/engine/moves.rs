@@ -111,20 +111,25 @@ impl<'a> Moves<'a> {
         Self { all: all.into(), quotes, returns: returns.into(), ..moves }
     }
 
-    /// The moves of another instrument, with the same calendar and settings.
-    pub fn like(&self, instrument: &'a Instrument) -> Self {
+    /// The moves of another instrument, with the same settings. They are shared if its days are the same.
+    pub fn like(&self, instrument: &'a Instrument, calendar: &'a Calendar<'a>) -> Self {
         match (&self.quotes, unbroken(instrument)) {
-            (Quotes::Closes(_), Some(prices)) if instrument.dates() == self.dates => Self {
-                instrument,
-                clock: self.knowledge.own_clock(instrument),
-                all: self.all.clone(),
-                voided: vec![],
-                quotes: Quotes::Closes(prices),
-                returns: OnceLock::new(),
-                second: None,
-                ..*self
-            },
-            _ => Self::new(instrument, self.calendar, self.hold, self.flat_band, self.knowledge),
+            (Quotes::Closes(_), Some(prices))
+                if calendar.is_same_as(self.calendar) && instrument.dates() == self.dates =>
+            {
+                Self {
+                    instrument,
+                    calendar,
+                    clock: self.knowledge.own_clock(instrument),
+                    all: self.all.clone(),
+                    voided: vec![],
+                    quotes: Quotes::Closes(prices),
+                    returns: OnceLock::new(),
+                    second: None,
+                    ..*self
+                }
+            }
+            _ => Self::new(instrument, calendar, self.hold, self.flat_band, self.knowledge),
         }
     }
 

@@ -194,8 +194,7 @@ impl<'a> Tape<'a> {
         let are_equal = || {
             self.scored.iter().map(|price_move| price_move.day).eq(other.scored.iter().map(|price_move| price_move.day))
         };
-        std::ptr::addr_eq(self.calendar(), other.calendar())
-            && (std::ptr::eq(self.scored(), other.scored()) || are_equal())
+        self.calendar().is_same_as(other.calendar()) && (std::ptr::eq(self.scored(), other.scored()) || are_equal())
     }
 
     /// The calendar days that calls are made for: one for each scored day, in order.

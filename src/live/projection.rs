@@ -4,7 +4,7 @@ use super::rolls;
 use crate::{
     Result,
     book::{Caller, Calling, ComingRoll, LoadedLeg, Routing, Symbol},
-    calendar::{Calendar, Schedule},
+    calendar::{Calendar, Calendars, Schedule},
     engine::{Dates, Hold},
     load::{Fingerprint, Loaded, Reading},
     market::Instrument,
@@ -121,6 +121,7 @@ pub fn unpriced_leg(settings: &Settings, period: &RangeInclusive<NaiveDate>) -> 
         setup,
         caller: Caller::Run(run.into()),
         routing: Routing::default(),
+        calendars: Calendars::default(),
         warnings: vec![],
     })
 }

@@ -89,6 +89,16 @@ impl Instrument {
         }
     }
 
+    /// Roughly how much memory one market takes.
+    pub fn bytes(&self) -> usize {
+        let Some(prices) = self.prices() else { return self.dates().len() * 64 };
+        let of_a_bar = size_of::<(NaiveDate, Decimal)>()
+            + prices.bars.opens().first().map_or(0, |open| 3 * size_of_val(open))
+            + prices.adjusted.as_ref().map_or(0, |adjusted| size_of_val(&adjusted[0]));
+        let intraday = prices.intraday.as_ref().map_or(0, |intraday| size_of_val(&intraday.ticks[..]));
+        self.dates().len() * of_a_bar + intraday
+    }
+
     /// The days on which its market was open.
     pub fn market_days(&self) -> Cow<'_, [NaiveDate]> {
         match (self.first(), self.prices()) {

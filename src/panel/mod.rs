@@ -1,5 +1,6 @@
 //! A study's files as symbols on shared dates, and the days on which each is scored.
 
+mod active;
 mod checks;
 mod controls;
 mod instruments;
@@ -7,8 +8,11 @@ mod notes;
 mod period;
 mod scored;
 mod sources;
+mod symbols;
 mod voids;
 
+pub use active::{narrowed, without};
 pub use checks::{doubtful_warnings, event_warnings, price_warnings};
-pub use scored::{Scored, narrowed, without};
-pub use sources::{Symbols, distinct_names};
+pub use scored::Scored;
+pub use sources::distinct_names;
+pub use symbols::Panel;

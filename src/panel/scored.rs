@@ -1,8 +1,8 @@
 //! Which of a symbol's moves are scored, and the doubts about them.
 
 use super::{
+    active::narrowed,
     checks::{doubtful_warnings, scored_warnings},
-    controls::controlled,
     period::{called_period, check_covered, covered_period},
     voids::{check_gate, void_warning},
 };
@@ -104,27 +104,4 @@ fn check_terms(instrument: &Instrument, setup: &Setup) -> Result<()> {
     }
     setup.hold.times().try_for_each(|time| instrument.check_time(time))?;
     Ok(())
-}
-
-/// The tape as `--drop-doubtful`, `--given` and the controls leave it.
-pub fn narrowed<'a>(tape: Tape<'a>, setup: &Setup, doubtful: &[NaiveDate]) -> Result<Tape<'a>> {
-    let tape = without(tape, if setup.drops_doubtful { doubtful } else { &[] })?;
-    controlled(given(tape, setup)?, setup)
-}
-
-fn given<'a>(tape: Tape<'a>, setup: &Setup) -> Result<Tape<'a>> {
-    let Some(rule) = &setup.given else { return Ok(tape) };
-    let days = tape.select(&tape.moves.matcher().days(rule)?);
-    // Whether a day to come matches may hang on a price, so `orders` asks that itself.
-    tape.only(|day, price_move| days.get(day) || tape.is_to_come(price_move))
-        .ok_or_else(|| bad_data!("--given {rule} matches no day, so none is left to score. Widen it"))
-}
-
-/// The tape without the moves of these dates, which are in order.
-pub fn without<'a>(tape: Tape<'a>, dates: &[NaiveDate]) -> Result<Tape<'a>> {
-    if dates.is_empty() {
-        return Ok(tape);
-    }
-    let kept = tape.only(|_, price_move| dates.binary_search(&price_move.date).is_err());
-    kept.ok_or_else(|| bad_data!("every day is doubtful, so --drop-doubtful leaves none to score. Correct the prices"))
 }

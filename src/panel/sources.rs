@@ -1,12 +1,10 @@
-//! Finds the symbols in a study's inputs, and works through them a few files at a time.
+//! Finds the files in a study's inputs, and reads the symbols that are wanted from them.
 
 use super::instruments::Assembly;
 use crate::{
-    ErrorKind, Result,
-    futures::look_like_contracts,
+    Result,
     load::{
-        Fingerprint, Input, Loaded, ReadOptions, ReadSymbol, files, join_daily_files, read_batches, read_prices,
-        read_text,
+        Fingerprint, Input, ReadOptions, ReadSymbol, files, join_daily_files, read_batches, read_prices, read_text,
     },
     progress::Progress,
     result::Failure,
@@ -17,10 +15,7 @@ use crate::{
 };
 use std::collections::{HashMap, HashSet};
 
-/// Files in hand for each thread. Memory follows this, and not the length of the list.
-const FILES_A_THREAD: usize = 16;
-
-pub struct Symbols {
+pub struct Sources {
     files: Vec<Input>,
     options: ReadOptions,
     assembly: Assembly,
@@ -28,12 +23,13 @@ pub struct Symbols {
     wanted: Option<HashMap<String, String>>,
     pub warnings: Vec<Warning>,
     pub failed: Vec<Failure>,
+    /// The files that were read besides the prices.
     pub sources: Vec<Fingerprint>,
     /// Those of them that are part of every instrument.
     pub assembled_from: Vec<Fingerprint>,
 }
 
-impl Symbols {
+impl Sources {
     pub fn new(request: &Request) -> Result<Self> {
         if request.inputs.is_empty() {
             return Err(bad_usage!("no prices given. Name a file, a folder, or - for standard input"));
@@ -101,88 +97,70 @@ impl Symbols {
         Ok(())
     }
 
-    /// Does `work` on each symbol in parallel, telling it whether there are others, and hands the
-    /// outcomes to `gather` in order. Bad usage and interrupts end it; other errors fail one symbol.
-    pub fn each<T: Send>(
-        &mut self,
-        progress: &Progress,
-        work: impl Fn(&str, &Loaded, bool) -> Result<T> + Sync,
-        mut gather: impl FnMut(T) -> Result<()>,
-    ) -> Result<()> {
-        let wanted = |name: &str| self.wanted.as_ref().is_none_or(|wanted| wanted.contains_key(&name.to_lowercase()));
-        let (joins, chunk) = (self.assembly.joins_files(), FILES_A_THREAD * rayon::current_num_threads());
-        let (chunk, to_read) =
-            (if joins { self.files.len().max(1) } else { chunk }, |name: &str| joins || wanted(name));
-        let several =
-            self.wanted.as_ref().map_or(if joins { 1 } else { self.files.len() } + self.failed.len(), HashMap::len) > 1;
-        let (mut found, mut unreadable, mut done) = (HashSet::new(), Vec::new(), 0);
-        let mut take = |loaded: Vec<ReadSymbol>, to_come: usize| {
-            let names: Vec<&str> = loaded.iter().map(|(name, _)| name.as_str()).collect();
-            self.warnings
-                .extend((done == 0 && !joins && look_like_contracts(&names)).then_some(Warning::LookLikeContracts));
-            let mut loaded = self.assembly.assemble(loaded, &self.files);
-            loaded.retain(|(name, loaded)| !joins || wanted(name) || loaded.is_err());
-            let in_list = several || loaded.len() > 1;
-            if in_list {
-                progress.symbols(done, done + loaded.len() + to_come);
-            }
-            done += loaded.len();
-            let study = |(symbol, loaded): ReadSymbol| {
-                let outcome = loaded.and_then(|loaded| work(&symbol, &loaded, in_list));
-                progress.symbol_done();
-                (symbol, outcome)
-            };
-            for (symbol, outcome) in in_parallel(loaded, study) {
-                found.insert(symbol.to_lowercase());
-                match outcome {
-                    Ok(outcome) => gather(outcome)?,
-                    Err(error)
-                        if error.kind() == ErrorKind::Interrupted || error.kind() == ErrorKind::Usage && !in_list =>
-                    {
-                        return Err(error);
-                    }
-                    Err(error) => self.failed.push(Failure::new(symbol, &error)),
-                }
-            }
-            Ok(())
-        };
-
-        if let ([file], false) = (&self.files[..], joins) {
-            read_batches(file, &self.options, &to_read, &mut take)?;
-        } else {
-            for (index, files) in self.files.chunks(chunk).enumerate() {
-                let read = |file| progress.check().and_then(|()| read_prices(file, &self.options, &to_read));
-                let mut loaded: Vec<ReadSymbol> = Vec::new();
-                for (file, symbols) in files.iter().zip(in_parallel(files, read)) {
-                    match symbols {
-                        Ok(symbols) => loaded.extend(symbols),
-                        Err(error) if to_read(&file.stem()) => loaded.push((file.stem(), Err(error))),
-                        Err(error) => unreadable.push(Failure::new(file.stem(), &error)),
-                    }
-                }
-                take(loaded, self.files.len().saturating_sub((index + 1) * chunk))?;
-            }
-        }
-        self.report_missing(&found, unreadable);
-        progress.check()
+    /// How many parts there are to read. A part is one file, or all the contracts that are rolled together.
+    pub fn parts(&self) -> usize {
+        if self.assembly.joins_files() { 1 } else { self.files.len() }
     }
 
-    fn report_missing(&mut self, found: &HashSet<String>, unreadable: Vec<Failure>) {
+    /// Standard input can be read only once.
+    pub fn can_read_again(&self, part: usize) -> bool {
+        !self.assembly.joins_files() && self.files[part].name() != "-"
+    }
+
+    /// Whether the user asked for several symbols, however many are then found.
+    pub fn asks_for_several(&self) -> bool {
+        self.wanted.as_ref().map_or(self.parts() + self.failed.len(), HashMap::len) > 1
+    }
+
+    pub fn is_wanted(&self, symbol: &str) -> bool {
+        self.wanted.as_ref().is_none_or(|wanted| wanted.contains_key(&symbol.to_lowercase()))
+    }
+
+    /// Hands a part's symbols to `take`, a few at a time. A file that cannot be read is one symbol with that fault.
+    pub fn read(
+        &self,
+        part: usize,
+        progress: &Progress,
+        take: &mut dyn FnMut(Vec<ReadSymbol>) -> Result<()>,
+    ) -> Result<()> {
+        progress.check()?;
+        if !self.assembly.joins_files() {
+            let mut assembled = |read| take(self.assembly.assemble(read, &self.files));
+            return read_batches(&self.files[part], &self.options, &|name| self.is_wanted(name), &mut assembled);
+        }
+        let read = |file: &Input| {
+            let contracts = progress.check().and_then(|()| read_prices(file, &self.options, &|_| true));
+            contracts.unwrap_or_else(|error| vec![(file.stem(), Err(error))])
+        };
+        let contracts = in_parallel(&self.files, read).into_iter().flatten().collect();
+        progress.check()?;
+        let mut chains = self.assembly.assemble(contracts, &self.files);
+        chains.retain(|(name, loaded)| self.is_wanted(name) || loaded.is_err());
+        take(chains)
+    }
+
+    pub fn joins_files(&self) -> bool {
+        self.assembly.joins_files()
+    }
+
+    /// The symbols that were asked for and not `found`, with the files that might have held them.
+    pub fn missing(&self, found: &HashSet<String>, unreadable: Vec<Failure>) -> Vec<Failure> {
         let mut missing: Vec<_> =
             self.wanted.iter().flatten().filter(|(lower, _)| !found.contains(*lower)).map(|(_, name)| name).collect();
         missing.sort();
         // A file that could not be read matters only if a symbol might have been in it.
-        if !missing.is_empty() {
-            let stems: Vec<_> = self.files.iter().map(Input::stem).collect();
-            let absent = |name: &&String| {
-                let hint = words::suggestion(name, stems.iter().map(String::as_str));
-                Failure::new(
-                    (*name).clone(),
-                    &bad_data!("not found in the prices given.{hint} `fairodds inspect` lists the symbols"),
-                )
-            };
-            self.failed.extend(missing.iter().map(absent).chain(unreadable));
+        if missing.is_empty() {
+            return vec![];
         }
+        let stems: Vec<_> = self.files.iter().map(Input::stem).collect();
+        let absent = |name: &&String| {
+            let hint = words::suggestion(name, stems.iter().map(String::as_str));
+            Failure::new(
+                (*name).clone(),
+                &bad_data!("not found in the prices given.{hint} `fairodds inspect` lists the symbols"),
+            )
+        };
+        missing.iter().map(absent).chain(unreadable).collect()
     }
 }
 

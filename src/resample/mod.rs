@@ -25,4 +25,4 @@ pub use second_opinion::{SecondOpinion, second_opinion};
 pub use shuffle::random;
 pub use step_down::Resampled;
 pub use stopping::{Purpose, Shuffles};
-pub use universe::{Universe, WINDOW_LENGTHS};
+pub use universe::{Matched, Universe, WINDOW_LENGTHS};

@@ -3,7 +3,6 @@
 use crate::{
     Result,
     bits::Bits,
-    calendar::{Calendar, Status, TradingDay},
     engine::Tape,
     load::{Fingerprint, read_text},
     progress::Progress,
@@ -12,10 +11,7 @@ use crate::{
 };
 use chrono::{Datelike, Days, NaiveDate};
 use serde::{Deserialize, Serialize};
-use std::{
-    ops::RangeInclusive,
-    sync::{Arc, Mutex},
-};
+use std::{ops::RangeInclusive, sync::Arc};
 
 /// The test's tables take about a third of a byte for each rule and day.
 const MAX_RULE_DAYS: usize = 10_000_000_000;
@@ -35,33 +31,12 @@ pub struct Universe {
     pub custom: bool,
     /// It starts with every seasonal window.
     pub windows: bool,
-    /// The symbols of a list mostly have one calendar, and each has a clone of the universe.
-    #[serde(skip)]
-    latest: Arc<Mutex<Option<Arc<OnCalendar>>>>,
 }
 
-/// Rules that go by the calendar alone, each with the days of one calendar that it matches.
-#[derive(Debug)]
-struct OnCalendar {
-    facts: CalendarFacts,
-    rules: Vec<Rule>,
-    days: Vec<Bits>,
-}
-
-/// All that such rules can see.
-#[derive(Debug, PartialEq)]
-struct CalendarFacts {
-    days: Vec<TradingDay>,
-    status: Vec<Status>,
-    holidays: Vec<(usize, String)>,
-    is_daily: bool,
-}
-
-impl CalendarFacts {
-    fn of(calendar: &Calendar) -> Self {
-        let (days, status, holidays) = (calendar.days.clone(), calendar.status.clone(), calendar.named.clone());
-        Self { days, status, holidays, is_daily: calendar.daily }
-    }
+/// Rules, each with the days that it matches.
+pub struct Matched {
+    pub rules: Arc<[Rule]>,
+    pub days: Vec<Bits>,
 }
 
 impl Universe {
@@ -103,38 +78,39 @@ impl Universe {
     }
 
     /// The rules that suit the tape's bars, and for each the scored days that it matches.
-    pub fn matched(&self, tape: &Tape, progress: &Progress) -> Result<(Vec<Rule>, Vec<Bits>)> {
-        let (facts, called) = (CalendarFacts::of(tape.calendar()), tape.called_days());
-        let latest = self.latest.lock().ok().and_then(|latest| latest.clone());
-        if let Some(known) = latest.filter(|latest| latest.facts == facts) {
-            return Ok((known.rules.clone(), known.days.iter().map(|days| days.among(&called)).collect()));
-        }
-        let mut rules = self.rules()?;
-        if !tape.calendar().daily && !self.custom {
-            rules.retain(|rule| !rule.needs_daily_bars());
-        }
+    pub fn matched(&self, tape: &Tape, progress: &Progress) -> Result<Matched> {
+        let on_calendar = || {
+            let rules = self.suiting(tape)?;
+            let is_of_the_calendar = |rule: &Rule| {
+                rule.conditions().is_empty() && rule.terms().into_iter().all(|term| term.event().is_none())
+            };
+            let is_shared = rules.len() <= MOST_SHARED_RULES && rules.iter().all(is_of_the_calendar);
+            let days = if is_shared { matching(&rules, tape, None, progress)? } else { vec![] };
+            Ok(Matched { rules, days })
+        };
+        let name = format!("{:?} {} {}", self.families, self.windows, self.custom);
+        let (shared, called) = (tape.calendar().remembered(&name, on_calendar)?, tape.called_days());
+        let rules = shared.rules.clone();
         if rules.len() * tape.len() > MAX_RULE_DAYS {
             let (rules, days) = (words::grouped(rules.len()), words::grouped(tape.len()));
             return Err(bad_data!(
                 "{rules} rules on {days} days is past the limit of 10^10 rule-days. Try fewer of either"
             ));
         }
-        let is_of_the_calendar =
-            |rule: &Rule| rule.conditions().is_empty() && rule.terms().into_iter().all(|term| term.event().is_none());
-        let is_shared = rules.len() <= MOST_SHARED_RULES && rules.iter().all(is_of_the_calendar);
-        let (mut matcher, mut scored, mut shared) = (tape.moves.matcher(), Vec::new(), Vec::new());
-        for rule in &rules {
-            progress.check()?;
-            let days = matcher.days(rule)?;
-            scored.push(days.among(&called));
-            if is_shared {
-                shared.push(days);
-            }
+        let days = if shared.days.is_empty() {
+            matching(&rules, tape, Some(&called), progress)?
+        } else {
+            shared.days.iter().map(|days| days.among(&called)).collect()
+        };
+        Ok(Matched { rules, days })
+    }
+
+    fn suiting(&self, tape: &Tape) -> Result<Arc<[Rule]>> {
+        let mut rules = self.rules()?;
+        if !tape.calendar().daily && !self.custom {
+            rules.retain(|rule| !rule.needs_daily_bars());
         }
-        if is_shared && let Ok(mut latest) = self.latest.lock() {
-            *latest = Some(Arc::new(OnCalendar { facts, rules: rules.clone(), days: shared }));
-        }
-        Ok((rules, scored))
+        Ok(rules.into())
     }
 
     fn add(&mut self, name: &str, text: &str) {
@@ -167,6 +143,17 @@ impl Universe {
             .flat_map(|(place, family)| family.rules().map(move |rule| rule.map_err(|cause| cause.at(place))));
         if self.windows { windows().map(Ok).chain(written).collect() } else { written.collect() }
     }
+}
+
+/// Each rule's days of the calendar, or only those `among` some.
+fn matching(rules: &[Rule], tape: &Tape, among: Option<&Bits>, progress: &Progress) -> Result<Vec<Bits>> {
+    let (mut matcher, mut matched) = (tape.moves.matcher(), Vec::new());
+    for rule in rules {
+        progress.check()?;
+        let days = matcher.days(rule)?;
+        matched.push(among.map(|among| days.among(among)).unwrap_or(days));
+    }
+    Ok(matched)
 }
 
 /// Each day of a year of 365 as the entry, and within that each length.

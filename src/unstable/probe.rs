@@ -4,7 +4,7 @@ use crate::{
     Money, Result,
     assess::returns_sample,
     book::{BookFile, Calling, book_of, load, with_calls},
-    calendar::Calendar,
+    calendar::Calendars,
     engine::{Book, Calls, Keep, Moves, Tape},
     load::{Loaded, read_batches, read_prices},
     progress::Progress,
@@ -32,7 +32,7 @@ impl Probe {
     /// Reads every symbol as a study does, a few at a time. Gives how many days they have between them.
     pub fn days(input: &Input, settings: &Settings) -> Result<usize> {
         let mut days = 0;
-        read_batches(input, &read_options(settings), &|_| true, &mut |batch, _| {
+        read_batches(input, &read_options(settings), &|_| true, &mut |batch| {
             batch.into_iter().try_for_each(|(_, loaded)| loaded.map(|loaded| days += loaded.instrument.dates().len()))
         })?;
         Ok(days)
@@ -55,7 +55,7 @@ impl Probe {
     pub fn engine<T>(&self, time: impl FnOnce(&dyn Fn() -> Result<(usize, Money)>) -> T) -> Result<T> {
         let (instrument, setup) = (&self.loaded.instrument, &self.setup);
         let calling = Calling::new(&self.settings, None, &mut vec![])?;
-        let calendar = Calendar::of(instrument, &setup.schedule);
+        let calendar = Calendars::default().of(instrument, &setup.schedule);
         Ok(time(&|| {
             let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
             let tape = Tape::new(&moves, setup.period)?;
@@ -74,7 +74,7 @@ impl Probe {
         time: impl FnOnce(Vec<Vec<usize>>, &(dyn Fn() -> Result<Vec<(f64, f64)>> + Sync)) -> T,
     ) -> Result<T> {
         let (instrument, setup) = (&self.loaded.instrument, &self.setup);
-        let calendar = Calendar::of(instrument, &setup.schedule);
+        let calendar = Calendars::default().of(instrument, &setup.schedule);
         let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
         let (tape, mut matcher) = (Tape::new(&moves, setup.period)?, Matcher::new(&calendar));
         let universe = Universe::new(Some("wide"), &[], &mut vec![])?.rules()?;

@@ -8,13 +8,13 @@ use super::{
 use crate::{
     Result,
     assess::{Journal, Judging, OtherLooks},
-    calendar::BarLength,
+    calendar::{BarLength, Calendars},
     commands::{
         subject::Wanted,
         task::{Draft, OwnStrategy, Task},
     },
     load::{Fingerprint, Loaded},
-    panel::{Symbols, distinct_names},
+    panel::{Panel, distinct_names},
     progress::Progress,
     result::{ListSummary, Study},
     settings::{Request, Setup, keys},
@@ -58,6 +58,7 @@ struct Batch<'a, T> {
     /// The files besides its own that a symbol is made from.
     other_sources: Vec<Fingerprint>,
     report: bool,
+    in_list: bool,
 }
 
 /// What is known of one symbol, besides its draft.
@@ -66,23 +67,24 @@ struct Done {
     source: Fingerprint,
     key: Key,
     reused: bool,
-    in_list: bool,
 }
 
 pub fn study<T: Task>(request: &Request, context: Context) -> Result<Batched<<T::Draft as Draft>::Result>> {
     request.on_threads(context.remote.map_or(0, |remote| remote.width.clamp(1, 1024)), || {
-        let (mut symbols, mut sources) = (Symbols::new(request)?, Vec::new());
-        let batch =
-            Batch::<T> { other_sources: symbols.assembled_from.clone(), ..Batch::new(request, context, &mut sources)? };
+        let mut sources = Vec::new();
+        let mut batch = Batch::<T>::new(request, context, &mut sources)?;
+        let mut panel = Panel::read(request, context.progress)?;
+        batch.fit_to(&panel)?;
         let (mut done, mut drafts, mut totals) = (Vec::new(), Vec::new(), T::Totals::default());
-        let work = |symbol: &str, loaded: &Loaded, in_list| batch.symbol(symbol, loaded, in_list);
-        symbols.each(context.progress, work, |(one, mut draft)| {
+        let work = |symbol: &str, loaded: &Loaded, calendars: &Calendars| batch.symbol(symbol, loaded, calendars);
+        let failed = panel.each(context.progress, work, |(one, mut draft)| {
             T::gather(&mut totals, &mut draft)?;
             done.push(one);
             drafts.push(draft);
             Ok(())
         })?;
-        batch.judge(done, drafts, totals, symbols, sources)
+        panel.failed.extend(failed);
+        batch.judge(done, drafts, totals, panel, sources)
     })
 }
 
@@ -101,15 +103,34 @@ impl<'a, T: Task> Batch<'a, T> {
         let report = !settings.has(&keys::NO_REPORT);
         let store = Store::new(context.folder, report && context.outlives_progress)?;
         let journal = settings.get(&keys::JOURNAL).map(|path| Journal::open(Path::new(&path))).transpose()?;
-        Ok(Self { request, context, task, setup, by_symbol, store, journal, report, other_sources: vec![] })
+        Ok(Self {
+            request,
+            context,
+            task,
+            setup,
+            by_symbol,
+            store,
+            journal,
+            report,
+            other_sources: vec![],
+            in_list: false,
+        })
     }
 
-    fn symbol(&self, symbol: &str, loaded: &Loaded, in_list: bool) -> Result<(Done, T::Draft)> {
-        if self.request.settings.has(&keys::POOL) && !in_list {
+    /// Takes in what the symbols show together.
+    fn fit_to(&mut self, panel: &Panel) -> Result<()> {
+        if self.request.settings.has(&keys::POOL) && !panel.is_list {
             return Err(bad_usage!(
                 "--pool tests across several symbols, and there is one. Give a list, or leave it out"
             ));
         }
+        self.in_list = panel.is_list;
+        self.other_sources = panel.assembled_from().to_vec();
+        Ok(())
+    }
+
+    fn symbol(&self, symbol: &str, loaded: &Loaded, calendars: &Calendars) -> Result<(Done, T::Draft)> {
+        let in_list = self.in_list;
         let mut setup = self.by_symbol.get(symbol.to_lowercase().as_str()).unwrap_or(&self.setup).clone();
         setup.schedule.keep_events_of(symbol);
         let job = Job {
@@ -128,13 +149,15 @@ impl<'a, T: Task> Batch<'a, T> {
         let mut draft = match (earlier, self.context.remote) {
             (Some(draft), _) => draft,
             (None, Some(remote)) => job.evaluate_elsewhere(loaded, remote)?,
-            (None, None) => job.evaluate(loaded, self.context.own.map(|own| own.maker), self.context.progress)?,
+            (None, None) => {
+                job.evaluate(loaded, calendars, self.context.own.map(|own| own.maker), self.context.progress)?
+            }
         };
         if in_list {
             self.store.put(&key, &draft)?;
             draft.lighten();
         }
-        Ok((Done { symbol: symbol.to_owned(), source: loaded.source.clone(), key, reused, in_list }, draft))
+        Ok((Done { symbol: symbol.to_owned(), source: loaded.source.clone(), key, reused }, draft))
     }
 
     fn key(&self, job: &Job<T>, symbol: &str, loaded: &Loaded) -> Result<Key> {
@@ -151,11 +174,11 @@ impl<'a, T: Task> Batch<'a, T> {
         mut done: Vec<Done>,
         drafts: Vec<T::Draft>,
         totals: T::Totals,
-        symbols: Symbols,
+        panel: Panel,
         sources: Vec<Fingerprint>,
     ) -> Result<Batched<<T::Draft as Draft>::Result>> {
-        let in_list = done.iter().any(|one| one.in_list);
-        let mut warnings = [symbols.warnings, self.unused(&done)].concat();
+        let in_list = self.in_list && !done.is_empty();
+        let mut warnings = [panel.warnings.clone(), self.unused(&done)].concat();
         distinct_names(done.iter_mut().map(|one| (&mut one.symbol, one.source.name.as_str())));
         let names: Vec<String> = done.iter().map(|one| one.symbol.clone()).collect();
         if in_list {
@@ -172,11 +195,11 @@ impl<'a, T: Task> Batch<'a, T> {
         let mut prices: Vec<Fingerprint> = done.iter().map(|one| one.source.clone()).collect();
         prices.dedup();
         let price_files = prices.len();
-        let mut study = Study::new(self.request, [prices, symbols.sources, sources].concat(), results);
+        let mut study = Study::new(self.request, [prices, panel.other_files().to_vec(), sources].concat(), results);
         study.reproduce = reproduce;
         study.bar = bar;
         study.earlier_looks = self.journal.as_ref().and_then(Journal::earlier_looks);
-        study.failed = symbols.failed;
+        study.failed = panel.failed.clone();
         study.attachments.tables = tables.pop().unwrap_or_default();
         study.warn(&warnings);
         let saved = SavedProgress(done.iter().map(|one| one.key.clone()).collect());

@@ -3,6 +3,7 @@
 use crate::{
     Error, Result,
     book::Calling,
+    calendar::Calendars,
     commands::{
         outlook::Forecast,
         scan::Search,
@@ -40,10 +41,17 @@ pub struct Job<T> {
 }
 
 impl<T: Task> Job<T> {
-    pub fn evaluate(&self, loaded: &Loaded, maker: Option<&dyn Maker>, progress: &Progress) -> Result<T::Draft> {
+    pub fn evaluate(
+        &self,
+        loaded: &Loaded,
+        calendars: &Calendars,
+        maker: Option<&dyn Maker>,
+        progress: &Progress,
+    ) -> Result<T::Draft> {
         let rules = self.task.rules()?;
         with_subject(
             loaded,
+            calendars,
             &self.setup,
             &Vec::from_iter(&rules),
             self.task.called_dates(),
@@ -77,7 +85,7 @@ pub fn work(bytes: &[u8], maker: Option<&dyn Maker>, progress: &Progress) -> Res
 fn answer<T: Task>(bytes: &[u8], maker: Option<&dyn Maker>, progress: &Progress) -> Result<Vec<u8>> {
     let (_, job, loaded): (IgnoredAny, Job<T>, Loaded) = decode(bytes)?;
     // The cluster runs a job on each of its threads, so a job takes one.
-    encode(&on_threads(1, || job.evaluate(&loaded, maker, progress)))
+    encode(&on_threads(1, || job.evaluate(&loaded, &Calendars::default(), maker, progress)))
 }
 
 pub fn encode(value: &impl Serialize) -> Result<Vec<u8>> {

@@ -4,7 +4,6 @@ use super::{
     detail::detail,
     explorer::explorer,
     leaderboard::{Leaderboard, RuleSet},
-    matched::Matched,
     members::members,
     row::{Leader, Row},
     search::{Search, Trial},
@@ -20,9 +19,11 @@ use crate::{
         task::Draft,
     },
     engine::Keep,
+    panel::event_warnings,
     resample::{Candidates, SecondOpinion, second_opinion},
     result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
     score::significance::Signal,
+    warning::Warning,
     words::grouped,
 };
 use serde::{Deserialize, Serialize};
@@ -73,7 +74,7 @@ impl ScanDraft {
         let mut rule_sets = Vec::new();
         for hold in holds {
             let days = holdout.as_ref().map_or(hold.tape.len(), |split| split.before.end);
-            rule_sets.push(RuleSet::new(hold, Matched::new(&search.universe, hold)?, days, search.by));
+            rule_sets.push(RuleSet::new(hold, search.universe.matched(hold.tape, hold.progress)?, days, search.by));
         }
         let mut leaderboard = Leaderboard::new(&rule_sets, search.by)?;
         let (first, leaders) = (&rule_sets[0], leaderboard.leading_rows(search.top));
@@ -106,7 +107,10 @@ impl ScanDraft {
         head.notes.extend(early_stop_note(leaderboard.test.null.len(), tests.shuffles.count));
         add_doubtful(&mut head, &rule_sets, &leaderboard)?;
         head.best = leaderboard.best.take();
-        head.warnings.extend(first.matched.warnings.clone());
+        if !subject.tape.calendar().daily && !search.universe.custom {
+            head.warnings.push(Warning::NotDaily);
+        }
+        head.warnings.extend(event_warnings(first.subject.tape, first.matched.rules.iter()));
         let total = |count: fn(&Candidates) -> usize| {
             rule_sets.iter().map(|rule_set| count(&rule_set.ranking.candidates)).sum::<usize>()
         };

@@ -1,7 +1,6 @@
 //! Every candidate rule tested and traded.
 
 use super::{
-    matched::Matched,
     ranking::{Entry, Ranking},
     row::{Leader, Row},
 };
@@ -11,7 +10,7 @@ use crate::{
     bits::Bits,
     commands::subject::Subject,
     engine::{Calls, Keep, Tape},
-    resample::{BestScores, Purpose, Resampled, Shuffles, flip, near_copies, resample},
+    resample::{BestScores, Matched, Purpose, Resampled, Shuffles, flip, near_copies, resample},
     rule::Rule,
     score::{
         blocks::Blocks,

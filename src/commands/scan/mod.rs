@@ -5,7 +5,6 @@ mod draft;
 mod explorer;
 mod heat;
 mod leaderboard;
-mod matched;
 mod members;
 mod ranking;
 mod row;

@@ -1,12 +1,11 @@
 //! The one place where rules are ranked and picked.
 
-use super::matched::Matched;
 use crate::{
     Result,
     assess::returns_sample,
     commands::subject::Subject,
     market::Side,
-    resample::{Candidate, Candidates, Purpose, Resampled, resample},
+    resample::{Candidate, Candidates, Matched, Purpose, Resampled, resample},
     score::{
         blocks::Blocks,
         bookmaker::Payoffs,

@@ -1,7 +1,6 @@
 //! Picks traded on days that they were not picked on.
 
 use super::{
-    matched::Matched,
     ranking::{Picked, Ranking},
     search::{Search, Training},
 };
@@ -14,6 +13,7 @@ use crate::{
     commands::subject::Subject,
     engine::{Calls, Keep, Record, Tape},
     market::Side,
+    resample::Matched,
     result::{Curve, Evidence, OutOfSample, Pick, Showing, Span, Step, Tables},
     score::{Bookmaker, Pnl, bookmaker::Payoffs, significance::Signal, verdict::Grounds},
 };

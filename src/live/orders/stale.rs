@@ -4,7 +4,6 @@ use super::listing::Listing;
 use crate::{
     Result,
     book::{Holder, LoadedLeg},
-    calendar::Calendar,
     engine::{AccountTerms, Sizing},
     market::Series,
     result::OrderRow,
@@ -22,7 +21,7 @@ pub fn check_events(leg: &LoadedLeg, period: &RangeInclusive<NaiveDate>) -> Resu
         rules.iter().chain(&leg.setup.given).flat_map(Rule::terms).filter_map(Rule::event).collect();
     let instruments = leg.symbols.iter().map(|symbol| &symbol.loaded.instrument);
     for instrument in instruments.filter(|instrument| !names.is_empty() && instrument.listing().is_projected(to)) {
-        let calendar = Calendar::of(instrument, &leg.setup.schedule);
+        let calendar = leg.calendars.of(instrument, &leg.setup.schedule);
         for name in &names {
             let events = calendar.event_days(name)?;
             events.check_covers(name, from, to)?;

@@ -32,23 +32,22 @@ pub type ReadSymbol = (String, Result<Loaded>);
 /// Says whether a symbol is to be read.
 pub type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
-/// Is given some symbols, and how many are still to come.
-pub type Take<'a> = &'a mut dyn FnMut(Vec<ReadSymbol>, usize) -> Result<()>;
+/// Is given some symbols.
+pub type Take<'a> = &'a mut dyn FnMut(Vec<ReadSymbol>) -> Result<()>;
 
 /// Each symbol in the file that is `wanted`. One symbol's fault does not spoil the others.
 pub fn read_prices(input: &Input, options: &ReadOptions, wanted: Wanted) -> Result<Vec<ReadSymbol>> {
     let mut all = Vec::new();
-    read(input, options, wanted, &mut |batch, _| {
+    read(input, options, wanted, &mut |batch| {
         all.extend(batch);
         Ok(())
     })??;
     Ok(all)
 }
 
-/// The same a few at a time, so that a long table's bars are never all in memory. `take` is also told how
-/// many are still to come. A file that cannot be read is one symbol with that fault.
+/// The same a few at a time, so that a long table's bars are never all in memory. A file that cannot be read is one symbol with that fault.
 pub fn read_batches(input: &Input, options: &ReadOptions, wanted: Wanted, take: Take) -> Result<()> {
-    read(input, options, wanted, take).unwrap_or_else(|error| take(vec![(input.stem(), Err(error))], 0))
+    read(input, options, wanted, take).unwrap_or_else(|error| take(vec![(input.stem(), Err(error))]))
 }
 
 /// The outer error is the file's, and the inner one is from `take`.
@@ -83,7 +82,7 @@ fn read(input: &Input, options: &ReadOptions, wanted: Wanted, take: Take) -> Res
         // No last symbol is left by itself, where it would pass for a lone one.
         let size = if symbols.len() < 2 * usual { symbols.len() } else { usual };
         let batch: Vec<_> = symbols.drain(..size).collect();
-        if let Err(error) = take(in_parallel(batch, build), symbols.len()) {
+        if let Err(error) = take(in_parallel(batch, build)) {
             return Ok(Err(error));
         }
     }
