@@ -81,13 +81,17 @@ fn runs() {
         is_significant(market.prices(seed, DAYS, |_| -DRIFT), "long=always;against=zero", seed)
     });
     row("run always at night, against=hours", &ALL, null_markets(), |market, seed| {
-        is_significant(nights_and_days(market, seed), "long=always;hold=night;against=hours", seed)
+        is_significant(nights_and_days(&market.returns(seed, 2 * DAYS)), "long=always;hold=night;against=hours", seed)
+    });
+    row("the same, with spells of their own", &ALL, null_markets(), |market, seed| {
+        let (nights, days) = (market.returns(2 * seed, DAYS), market.returns(2 * seed + 1, DAYS));
+        let halves: Vec<f64> = nights.into_iter().zip(days).flat_map(<[f64; 2]>::from).collect();
+        is_significant(nights_and_days(&halves), "long=always;hold=night;against=hours", seed)
     });
 }
 
-/// The night is half as volatile as the day, and drift goes with variance. Both share one history of calm and wild times.
-fn nights_and_days(market: Market, seed: u64) -> String {
-    let halves = market.returns(seed, 2 * DAYS);
+/// The night is half as volatile as the day, and drift goes with variance.
+fn nights_and_days(halves: &[f64]) -> String {
     let (mut text, mut close) = (String::from("date,open,close\n"), 100.0);
     for (date, [night, day]) in weekdays().zip(halves.as_chunks().0) {
         let open = close * (1.0 + (night - DRIFT) / 2.0 + DRIFT / 4.0);

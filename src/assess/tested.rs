@@ -61,7 +61,15 @@ fn beyond_the_rest(tape: &Tape) -> Vec<f64> {
     let (own, rest) = (tape.returns(), tape.returns_of_the_rest());
     let variance = |returns: &[f64]| stats::deviation(returns).unwrap_or(0.0).powi(2);
     let share = stats::ratio(variance(&own), variance(&rest)).unwrap_or(0.0);
-    own.iter().zip(rest).map(|(own, rest)| own - share * rest).collect()
+    // The share is itself an estimate, and a poor one where the two have wild spells of their own. So each day also
+    // carries its part in that estimate's error. Those parts add up to nothing.
+    let (own_mean, rest_mean) = (stats::mean(&own).unwrap_or(0.0), stats::mean(&rest).unwrap_or(0.0));
+    let drift_per_variance = stats::ratio(rest_mean, variance(&rest)).unwrap_or(0.0);
+    let beyond = |(own, rest): (&f64, &f64)| {
+        let error_of_share = (own - own_mean).powi(2) - share * (rest - rest_mean).powi(2);
+        own - share * rest - drift_per_variance * error_of_share
+    };
+    own.iter().zip(&rest).map(beyond).collect()
 }
 
 #[derive(Serialize, Deserialize)]
