@@ -16,7 +16,7 @@ use std::path::Path;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Wording, which the flags that a saved command pins may change; and what is compared apart.
-const NOT_FIGURES: [&str; 6] = ["warnings", "findings", "notes", "reproduce", "version", "inputs"];
+const NOT_FIGURES: [&str; 7] = ["warnings", "findings", "notes", "reproduce", "version", "inputs", "summary_only"];
 /// Logarithms and powers may differ in their last place between systems.
 const TOLERANCE: f64 = 1e-9;
 

@@ -128,6 +128,8 @@ pub enum Warning {
     HoldingsUnknown(Examples),
 
     // The whole study.
+    #[error("The study stops on {date}, the last date on which half of its symbols have a price. {} on later: {symbols}. Bring the others up to date to go further.", .symbols.count("symbol") + if .symbols.total == 1 { " goes" } else { " go" })]
+    AsOf { date: NaiveDate, symbols: Examples },
     #[error("{} in the folder not read as prices: {}. Name any that are.", .0.count("item"), .0)]
     FilesPassedOver(Examples),
     #[error("The {file} file names {} with no result: {symbols}. Check the spelling.", .symbols.count("symbol"))]

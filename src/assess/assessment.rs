@@ -1,47 +1,75 @@
-//! Calls traded and tested. Runs, books and out-of-sample records all get their figures here.
+//! The one place where a test and its trades become a verdict: for a run, a rule, a list, a leg or a book.
 
-use super::{
-    backtest::{Backtest, ReturnsTest},
-    dollars::earnings,
-    journal::Strength,
-};
+use super::journal::{OtherLooks, Strength};
 use crate::{
     Result,
-    engine::{Keep, Ledger},
-    progress::Progress,
-    score::{Pnl, verdict::Grounds},
-    warning::Warning,
+    engine::Ledger,
+    market::Money,
+    resample::Resampled,
+    result::Journalled,
+    score::{
+        Verdict,
+        significance::{Contrast, MIN_TRADES},
+    },
 };
+use serde::{Deserialize, Serialize};
 
+/// What some calls came to when they were traded.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Traded {
+    pub trades: usize,
+    /// After costs. Interest that was earned is left out, since it makes no edge.
+    pub net: Money,
+}
+
+impl Traded {
+    pub fn of(ledger: &Ledger) -> Result<Self> {
+        Ok(Self { trades: ledger.totals.trades, net: ledger.net.min(ledger.totals.gross.minus(ledger.totals.costs)?) })
+    }
+
+    pub fn plus(self, other: Self) -> Result<Self> {
+        Ok(Self { trades: self.trades + other.trades, net: self.net.plus(other.net)? })
+    }
+}
+
+/// All that a verdict rests on, apart from what else was tried.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Assessment {
-    pub ledger: Ledger,
-    pub pnl: Pnl,
-    pub test: ReturnsTest,
-    pub grounds: Grounds,
+    pub traded: Traded,
+    /// That of the test of returns, on the side that was traded.
+    pub t: f64,
+    pub strength: Strength,
 }
 
 impl Assessment {
-    /// The ledger must `keep` its days at least.
-    pub fn new(backtest: &Backtest, keep: Keep, progress: &Progress) -> Result<Self> {
-        let ledger = backtest.book.simulate(keep, progress)?;
-        let pnl = earnings(&backtest.book, &ledger)?.figures()?;
-        let test = backtest.test(progress)?;
-        // Interest alone makes no edge.
-        let net = pnl.net.min(pnl.gross.minus(pnl.costs)?);
-        let grounds = Grounds { trades: pnl.trades, t: test.resampled.contrasts[0].t, net };
-        Ok(Self { ledger, pnl, test, grounds })
+    /// `signal` is its number among those of the `test`, and `contrast` is its own on the side that was traded.
+    pub fn new(traded: Traded, contrast: &Contrast, test: &Resampled, signal: usize) -> Self {
+        Self { traded, t: contrast.t, strength: Strength::of(test, signal) }
     }
 
-    pub fn p(&self) -> f64 {
-        self.test.resampled.p[0]
+    /// The verdict if nothing else had been tried.
+    pub fn alone(&self, alpha: f64) -> Verdict {
+        self.verdict(self.strength.p, alpha)
     }
 
-    pub fn strength(&self) -> Strength {
-        Strength::of(&self.test.resampled, 0)
+    pub fn verdict(&self, p: f64, alpha: f64) -> Verdict {
+        if self.traded.trades < MIN_TRADES {
+            Verdict::TooFewTrades
+        } else if p > alpha {
+            Verdict::NoEvidence
+        } else if self.t < 0.0 {
+            Verdict::Backwards
+        } else if self.traded.net <= Money::ZERO {
+            Verdict::Unprofitable
+        } else {
+            Verdict::Edge
+        }
     }
 
-    /// The doubt about the account as a whole, if there is one.
-    pub fn warning(&self) -> Option<Warning> {
-        self.ledger.ruin.map(|date| Warning::Ruin { date })
+    /// `p` allows for the study's own search and list. A `journal` adds to it, and then decides.
+    pub fn judge(&self, p: f64, journal: Option<&OtherLooks>, alpha: f64) -> (Verdict, Option<Journalled>) {
+        let journalled = journal.map(|others| others.allowed_for(p, self.strength));
+        let p = journalled.map_or(Some(p), |journalled| journalled.p);
+        (p.map_or(Verdict::Untested, |p| self.verdict(p, alpha)), journalled)
     }
 }

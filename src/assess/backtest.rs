@@ -1,20 +1,24 @@
 //! A book with the way that its calls are tested. A run and a scan's rule are each a book of one leg.
 
-use super::tested::{Called, returns_sample};
+use super::{
+    assessment::{Assessment, Traded},
+    dollars::earnings,
+    pool::{Member, OWN_CALLS, Pool},
+    tested::{Called, returns_sample},
+};
 use crate::{
     Result,
-    engine::{Book, Calls},
+    engine::{Book, Calls, Keep, Ledger, Tape},
     progress::Progress,
-    resample::{Resampled, Shuffles, flip_fortnights, resample},
+    resample::{Resampled, Shuffles, resample},
     score::{
-        Significance,
-        blocks::Blocks,
-        pooled::Fortnights,
+        Pnl, Significance,
         significance::{Contrast, Sample},
         stats,
     },
     settings::Setup,
-    threads::in_parallel,
+    threads::try_in_parallel,
+    warning::Warning,
 };
 use chrono::NaiveDate;
 use std::ops::RangeInclusive;
@@ -42,6 +46,15 @@ pub struct Backtest<'a> {
     legs: Vec<LegTest<'a>>,
     /// It has several symbols, whose calls are added up by fortnight and tested together.
     is_pooled: bool,
+}
+
+/// A backtest traded and tested.
+pub struct Backtested {
+    pub ledger: Ledger,
+    pub pnl: Pnl,
+    pub test: Resampled,
+    pub significance: Significance,
+    pub assessment: Assessment,
 }
 
 impl<'a> Backtest<'a> {
@@ -74,31 +87,21 @@ impl<'a> Backtest<'a> {
         Some((calls, returns_sample(&calls.tape, &self.legs[leg].setup.tests)))
     }
 
-    /// One symbol's returns by fortnight, and what they count for.
-    pub(super) fn pooled_sample(&self, leg: usize, calls: &Calls) -> (Sample, f64) {
-        let (LegTest { setup, weight }, tape) = (self.legs[leg], &calls.tape);
-        let weight = match weight {
-            Weight::Capital(share) => share,
-            Weight::Risk(risk) => {
-                let daily = stats::deviation(&tape.returns()).unwrap_or(0.0);
-                stats::ratio(risk, daily * tape.days_a_year().unwrap_or(0.0).sqrt()).unwrap_or(0.0)
-            }
-        };
-        (returns_sample(tape, &setup.tests).in_blocks(Blocks::fortnights(&tape.dates())), weight)
+    /// Trades it and tests it. The ledger must `keep` its days at least.
+    pub fn run(&self, keep: Keep, progress: &Progress) -> Result<Backtested> {
+        let ledger = self.book.simulate(keep, progress)?;
+        let (pnl, test) = (earnings(&self.book, &ledger)?.figures()?, self.test(progress)?);
+        let assessment = Assessment::new(Traded::of(&ledger)?, &test.contrasts[0], &test, 0);
+        Ok(Backtested { significance: self.significance(&test.contrasts[0], test.p[0]), ledger, pnl, test, assessment })
     }
 
-    pub(super) fn pooled_sums(&self) -> Fortnights {
-        let sums = |(leg, calls): (usize, &Calls)| {
-            let (sample, weight) = self.pooled_sample(leg, calls);
-            Fortnights::new(&sample, Called::new(calls.sides).signal(), weight)
-        };
-        let mut total = Fortnights::default();
-        in_parallel(self.book.symbols(), sums).iter().for_each(|own| total.add(own));
-        total
+    /// Whether its called days' returns differ from their controls'.
+    pub fn test(&self, progress: &Progress) -> Result<Resampled> {
+        test_together(&[self], self.setup.tests.shuffles, progress)
     }
 
     /// What a test found. Pooled calls have no one effect.
-    pub(super) fn significance(&self, contrast: &Contrast, p: f64) -> Significance {
+    pub fn significance(&self, contrast: &Contrast, p: f64) -> Significance {
         if self.is_pooled {
             Significance { t: Some(contrast.t), p: Some(p), ..Significance::default() }
         } else {
@@ -106,16 +109,43 @@ impl<'a> Backtest<'a> {
         }
     }
 
-    /// Whether its called days' returns differ from their controls'.
-    pub fn test(&self, progress: &Progress) -> Result<ReturnsTest> {
-        let resampled = test_together(&[self], self.setup.tests.shuffles, progress)?;
-        Ok(ReturnsTest { significance: self.significance(&resampled.contrasts[0], resampled.p[0]), resampled })
+    /// Its symbols, pooled as a list's are. `add_rules` gives a symbol's member any other calls to test.
+    pub(super) fn pool(&self, add_rules: impl Fn(&mut Member, &Tape) -> Result<()> + Sync) -> Result<Pool> {
+        let weights: Vec<f64> = self.book.symbols().map(|(leg, calls)| self.legs[leg].weight.of(&calls.tape)).collect();
+        let largest = weights.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let (symbols, mut pool) = (Vec::from_iter(self.book.symbols().zip(weights)), Pool::default());
+        for symbols in symbols.chunks(SYMBOLS_AT_ONCE) {
+            let members = try_in_parallel(symbols, |&((leg, calls), weight)| {
+                let mut member = Member::of_book(&calls.tape, self.legs[leg].setup, weight / largest);
+                member.add_untraded(OWN_CALLS.into(), Called::new(calls.sides));
+                add_rules(&mut member, &calls.tape).map(|()| member)
+            })?;
+            members.iter().try_for_each(|member| pool.add(member, 0))?;
+        }
+        Ok(pool)
     }
 }
 
-pub struct ReturnsTest {
-    pub significance: Significance,
-    pub resampled: Resampled,
+const SYMBOLS_AT_ONCE: usize = 32;
+
+impl Weight {
+    /// What a symbol with these days counts for.
+    fn of(self, tape: &Tape) -> f64 {
+        match self {
+            Self::Capital(share) => share,
+            Self::Risk(risk) => {
+                let daily = stats::deviation(&tape.returns()).unwrap_or(0.0);
+                stats::ratio(risk, daily * tape.days_a_year().unwrap_or(0.0).sqrt()).unwrap_or(0.0)
+            }
+        }
+    }
+}
+
+impl Backtested {
+    /// The doubt about the account as a whole, if there is one.
+    pub fn warning(&self) -> Option<Warning> {
+        self.ledger.ruin.map(|date| Warning::Ruin { date })
+    }
 }
 
 fn called<'a>(backtests: impl IntoIterator<Item = &'a Backtest<'a>>) -> Vec<Called> {
@@ -123,14 +153,14 @@ fn called<'a>(backtests: impl IntoIterator<Item = &'a Backtest<'a>>) -> Vec<Call
     symbols.map(|(_, calls)| Called::new(calls.sides)).collect()
 }
 
-/// Tests backtests that differ only in their calls. They share the resamples, which changes no figure.
-fn test_together(backtests: &[&Backtest], shuffles: Shuffles, progress: &Progress) -> Result<Resampled> {
+/// Tests backtests that differ only in their calls. They share the resamples, which changes no figure. A pooled one comes alone.
+pub(super) fn test_together(backtests: &[&Backtest], shuffles: Shuffles, progress: &Progress) -> Result<Resampled> {
     if let Some((_, sample)) = backtests[0].only_symbol() {
         let called = called(backtests.iter().copied());
         return resample(&sample, &called.iter().map(Called::signal).collect::<Vec<_>>(), shuffles, progress);
     }
-    let sums: Vec<Fortnights> = backtests.iter().map(|backtest| backtest.pooled_sums()).collect();
-    flip_fortnights(&sums.iter().map(|sums| (sums, 0.0)).collect::<Vec<_>>(), shuffles, progress)
+    let pool = backtests[0].pool(|_, _| Ok(()))?;
+    pool.test(&Vec::from_iter(&pool.names), shuffles, progress)
 }
 
 /// The contrast and the own p-value of each such backtest. Only those whose p may be small get all the resamples.
@@ -148,9 +178,10 @@ pub(super) fn test_each(backtests: &[Backtest], progress: &Progress) -> Result<(
 }
 
 /// The contrasts of such backtests, with no resampling.
-pub(super) fn contrasts(backtests: &[Backtest]) -> Vec<Contrast> {
-    match backtests[0].only_symbol() {
-        Some((_, sample)) => called(backtests).iter().map(|called| sample.contrast(called.signal())).collect(),
-        None => backtests.iter().map(|backtest| backtest.pooled_sums().contrast(0.0)).collect(),
+pub(super) fn contrasts(backtests: &[Backtest]) -> Result<Vec<Contrast>> {
+    if let Some((_, sample)) = backtests[0].only_symbol() {
+        return Ok(called(backtests).iter().map(|called| sample.contrast(called.signal())).collect());
     }
+    let pool = backtests[0].pool(|_, _| Ok(()))?;
+    Ok(pool.names.iter().map(|name| pool.contrast(name)).collect())
 }

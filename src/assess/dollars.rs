@@ -37,6 +37,7 @@ pub fn earnings(book: &Book, ledger: &Ledger) -> Result<Earnings> {
         marks: ledger.marks.iter().map(|mark| mark.net).collect(),
         trades: ledger.trades.iter().map(|trade| Ok(trade.net()?.to_f64())).collect::<Result<_>>()?,
         days_held: ledger.days_held,
+        idle_days: book.first_tradable_day().map_or(0, |first| ledger.dates.partition_point(|date| *date < first)),
         interest: ledger.interest,
         risk_free: ledger.interest_by_day.iter().map(|interest| interest.risk_free).collect(),
         carry: totals.carry,

@@ -70,19 +70,20 @@ impl<'a> FittedOutlook<'a> {
     }
 }
 
-/// The outlook of calls that follow from these `rules` alone, with the days a year that earn its effect.
+/// The outlook of calls that follow from these `rules` alone, at so many `times` the usual size, with the days a year that earn its effect.
 pub fn outlook_of(
     rules: &[&Rule],
     tape: &Tape,
     sides: &[Option<Side>],
     setup: &Setup,
+    times: f64,
 ) -> Result<Option<(Outlook, f64)>> {
     let past = past_of(tape);
     let Some(fitted) = FittedOutlook::new(&past, tape, setup)? else { return Ok(None) };
     let [long, short] =
         [Side::Long, Side::Short].map(|side| Bits::from_fn(sides.len(), |day| sides[day] == Some(side)));
     let expected = fitted.expected(rules, &[(Side::Long, &long), (Side::Short, &short)]);
-    Ok(expected.map(|expected| (fitted.outlook(&expected, 1.0), expected.yearly_days)))
+    Ok(expected.map(|expected| (fitted.outlook(&expected, times), expected.yearly_days)))
 }
 
 /// Several outlooks as one, each with its weight. They may err together, so the interval is a mean of theirs.

@@ -1,28 +1,28 @@
 //! What a rule's p-value would be, had it been picked from the usual rules. Most are.
 
-use super::{backtest::Backtest, tested::Called};
+use super::{
+    backtest::Backtest,
+    pool::{OWN_CALLS, Pool},
+    tested::Called,
+};
 use crate::{
     Result,
     engine::Calls,
     progress::Progress,
-    resample::{Candidates, Matched, Purpose, Universe, flip_fortnights, resample},
+    resample::{Candidates, Purpose, Shuffles, Universe, resample},
     result::IfSearched,
-    score::{
-        pooled::Fortnights,
-        significance::{MIN_TRADES, Sample, Signal},
-    },
-    threads::try_in_parallel,
+    score::significance::{MIN_TRADES, Sample},
 };
-use std::collections::{BTreeMap, HashSet};
-
-/// So many symbols' sums are in hand at once.
-const TOGETHER: usize = 32;
+use std::collections::HashSet;
 
 /// Its adjusted p-value in a scan of `classic` and itself.
 pub fn if_searched(backtest: &Backtest, progress: &Progress) -> Result<IfSearched> {
     match backtest.only_symbol() {
         Some((calls, sample)) => on_one_symbol(backtest, calls, &sample, progress),
-        None => pooled(backtest, progress),
+        None => {
+            let pool = backtest.pool(|member, tape| member.add_classic(tape, progress))?;
+            if_pool_searched(&pool, backtest.setup.tests.shuffles, progress)
+        }
     }
 }
 
@@ -44,24 +44,15 @@ fn on_one_symbol(backtest: &Backtest, calls: &Calls, sample: &Sample, progress: 
     Ok(IfSearched { rules, p: test.p_adjusted[own] })
 }
 
-fn pooled(backtest: &Backtest, progress: &Progress) -> Result<IfSearched> {
-    let mut by_rule: BTreeMap<String, Fortnights> = BTreeMap::new();
-    for symbols in backtest.book.symbols().collect::<Vec<_>>().chunks(TOGETHER) {
-        let sums = try_in_parallel(symbols, |&(leg, calls)| {
-            let Matched { rules, days } = Universe::classic().matched(&calls.tape, progress)?;
-            let (sample, weight) = backtest.pooled_sample(leg, calls);
-            let sums = days.iter().map(|days| Fortnights::new(&sample, Signal::long(days), weight));
-            Ok(rules.iter().map(ToString::to_string).zip(sums).collect::<BTreeMap<_, _>>())
-        })?;
-        for (rule, own) in sums.into_iter().flatten() {
-            by_rule.entry(rule).or_default().add(&own);
-        }
-    }
-    let (own, mut seen) = (backtest.pooled_sums(), HashSet::new());
-    let others = by_rule.values().filter(|sums| sums.contrast(0.0).blocks >= MIN_TRADES);
-    let distinct = [&own].into_iter().chain(others).filter(|sums| seen.insert(sums.fingerprint()));
-    let signals: Vec<_> = distinct.map(|sums| (sums, 0.0)).collect();
-    let shuffles = backtest.setup.tests.shuffles.for_purpose(Purpose::Survival(0));
-    let test = flip_fortnights(&signals, shuffles, progress)?;
-    Ok(IfSearched { rules: signals.len(), p: test.p_adjusted[0] })
+/// The same for a pool that has its own calls and the rules of `classic`.
+pub fn if_pool_searched(pool: &Pool, shuffles: Shuffles, progress: &Progress) -> Result<IfSearched> {
+    let mut names = Vec::from_iter(&pool.names);
+    names.sort_by_key(|name| &name.rule);
+    let mut seen = HashSet::new();
+    names.retain(|name| {
+        let is_tested = name.rule == OWN_CALLS || pool.contrast(name).blocks >= MIN_TRADES;
+        is_tested && pool.total(name).is_some_and(|total| seen.insert(total.sums.fingerprint()))
+    });
+    let test = pool.test(&names, shuffles.for_purpose(Purpose::Survival(0)), progress)?;
+    Ok(IfSearched { rules: names.len(), p: test.p_adjusted[0] })
 }

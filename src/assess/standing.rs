@@ -1,10 +1,7 @@
-//! What a symbol's verdicts must allow for. A symbol is studied without them, and judged once this is known.
+//! The one place where a p-value is corrected for a list. A symbol is studied alone, and judged once this is known.
 
-use super::journal::{OtherLooks, Strength};
-use crate::{
-    result::{AcrossList, Journalled},
-    score::{Verdict, verdict::Grounds},
-};
+use super::journal::OtherLooks;
+use crate::{result::AcrossList, score::multiple};
 use serde::{Deserialize, Serialize};
 
 /// A symbol's p-value before its list is allowed for, from more shuffles if it was near the floor.
@@ -27,15 +24,40 @@ pub struct Standing {
     pub trial_journal: Option<OtherLooks>,
 }
 
-/// `p` allows for the study's own search and list. A `journal` adds to it, and then decides.
-pub fn judge(
-    grounds: Grounds,
-    p: f64,
-    strength: Strength,
-    journal: Option<&OtherLooks>,
-    alpha: f64,
-) -> (Verdict, Option<Journalled>) {
-    let journalled = journal.map(|others| others.allowed_for(p, strength));
-    let p = journalled.map_or(Some(p), |journalled| journalled.p);
-    (p.map_or(Verdict::Untested, |p| grounds.verdict(p, alpha)), journalled)
+/// What a list's correction needs of one symbol.
+pub struct Tried {
+    pub symbol: String,
+    /// None if it is in no list.
+    pub own_p: Option<OwnP>,
+    /// That of its out-of-sample record, if that has trades.
+    pub trial_p: Option<f64>,
+}
+
+/// Each symbol's standing among the others.
+pub fn correct_for_list(symbols: Vec<Tried>, alpha: f64) -> Vec<Standing> {
+    let own: Vec<f64> = symbols.iter().filter_map(|symbol| Some(symbol.own_p?.p)).collect();
+    let (holm, bh) = (multiple::holm(&own), multiple::benjamini_hochberg(&own));
+    let trials: Vec<f64> = symbols.iter().filter_map(|symbol| symbol.own_p.and(symbol.trial_p)).collect();
+    let (mut trials, mut standings) = (multiple::holm(&trials).into_iter(), Vec::new());
+    for (at, Tried { symbol, own_p, trial_p }) in symbols.into_iter().enumerate() {
+        let across_list = own_p.map(|OwnP { p, permutations }| AcrossList {
+            p,
+            permutations,
+            symbols: own.len(),
+            p_holm: holm[at],
+            p_bh: bh[at],
+        });
+        let trial_p = trial_p.and_then(|_| trials.next());
+        standings.push(Standing { symbol, alpha, across_list, trial_p, journal: None, trial_journal: None });
+    }
+    standings
+}
+
+impl Standing {
+    /// The p-value of one of the symbol's rules, allowing for the list. Holm's step frees a symbol's share of alpha
+    /// only once all its rules are rejected, so rules after the best pay for the whole list.
+    pub fn p_in_list(&self, own: f64) -> Option<f64> {
+        let across = self.across_list?;
+        Some(if own <= across.p { across.p_holm } else { (own * across.symbols as f64).clamp(across.p_holm, 1.0) })
+    }
 }

@@ -4,13 +4,14 @@ use super::{
     calling::Calling,
     legs::{Caller, ComingRoll, LoadedLeg, Symbol},
     picks::Picks,
+    shares::{active_counts, shared_sizes},
 };
 use crate::{
     Result,
     calendar::Calendar,
-    engine::{AccountTerms, Book, Calls, Dates, Leg, Moves, Periods, Record, Tape, ranked_records},
+    engine::{AccountTerms, Book, Calls, Dates, Leg, Moves, Periods, Record, Sizing, Tape, ranked_records},
     market::Side,
-    panel::Scored,
+    panel::{Activity, Scored},
     progress::Progress,
     threads::try_in_parallel,
 };
@@ -22,10 +23,26 @@ pub struct CalledSymbol<'a> {
     pub scored: Scored<'a>,
     pub roll: ComingRoll,
     pub record: Record,
+    /// On each scored day, its share of the leg over an equal share among all its symbols. Empty if all are always active.
+    pub shares: Vec<f64>,
+    /// The record's sizes at those shares.
+    pub sizes: Vec<f64>,
     /// Only in a `pick` leg.
     pub picks: Option<Picks>,
     /// What the calls hang on, if they are to come and are not certain.
     pub condition: Option<String>,
+}
+
+impl CalledSymbol<'_> {
+    /// Follows a change of the record.
+    pub fn resize(&mut self) {
+        self.sizes = shared_sizes(&self.record, &self.scored.tape, &self.shares);
+    }
+
+    /// Its share on its last day.
+    pub fn last_share(&self) -> f64 {
+        self.shares.last().copied().unwrap_or(1.0)
+    }
 }
 
 pub struct CalledLeg<'a> {
@@ -38,6 +55,7 @@ pub struct CalledLeg<'a> {
 pub fn book_of<'a>(legs: &'a [CalledLeg<'a>], account: &'a AccountTerms) -> Book<'a> {
     let calls = |symbol: &'a CalledSymbol| Calls {
         are_conditional: symbol.condition.is_some(),
+        sizes: &symbol.sizes,
         ..Calls::of_record(&symbol.scored.tape, &symbol.record)
     };
     let leg = |leg: &'a CalledLeg| Leg {
@@ -115,6 +133,8 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
             scored,
             roll: *roll,
             record: Record::default(),
+            shares: vec![],
+            sizes: vec![],
             picks: None,
             condition: None,
         });
@@ -134,8 +154,26 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
             ranked_records(&symbols.iter().map(|symbol| &symbol.scored.tape).collect::<Vec<_>>(), *rank)
         }
     };
-    symbols.iter_mut().zip(records).for_each(|(symbol, record)| symbol.record = record);
+    let all_shares = shares(leg, &symbols);
+    for ((symbol, record), shares) in symbols.iter_mut().zip(records).zip(all_shares) {
+        (symbol.record, symbol.shares) = (record, shares);
+        symbol.resize();
+    }
     Ok(symbols)
+}
+
+fn shares(leg: &LoadedLeg, symbols: &[CalledSymbol]) -> Vec<Vec<f64>> {
+    let all = leg.symbols.len();
+    if all == 1 || matches!(leg.caller, Caller::Rank(_)) || matches!(leg.setup.terms.sizing, Sizing::Units(_)) {
+        return vec![vec![]; symbols.len()];
+    }
+    let activities: Vec<Activity> = leg.symbols.iter().map(|symbol| Activity::of(&symbol.loaded.instrument)).collect();
+    let tapes: Vec<&Tape> = symbols.iter().map(|symbol| &symbol.scored.tape).collect();
+    let of_symbol = |counts: Vec<usize>| {
+        let are_all_active = counts.iter().all(|count| *count == all);
+        if are_all_active { vec![] } else { counts.into_iter().map(|count| all as f64 / count as f64).collect() }
+    };
+    active_counts(&tapes, &Vec::from_iter(&activities)).into_iter().map(of_symbol).collect()
 }
 
 fn records(run: &Calling, symbols: &[CalledSymbol], progress: &Progress) -> Result<Vec<Record>> {

@@ -2,13 +2,12 @@
 
 use crate::{
     Result,
-    commands::Maker,
     engine::{Dates, Hold, Record, Tape, Terms, replay},
     load::{Calls, Fingerprint, read_calls},
     progress::Progress,
     rule::Rule,
     settings::{Settings, Setup, beside_prices, hold, keys},
-    strategy::{self, Description, Plan, called_days},
+    strategy::{self, Description, Plan, Strategy, called_days},
     warning::{Examples, Warning},
     words::{excerpt, some_of},
 };
@@ -127,5 +126,17 @@ impl Calling {
             (None, None) => return Err(bad_usage!("the strategy {} is not available here", self.name)),
         };
         replay(tape, &mut *strategy, terms, progress)
+    }
+}
+
+/// Makes a fresh strategy of the user's own.
+pub trait Maker: Sync {
+    /// One that has seen nothing yet.
+    fn make(&self) -> Result<Box<dyn Strategy>>;
+}
+
+impl<S: Strategy + 'static, F: Fn() -> Result<S> + Sync> Maker for F {
+    fn make(&self) -> Result<Box<dyn Strategy>> {
+        Ok(Box::new(self()?))
     }
 }

@@ -30,7 +30,7 @@ fn in_file_order<'a>(legs: &'a [CalledLeg<'a>]) -> Vec<&'a CalledLeg<'a>> {
 pub fn warnings(legs: &[CalledLeg], ledger: &Ledger, progress: &Progress) -> Result<Vec<Warning>> {
     let holders = holders(legs);
     let of_symbols = try_in_parallel(holders.iter().enumerate(), |(number, Holder { leg, symbol })| {
-        let mut warnings = symbol.scored.warnings()?;
+        let mut warnings = symbol.scored.warnings();
         let plan = leg.loaded.plan(symbol.name)?;
         warnings.extend(call_caveats::warnings(
             plan.as_ref(),
@@ -87,7 +87,11 @@ fn doubtful_net(symbol: &CalledSymbol, whole_book: Option<&Ledger>, progress: &P
         return warning(ledger, "");
     }
     let account = AccountTerms::default();
-    let alone = Book::of_one(Calls::of_record(&scored.tape, &symbol.record), &scored.setup.terms, &account);
+    let alone = Book::of_one(
+        Calls { sizes: &symbol.sizes, ..Calls::of_record(&scored.tape, &symbol.record) },
+        &scored.setup.terms,
+        &account,
+    );
     warning(&alone.simulate(Keep::Days, progress)?, ", when it is traded by itself")
 }
 

@@ -10,9 +10,10 @@ mod picks;
 mod routing;
 mod rows;
 mod section;
+mod shares;
 
 pub use called::{CalledLeg, CalledSymbol, book_of, with_calls};
-pub use calling::Calling;
+pub use calling::{Calling, Maker};
 pub use file::{BookFile, LegSize};
 pub use legs::{Caller, ComingRoll, LoadedLeg, Symbol, load};
 pub use routing::{Routing, name_of};

@@ -2,9 +2,9 @@
 
 use crate::{
     Result,
-    assess::{FittedOutlook, past_of, returns_sample, sides_on, together},
+    assess::{FittedOutlook, Picked, Round, cents, past_of, performances, together, vote},
     bits::Bits,
-    engine::{AccountTerms, Book, Calls, Dates, Keep, Record, Tape},
+    engine::{Dates, Record, Tape},
     market::Side,
     outlook::{Expected, Past},
     panel::Scored,
@@ -12,12 +12,11 @@ use crate::{
     resample::{Candidates, Matched, Universe, near_copies},
     result::{Outlook, YearlyPick},
     rule::Rule,
-    score::significance::Signal,
     settings::Setup,
 };
 use chrono::Datelike;
-use serde::Deserialize;
-use std::{ops::Range, sync::Arc};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// As a book's file has it.
 #[derive(Clone, Debug, Deserialize)]
@@ -27,29 +26,27 @@ pub struct Pick {
     pub top: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Picker {
     pub universe: Universe,
     pub top: usize,
 }
 
-/// A rule that was picked, with its share of the leg.
-struct Picked {
-    rule: usize,
-    side: Side,
-    outlook: Outlook,
-    yearly_days: f64,
-}
+/// What to expect of a pick at its share of the leg, and the days a year that earn it.
+type Promise = (Outlook, f64);
 
 /// One symbol's picks.
 pub struct Picks {
     rules: Arc<[Rule]>,
     /// For each rule, its scored days.
     days: Vec<Bits>,
-    /// The scored days of each year, with its picks.
-    years: Vec<(Range<usize>, Vec<Picked>)>,
-    /// What would be picked on the last day.
-    coming: Vec<Picked>,
+    /// One for each year, with the promises of its picks.
+    rounds: Vec<Round>,
+    promises: Vec<Vec<Promise>>,
+    /// The scored days before the first year that has an outlook.
+    warm_up: usize,
+    /// Those of the picks that would be made on the last day.
+    coming: Vec<Promise>,
 }
 
 /// Every day up to the leg's last, with the universe matched on it.
@@ -76,61 +73,60 @@ impl Picks {
         }
         let training = Training { past: past_of(&tape), tape, rules, days, setup: scored.setup };
         let all = training.tape.scored();
-        let mut years = Vec::new();
+        let (mut rounds, mut promises, mut warm_up) = (Vec::new(), Vec::new(), 0);
         for days in scored.tape.stretches(|date| date.year()) {
             progress.check()?;
             let year = scored.tape.scored()[days.start].date.year();
             let known = training.tape.known_before(all.partition_point(|price_move| price_move.date.year() < year));
-            years.push((days, training.picks(known, picker.top)?));
+            let picked = training.picks(known, picker.top)?;
+            if picked.is_none() && warm_up == days.start {
+                warm_up = days.end;
+            }
+            let (picks, promised) = picked.unwrap_or_default().into_iter().unzip();
+            rounds.push(Round { before: 0..known, after: days, picks });
+            promises.push(promised);
         }
-        let coming = training.picks(all.len(), picker.top)?;
+        let coming = training.picks(all.len(), picker.top)?.into_iter().flatten().map(|(_, promise)| promise).collect();
         let is_scored = training.tape.select(&scored.tape.called_days());
         let days = training.days.iter().map(|days| days.among(&is_scored)).collect();
-        Ok(Self { rules: training.rules, days, years, coming })
+        Ok(Self { rules: training.rules, days, rounds, promises, warm_up, coming })
     }
 
     /// A year's picks share the leg's size equally, and their calls are added up.
     pub fn record(&self) -> Record {
-        let mut record = Record::default();
-        for (days, picks) in &self.years {
-            for day in days.clone() {
-                let votes: f64 =
-                    picks.iter().filter(|pick| self.days[pick.rule].get(day)).map(|pick| pick.side.sign()).sum();
-                record.sides.push(Side::of(votes));
-                record.sizes.push(if votes == 0.0 { 1.0 } else { votes.abs() / picks.len() as f64 });
-            }
-        }
-        record
+        Record { warm_up: self.warm_up, ..vote(&self.rounds, &self.days) }
     }
 
-    /// What to expect of the picks that would be made now, and the days a year that earn it.
-    pub fn outlook(&self) -> Result<Option<(Outlook, f64)>> {
-        let parts: Vec<_> =
-            self.coming.iter().map(|pick| (pick.outlook, pick.yearly_days / self.coming.len() as f64)).collect();
-        Ok(together(&parts)?.map(|outlook| (outlook, parts.iter().map(|(_, days)| days).sum())))
+    /// What to expect of the picks that would be made now at so many `times` the usual size, and the days a year that earn it.
+    pub fn outlook(&self, times: f64) -> Result<Option<(Outlook, f64)>> {
+        let parts: Vec<_> = self
+            .coming
+            .iter()
+            .map(|(outlook, yearly_days)| (*outlook, yearly_days / self.coming.len() as f64))
+            .collect();
+        let Some(mut outlook) = together(&parts)? else { return Ok(None) };
+        outlook.yearly_net = outlook.yearly_net.map(|net| cents(net.to_f64() * times)).transpose()?;
+        Ok(Some((outlook, parts.iter().map(|(_, days)| days).sum())))
     }
 
     /// Each pick's promise, and what it did in its year by itself.
     pub fn delivered(&self, symbol: &str, scored: &Scored, progress: &Progress) -> Result<Vec<YearlyPick>> {
-        let (mut rows, account) = (Vec::new(), AccountTerms::default());
-        for (days, picks) in self.years.iter().filter(|(_, picks)| !picks.is_empty()) {
-            let tape = scored.tape.slice(days.clone());
-            let sample = returns_sample(&tape, &scored.setup.tests);
-            for &Picked { rule, side, outlook, .. } in picks {
-                let called = self.days[rule].slice(days.clone());
-                let record = Record {
-                    sizes: vec![1.0 / picks.len() as f64; days.len()],
-                    ..Record::of_sides(sides_on(side, &called))
-                };
-                let alone = Book::of_one(Calls::of_record(&tape, &record), &scored.setup.terms, &account);
+        let mut rows = Vec::new();
+        for (Round { after, picks, .. }, promises) in self.rounds.iter().zip(&self.promises) {
+            if picks.is_empty() {
+                continue;
+            }
+            let size = 1.0 / picks.len() as f64;
+            let made = performances(&scored.tape, after.clone(), picks, &self.days, size, scored.setup, progress)?;
+            for ((pick, (promised, _)), made) in picks.iter().zip(promises).zip(made) {
                 rows.push(YearlyPick {
-                    year: tape.first().date.year(),
+                    year: scored.tape.scored()[after.start].date.year(),
                     symbol: symbol.to_owned(),
-                    rule: self.rules[rule].to_string(),
-                    side,
-                    promised: outlook,
-                    effect: sample.contrast(Signal::long(&called)).on(side).effect(),
-                    net: alone.simulate(Keep::Totals, progress)?.net,
+                    rule: self.rules[pick.rule].to_string(),
+                    side: pick.side,
+                    promised: *promised,
+                    effect: made.effect,
+                    net: made.net,
                 });
             }
         }
@@ -140,12 +136,13 @@ impl Picks {
 
 impl Training<'_> {
     /// The `top` rules that should pay, going by so many `known` days. A near copy of a better one is left out.
-    fn picks(&self, known: usize, top: usize) -> Result<Vec<Picked>> {
+    /// None if those days are too few.
+    fn picks(&self, known: usize, top: usize) -> Result<Option<Vec<(Picked, Promise)>>> {
         if known == 0 {
-            return Ok(vec![]);
+            return Ok(None);
         }
         let Some(fitted) = FittedOutlook::new(&self.past, &self.tape.slice(0..known), self.setup)? else {
-            return Ok(vec![]);
+            return Ok(None);
         };
         let candidates = Candidates::new(&self.tape, &self.days, 0..known, true);
         let gain = |expected: &Expected| expected.yearly_return(&fitted.costs);
@@ -168,8 +165,8 @@ impl Training<'_> {
         let mut picks = Vec::new();
         for ((candidate, side, expected), _) in best {
             let outlook = fitted.outlook(&expected, share);
-            picks.push(Picked { rule: candidate.rule, side, outlook, yearly_days: expected.yearly_days });
+            picks.push((Picked { rule: candidate.rule, side }, (outlook, expected.yearly_days)));
         }
-        Ok(picks)
+        Ok(Some(picks))
     }
 }

@@ -11,6 +11,7 @@ pub struct Holiday(pub &'static str, pub RangeInclusive<i32>, pub HolidayRule);
 pub struct Exchange {
     /// The market identifier code first, then others that share the schedule.
     pub codes: &'static [&'static str],
+    pub currency: &'static str,
     pub session: Session,
     pub years: RangeInclusive<i32>,
     pub(super) holidays: &'static [Holiday],

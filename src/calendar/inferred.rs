@@ -67,12 +67,12 @@ impl BarLength {
     }
 }
 
-pub struct Traded {
+pub struct PricedDays {
     first: i32,
     days: Vec<bool>,
 }
 
-impl Traded {
+impl PricedDays {
     pub fn new(dates: &[NaiveDate]) -> Self {
         let first = dates.first().map_or(0, Datelike::num_days_from_ce);
         let mut days = vec![false; dates.last().map_or(0, |last| last.num_days_from_ce() - first + 1) as usize];
@@ -132,7 +132,7 @@ pub fn trading_week(dates: &[NaiveDate]) -> Vec<Weekday> {
 
 /// The Saturdays and Sundays among the dates that fall where that weekday does not usually trade.
 pub fn stray_weekend_days(dates: &[NaiveDate]) -> impl Iterator<Item = NaiveDate> {
-    let traded = Traded::new(dates);
+    let traded = PricedDays::new(dates);
     // A quarter of the neighbours is enough, so that the edge of a summer without Saturdays is no stray.
     let is_stray = move |number: i32| !is_weekday(number) && matches!(traded.neighbours(number), (3.., ..2));
     dates.iter().copied().filter(move |date| is_stray(date.num_days_from_ce()))

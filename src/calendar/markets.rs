@@ -67,6 +67,7 @@ pub fn exchange_named(code: &str) -> Result<&'static Exchange> {
 
 const NEW_YORK: Exchange = Exchange {
     codes: &["XNYS", "NYSE"],
+    currency: "USD",
     session: hours(chrono_tz::America::New_York, at(9, 30), at(16, 0)),
     years: 1953..=2040,
     holidays: &[
@@ -103,6 +104,7 @@ const NEW_YORK: Exchange = Exchange {
 
 const LONDON: Exchange = Exchange {
     codes: &["XLON", "LSE"],
+    currency: "GBP",
     session: hours(chrono_tz::Europe::London, at(8, 0), at(16, 30)),
     years: 2000..=2040,
     holidays: &[
@@ -128,6 +130,7 @@ const LONDON: Exchange = Exchange {
 
 const FRANKFURT: Exchange = Exchange {
     codes: &["XETR"],
+    currency: "EUR",
     session: hours(chrono_tz::Europe::Berlin, at(9, 0), at(17, 30)),
     years: 2003..=2040,
     holidays: &[
@@ -151,6 +154,7 @@ const FRANKFURT: Exchange = Exchange {
 
 const TORONTO: Exchange = Exchange {
     codes: &["XTSE", "TSX"],
+    currency: "CAD",
     session: hours(chrono_tz::America::Toronto, at(9, 30), at(16, 0)),
     years: 2000..=2040,
     holidays: &[
@@ -171,6 +175,7 @@ const TORONTO: Exchange = Exchange {
 
 const TOKYO: Exchange = Exchange {
     codes: &["XJPX", "XTKS"],
+    currency: "JPY",
     session: hours(chrono_tz::Asia::Tokyo, at(9, 0), at(15, 30)),
     years: 2000..=2040,
     holidays: &[
@@ -218,6 +223,7 @@ const TOKYO: Exchange = Exchange {
 
 const SYDNEY: Exchange = Exchange {
     codes: &["XASX", "ASX"],
+    currency: "AUD",
     session: hours(chrono_tz::Australia::Sydney, at(10, 0), at(16, 0)),
     years: 2000..=2040,
     holidays: &[
@@ -238,6 +244,7 @@ const SYDNEY: Exchange = Exchange {
 /// The days without any session. On other US holidays it trades short hours.
 const CHICAGO: Exchange = Exchange {
     codes: &["CMES", "XCME", "CME"],
+    currency: "USD",
     session: hours(chrono_tz::America::Chicago, at(17, 0), at(16, 0)),
     years: 2003..=2040,
     holidays: &[
@@ -252,6 +259,7 @@ const CHICAGO: Exchange = Exchange {
 
 const EURONEXT: Exchange = Exchange {
     codes: &["XPAR", "XAMS", "XBRU", "XLIS", "EURONEXT"],
+    currency: "EUR",
     session: hours(chrono_tz::Europe::Paris, at(9, 0), at(17, 30)),
     years: 2003..=2040,
     holidays: &[
@@ -269,6 +277,7 @@ const EURONEXT: Exchange = Exchange {
 
 const HONG_KONG: Exchange = Exchange {
     codes: &["XHKG", "HKEX"],
+    currency: "HKD",
     session: hours(chrono_tz::Asia::Hong_Kong, at(9, 30), at(16, 0)),
     years: 2001..=2040,
     holidays: &[],
@@ -281,6 +290,7 @@ const HONG_KONG: Exchange = Exchange {
 
 const SHANGHAI: Exchange = Exchange {
     codes: &["XSHG", "SSE"],
+    currency: "CNY",
     session: hours(chrono_tz::Asia::Shanghai, at(9, 30), at(15, 0)),
     years: 2001..=2027,
     holidays: &[],
@@ -292,6 +302,7 @@ const SHANGHAI: Exchange = Exchange {
 
 const MUMBAI: Exchange = Exchange {
     codes: &["XNSE", "NSE", "XBOM"],
+    currency: "INR",
     session: hours(chrono_tz::Asia::Kolkata, at(9, 15), at(15, 30)),
     years: 2001..=2026,
     holidays: &[],

@@ -1,6 +1,8 @@
 //! Which dates trade, and the facts about each that rules and strategies use.
 
 mod built_in_events;
+mod by_date;
+mod coming;
 mod day;
 mod event;
 mod event_days;
@@ -13,6 +15,8 @@ mod schedule;
 mod shared;
 mod span;
 
+pub use by_date::ByDate;
+pub use coming::ComingDays;
 pub use day::{Period, Status, TradingDay};
 pub use event::{Event, Timing};
 pub use event_days::EventDays;

@@ -3,7 +3,7 @@
 use super::{
     day::{self, Status, TradingDay},
     exchange,
-    inferred::{self, Traded},
+    inferred::{self, PricedDays},
     schedule::Schedule,
 };
 use crate::{Result, bits::Bits};
@@ -56,25 +56,6 @@ impl<'a> Calendar<'a> {
         Self::new(dates, dates[0], dates[dates.len() - 1], schedule)
     }
 
-    /// The calendar of a file as it would go on to `until`. It trades on its usual weekdays, but for the dates that it always misses.
-    pub fn projected(dates: &[NaiveDate], until: NaiveDate, schedule: &'a Schedule) -> Self {
-        let last = dates[dates.len() - 1];
-        let traded = Traded::new(dates);
-        let is_always_missed = |date: NaiveDate| {
-            let earlier = (last.year() - 7..=last.year()).filter_map(|year| date.with_year(year));
-            let due: Vec<NaiveDate> = earlier
-                .filter(|date| (dates[0]..last).contains(date) && traded.is_usual(date.num_days_from_ce()))
-                .collect();
-            due.len() >= 3 && due.iter().all(|date| dates.binary_search(date).is_err())
-        };
-        let future = last
-            .iter_days()
-            .skip(1)
-            .take_while(|date| *date <= until)
-            .filter(|date| traded.is_usual(date.num_days_from_ce()) && !is_always_missed(*date));
-        Self::of_file(&dates.iter().copied().chain(future).collect::<Vec<_>>(), schedule)
-    }
-
     /// The calendar from `from` to `to`. With no `dates`, the week runs from Monday to Friday.
     pub fn new(dates: &[NaiveDate], from: NaiveDate, to: NaiveDate, schedule: &'a Schedule) -> Self {
         Self { span: CalendarSpan::new(dates, from, to, schedule).into(), schedule: Cow::Borrowed(schedule) }
@@ -93,7 +74,7 @@ impl CalendarSpan {
         let (first_year, last_year) = ((from - margin).year(), (to + margin).year());
         let first = NaiveDate::from_yo_opt(first_year, 1).unwrap_or(from);
         let all: Vec<_> = first.iter_days().take_while(|date| date.year() <= last_year).collect();
-        let (traded, start) = (Traded::new(dates), first.num_days_from_ce());
+        let (traded, start) = (PricedDays::new(dates), first.num_days_from_ce());
         let (daily, exchange, years) = (inferred::is_daily(dates), schedule.exchange(), schedule.years());
         let announced = |date: &NaiveDate| daily && years.as_ref().is_some_and(|years| years.contains(&date.year()));
         let is_usual = |(date, number): (&NaiveDate, i32)| match exchange {

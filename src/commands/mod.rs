@@ -16,4 +16,4 @@ pub use dates::dates;
 pub use outlook::Forecast;
 pub use scan::Search;
 pub use table::Tabulation;
-pub use task::{Maker, OwnStrategy};
+pub use task::OwnStrategy;

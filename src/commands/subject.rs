@@ -2,17 +2,15 @@
 
 use crate::{
     Result,
-    assess::{Outline, OwnP, data, sides_on, span},
+    assess::{Member, Outline, OwnP, data, question, sides_on, span},
     bits::Bits,
-    calendar::{BarLength, Calendars},
-    engine::{Book, Calls, Dates, Keep, Ledger, Moves, Tape, slots},
-    load::{Fingerprint, Loaded},
+    calendar::BarLength,
+    engine::{Book, Calls, Keep, Ledger, Moves, Tape, slots},
     market::{Money, Side},
     panel::{Scored, narrowed},
     progress::Progress,
     resample::BestScores,
     result::{Data, DoubtfulPart, Span},
-    rule::Rule,
     settings::Setup,
     warning::Warning,
 };
@@ -24,6 +22,8 @@ pub struct Wanted {
     pub in_list: bool,
     pub report: bool,
     pub journal: bool,
+    /// Roughly what its money is worth in dollars, if its list is in several currencies.
+    pub dollar_rate: Option<f64>,
 }
 
 impl Wanted {
@@ -42,8 +42,6 @@ pub struct Subject<'a> {
     /// Its hold is one of a day's slots, which are tested together.
     pub is_slot: bool,
     pub progress: &'a Progress,
-    /// The doubts about its file and its scored days.
-    warnings: Vec<Warning>,
 }
 
 /// What every draft starts with.
@@ -79,45 +77,15 @@ impl Head {
     }
 }
 
-/// `rules` are those that the work will match, and `calls` the dates that its file of calls covers.
-pub fn with_subject<T>(
-    loaded: &Loaded,
-    calendars: &Calendars,
-    setup: &Setup,
-    rules: &[&Rule],
-    calls: Dates,
-    wanted: Wanted,
-    progress: &Progress,
-    work: impl FnOnce(&Subject) -> Result<T>,
-) -> Result<T> {
-    progress.check()?;
-    let instrument = &loaded.instrument;
-    let calendar = calendars.of(instrument, &setup.schedule);
-    let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
-    let scored = &Scored::new(loaded, &moves, setup, rules, calls)?;
-    let warnings = scored.warnings()?;
-    work(&Subject { scored, tape: &scored.tape, setup, wanted, is_slot: false, progress, warnings })
-}
-
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub fn new(scored: &'a Scored<'a>, wanted: Wanted, progress: &'a Progress) -> Self {
+        Self { scored, tape: &scored.tape, setup: scored.setup, wanted, is_slot: false, progress }
+    }
     /// The head of a draft, to which a command adds its own warnings and notes. `asked` is its calls or rules.
     pub fn head(&self, asked: impl Serialize) -> Head {
-        let Setup { hold, tests, drops_doubtful, schedule, .. } = self.setup;
-        let question = serde_json::json!([
-            asked,
-            hold,
-            tests.test,
-            tests.against,
-            tests.clip,
-            self.setup.given,
-            self.setup.knowledge.sight,
-            drops_doubtful,
-            schedule.events,
-            self.setup.control_names()
-        ]);
         Head {
-            warnings: self.warnings.clone(),
-            look: Fingerprint::of("", question.to_string().as_bytes()).blake3[..16].to_owned(),
+            warnings: self.scored.warnings(),
+            look: question(asked, self.setup, &self.setup.schedule),
             has_doubtful_days: !self.scored.doubtful.is_empty() && !self.setup.drops_doubtful,
             made_by_doubtful: None,
             prices: self.wanted.journal.then(|| Outline::of(self.tape.moves)),
@@ -129,6 +97,12 @@ impl Subject<'_> {
             scored: span(self.tape),
             own_p: None,
         }
+    }
+
+    /// Its part in a pool. A verdict asks whether a list's total is above zero, which rough rates can say.
+    pub fn in_common_currency(&self, mut member: Member) -> Result<Member> {
+        self.wanted.dollar_rate.map_or(Ok(()), |rate| member.convert(rate))?;
+        Ok(member)
     }
 
     /// Trades one side on some of a tape's days, on the subject's terms.
@@ -152,7 +126,7 @@ impl Subject<'_> {
         if tapes.is_empty() {
             return Err(bad_data!("no slot has a day to score. Check --session and the period"));
         }
-        let slot = |tape| Subject { tape, is_slot: true, warnings: vec![], ..*self };
+        let slot = |tape| Subject { tape, is_slot: true, ..*self };
         work(&tapes.iter().map(slot).collect::<Vec<_>>())
     }
 }

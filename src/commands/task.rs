@@ -3,28 +3,17 @@
 use super::subject::{Head, Subject};
 use crate::{
     Result,
-    assess::{Judging, Standing},
+    assess::{Judging, Member, Pool, Standing},
+    book::Maker,
     engine::Dates,
     load::Fingerprint,
     result::{ListSummary, Span, Study, Tables},
     rule::Rule,
     settings::Settings,
-    strategy::Strategy,
     warning::Warning,
 };
 use serde::{Serialize, de::DeserializeOwned};
-
-/// Makes a fresh strategy of the user's own.
-pub trait Maker: Sync {
-    /// One that has seen nothing yet.
-    fn make(&self) -> Result<Box<dyn Strategy>>;
-}
-
-impl<S: Strategy + 'static, F: Fn() -> Result<S> + Sync> Maker for F {
-    fn make(&self) -> Result<Box<dyn Strategy>> {
-        Ok(Box::new(self()?))
-    }
-}
+use std::collections::BTreeMap;
 
 /// A strategy in the user's own code.
 #[derive(Clone, Copy)]
@@ -34,6 +23,17 @@ pub struct OwnStrategy<'a> {
     /// Asked once for each symbol.
     pub maker: &'a dyn Maker,
 }
+
+/// A list whose symbols have all been studied.
+pub struct List<'a> {
+    pub judging: Judging<'a>,
+    /// Each symbol's currency, if they differ.
+    pub currencies: &'a BTreeMap<String, String>,
+    /// Goes through them again, and pools what the function makes of each.
+    pub pool_again: &'a mut dyn FnMut(MakeMember) -> Result<Pool>,
+}
+
+pub type MakeMember<'a> = &'a (dyn Fn(&Subject) -> Result<Member> + Sync);
 
 /// What a command does with each symbol. It is plain data, to be hashed or sent to another machine.
 pub trait Task: Clone + Serialize + DeserializeOwned + Send + Sync {
@@ -72,7 +72,7 @@ pub trait Task: Clone + Serialize + DeserializeOwned + Send + Sync {
         &self,
         totals: Self::Totals,
         study: &mut Study<<Self::Draft as Draft>::Result>,
-        judging: Judging,
+        list: &mut List,
     ) -> Result<ListSummary>;
 }
 

@@ -16,7 +16,7 @@ mod terms;
 pub use costs::{Charge, Costs, share};
 pub use hold::Hold;
 pub use knowledge::{ClockedSeries, Knowledge, Sight};
-pub use moves::Moves;
+pub use moves::{Move, Moves};
 pub use ranks::{Periods, Rank, RankBy, ranked_records};
 pub use replay::{Record, replay};
 pub use simulator::{

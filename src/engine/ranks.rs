@@ -3,19 +3,19 @@
 use super::{replay::Record, tape::Tape};
 use crate::market::Side;
 use chrono::{Datelike, NaiveDate};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const FEWEST_YEARS: i32 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RankBy {
     SameMonth,
     SameWeekday,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rank {
     pub by: RankBy,
@@ -97,7 +97,9 @@ pub fn ranked_records(tapes: &[&Tape], rank: Rank) -> Vec<Record> {
             .for_each(|(number, score)| ranked.entry(number).or_default().push((symbol, score)));
     }
     let mut held: Vec<BTreeMap<i32, Side>> = vec![BTreeMap::new(); tapes.len()];
-    for (number, mut symbols) in ranked.into_iter().filter(|(_, symbols)| symbols.len() >= rank.top + rank.bottom) {
+    ranked.retain(|_, symbols| symbols.len() >= rank.top + rank.bottom);
+    let first_ranked = ranked.keys().next().copied().unwrap_or(i32::MAX);
+    for (number, mut symbols) in ranked {
         symbols.sort_by(|a, b| b.1.total_cmp(&a.1));
         for (side, chosen) in
             [(Side::Long, &symbols[..rank.top]), (Side::Short, &symbols[symbols.len() - rank.bottom..])]
@@ -114,7 +116,8 @@ pub fn ranked_records(tapes: &[&Tape], rank: Rank) -> Vec<Record> {
             .map(|price_move| held[symbol].get(&periods.number(price_move.date)).copied())
             .collect();
         let sizes = sides.iter().map(|side| rank.size_of(side.unwrap_or(Side::Long))).collect();
-        Record { sides, sizes, ..Record::default() }
+        let warm_up = tape.scored().partition_point(|price_move| periods.number(price_move.date) < first_ranked);
+        Record { sides, sizes, warm_up, ..Record::default() }
     };
     tapes.iter().enumerate().map(record).collect()
 }

@@ -16,6 +16,8 @@ pub struct Record {
     pub sizes: Vec<f64>,
     /// The calls that came with a probability or an expected return, by scored day.
     pub forecasts: Vec<(usize, Call)>,
+    /// The first scored days, on which it had learnt too little to trade.
+    pub warm_up: usize,
 }
 
 impl Record {
@@ -64,6 +66,10 @@ pub fn replay(tape: &Tape, strategy: &mut dyn Strategy, terms: &Terms, progress:
         if call.probability.is_some() || call.expected_return.is_some() {
             record.forecasts.push((day, call));
         }
+    }
+    // A strategy that forecasts is still learning until its first forecast or call.
+    if let Some((first_forecast, _)) = record.forecasts.first() {
+        record.warm_up = record.sides[..*first_forecast].iter().position(Option::is_some).unwrap_or(*first_forecast);
     }
     Ok(record)
 }

@@ -145,6 +145,11 @@ impl<'a> Tape<'a> {
         self.moves.quotes.get(price_move.exit())
     }
 
+    #[inline]
+    pub fn entry_date(&self, price_move: &Move) -> NaiveDate {
+        self.moves.quotes.moment(price_move.entry).date
+    }
+
     /// The day whose call the move takes.
     pub fn day(&self, price_move: &Move) -> &'a TradingDay {
         &self.moves.calendar.days[price_move.day as usize]

@@ -53,6 +53,8 @@ pub fn settle_coming_calls(leg: &mut CalledLeg) -> Result<()> {
                     scored: symbol.scored.clone(),
                     roll: symbol.roll,
                     record,
+                    shares: symbol.shares.clone(),
+                    sizes: vec![],
                     picks: None,
                     condition,
                 });
@@ -60,6 +62,7 @@ pub fn settle_coming_calls(leg: &mut CalledLeg) -> Result<()> {
         }
     }
     leg.symbols.extend(conditional);
+    leg.symbols.iter_mut().for_each(CalledSymbol::resize);
     Ok(())
 }
 

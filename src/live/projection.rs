@@ -4,7 +4,7 @@ use super::rolls;
 use crate::{
     Result,
     book::{Caller, Calling, ComingRoll, LoadedLeg, Routing, Symbol},
-    calendar::{Calendar, Calendars, Schedule},
+    calendar::{Calendar, Calendars, ComingDays, Schedule},
     engine::{Dates, Hold},
     load::{Fingerprint, Loaded, Reading},
     market::Instrument,
@@ -72,11 +72,9 @@ fn project_leg(leg: &mut LoadedLeg, end: NaiveDate, period: &RangeInclusive<Naiv
 /// The days after `first` and up to `last` on which a market with these `real` dates will have a bar.
 fn coming_days(real: &[NaiveDate], first: NaiveDate, last: NaiveDate, schedule: &Schedule) -> Vec<NaiveDate> {
     // A week or a month may end after the last day.
-    let until = last + Days::new(31);
-    let calendar = Calendar::projected(real, until, schedule);
-    let scheduled = if calendar.daily { calendar } else { Calendar::new(&[], first, until, schedule) };
+    let coming = ComingDays::new(real, first, last + Days::new(31), schedule);
     let days: Vec<NaiveDate> =
-        first.iter_days().skip(1).take_while(|date| *date <= until).filter(|date| scheduled.trades_on(*date)).collect();
+        coming.days().map(|day| day.date()).filter(|date| coming.calendar.trades_on(*date)).collect();
     let same_bar: fn(&NaiveDate, &NaiveDate) -> bool = match shortest_gap(real) {
         ..5 => |_, _| false,
         5..20 => |a, b| a.iso_week() == b.iso_week(),

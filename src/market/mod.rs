@@ -3,6 +3,7 @@
 mod bars;
 mod chain;
 mod clock;
+mod currency;
 mod instrument;
 mod intraday;
 mod levels;
@@ -21,6 +22,7 @@ mod usual;
 pub use bars::{Bar, Bars};
 pub use chain::{Chain, Roll, RollPlan};
 pub use clock::{Clock, Session};
+pub use currency::rough_dollars;
 pub use instrument::{Instrument, Pair};
 pub use intraday::{Intraday, PastPrice, Tick};
 pub use levels::Levels;

@@ -1,8 +1,15 @@
 //! Who is active on a day. This is the one place where a symbol is left out of one.
 
 use super::controls::controlled;
-use crate::{Result, engine::Tape, market::Instrument, settings::Setup};
-use chrono::NaiveDate;
+use crate::{
+    Result,
+    engine::Tape,
+    market::Instrument,
+    settings::Setup,
+    warning::{Examples, Warning},
+};
+use chrono::{Days, NaiveDate};
+use std::collections::BTreeSet;
 
 /// When a symbol is part of its list.
 #[derive(Clone, Debug)]
@@ -44,4 +51,24 @@ pub fn without<'a>(tape: Tape<'a>, dates: &[NaiveDate]) -> Result<Tape<'a>> {
     }
     let kept = tape.only(|_, price_move| dates.binary_search(&price_move.date).is_err());
     kept.ok_or_else(|| bad_data!("every day is doubtful, so --drop-doubtful leaves none to score. Correct the prices"))
+}
+
+/// A symbol that has had a price in so many days is still part of its list.
+const RECENT: Days = Days::new(365);
+
+/// The last date, up to `to`, on which half of the recently active symbols have a price. None if no symbol goes past it.
+pub fn as_of(symbols: &[&Activity], to: Option<NaiveDate>) -> Option<NaiveDate> {
+    let last = |symbol: &Activity| symbol.last.min(to.unwrap_or(NaiveDate::MAX));
+    let ends: BTreeSet<NaiveDate> = symbols.iter().map(|symbol| last(symbol)).collect();
+    let has_half = |&date: &NaiveDate| {
+        let recent = symbols.iter().filter(|symbol| symbol.first <= date && last(symbol) > date - RECENT);
+        2 * recent.clone().filter(|symbol| last(symbol) >= date).count() >= recent.count()
+    };
+    ends.iter().rev().copied().find(has_half).filter(|date| Some(date) != ends.last())
+}
+
+/// Says which of the symbols have prices past the date that their list or book is as of.
+pub fn as_of_warning<'a>(symbols: impl Iterator<Item = (&'a str, &'a Activity)>, date: NaiveDate) -> Option<Warning> {
+    let later: BTreeSet<&str> = symbols.filter(|(_, activity)| activity.last > date).map(|(name, _)| name).collect();
+    Examples::of(later, 3).map(|symbols| Warning::AsOf { date, symbols })
 }

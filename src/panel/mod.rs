@@ -3,6 +3,7 @@
 mod active;
 mod checks;
 mod controls;
+mod currencies;
 mod instruments;
 mod notes;
 mod period;
@@ -11,8 +12,9 @@ mod sources;
 mod symbols;
 mod voids;
 
-pub use active::{narrowed, without};
+pub use active::{Activity, as_of, as_of_warning, narrowed, without};
 pub use checks::{doubtful_warnings, event_warnings, price_warnings};
+pub use currencies::currencies;
 pub use scored::Scored;
 pub use sources::distinct_names;
 pub use symbols::Panel;

@@ -63,16 +63,16 @@ impl<'a> Scored<'a> {
     }
 
     /// The doubts about its file and its scored days.
-    pub fn warnings(&self) -> Result<Vec<Warning>> {
+    pub fn warnings(&self) -> Vec<Warning> {
         let Self { loaded, period, .. } = *self;
-        let whole = Tape::new(self.tape.moves, period)?;
+        let whole = Tape::new(self.tape.moves, period).unwrap_or_else(|_| self.tape.clone());
         let mut warnings = [loaded.warnings.clone(), scored_warnings(loaded, &whole, self.setup, period)].concat();
         warnings.extend(void_warning(loaded, whole.moves, self.setup, period));
         if !self.setup.drops_doubtful {
             let is_scored = |day: &&Doubtful| self.doubtful.binary_search(&day.date).is_ok();
             warnings.extend(doubtful_warnings(&loaded.doubtful.iter().filter(is_scored).copied().collect::<Vec<_>>()));
         }
-        Ok(warnings)
+        warnings
     }
 
     /// The flags that would have the gate decide the same. An exchange that is named must cover every scored day.

@@ -3,7 +3,7 @@
 use super::{
     disk::{self, Folder},
     render::{html, orders, sheet::Sheet, sheets},
-    views::Reported,
+    views::{Reported, in_full},
 };
 use crate::{
     Result,
@@ -60,7 +60,7 @@ impl Study<RunResult> {
     /// One symbol's trades, as trades.csv has them. A study with `no-report`, or one read from JSON, has none to give.
     pub fn trades(&self, symbol: &str) -> Result<Vec<TradeRow>> {
         let place = place_of(self, Some(symbol))?;
-        Ok(kept(&self.part(place)?.attachments.tables)?.trades.clone())
+        Ok(kept(&in_full(self, place)?.attachments.tables)?.trades.clone())
     }
 }
 
@@ -90,7 +90,7 @@ impl Orders {
 
 pub(super) fn sheet<R: Reported>(study: &Study<R>, name: &str, symbol: Option<&str>) -> Result<Sheet> {
     let sheets = match sheets::LONG_TABLES.contains(&name) {
-        true => sheets::of_symbol(&study.part(place_of(study, symbol)?)?.attachments.tables),
+        true => sheets::of_symbol(&in_full(study, place_of(study, symbol)?)?.attachments.tables),
         false => R::overviews(study),
     };
     sheets.into_iter().find(|sheet| sheet.name == name).ok_or_else(|| {

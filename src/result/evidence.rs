@@ -15,7 +15,8 @@ pub struct PeriodResult {
     pub last: NaiveDate,
     pub days: usize,
     pub trades: usize,
-    pub net: Money,
+    /// None for a list in several currencies, as are the other pooled nets.
+    pub net: Option<Money>,
     pub t: f64,
     pub p: f64,
     pub effect: Option<f64>,
@@ -23,7 +24,7 @@ pub struct PeriodResult {
     /// Only for a period of `--split` after the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
-    /// Only for the latest days, and for a pool's last period.
+    /// Only for the latest days, and for the last period.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,
 }
@@ -36,7 +37,7 @@ impl PeriodResult {
             last: dates[dates.len() - 1],
             days: dates.len(),
             trades,
-            net,
+            net: Some(net),
             t: t.unwrap_or(0.0),
             p: p.unwrap_or(1.0),
             effect,
@@ -106,8 +107,10 @@ pub struct PooledRun {
     pub interval: Option<(f64, f64)>,
     /// How many symbols' own t is on the same side of zero.
     pub agreeing: usize,
-    pub net: Money,
+    pub net: Option<Money>,
     pub verdict: Verdict,
+    /// For a rule whose verdict is an edge.
+    pub if_searched: Option<IfSearched>,
     pub recent: Option<PeriodResult>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub periods: Vec<PeriodResult>,
@@ -128,7 +131,7 @@ pub struct PooledRule {
     pub interval: Option<(f64, f64)>,
     /// How many symbols' own t is on this side.
     pub agreeing: usize,
-    pub net: Money,
+    pub net: Option<Money>,
     pub verdict: Verdict,
     pub recent: Option<PeriodResult>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::market::Money;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ListSummary {
@@ -17,8 +18,14 @@ pub struct ListSummary {
     /// The symbols have no reports of their own.
     #[serde(default)]
     pub summary_only: bool,
-    /// For a run, the sum of the symbols' net.
+    /// For a run in one currency, the sum of the symbols' net.
     pub total_net: Option<Money>,
+    /// The same in each currency, if there are several.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub total_nets: BTreeMap<String, Money>,
+    /// Each symbol's currency, if they differ.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub currencies: BTreeMap<String, String>,
 
     pub heat: Option<Heat>,
     /// For an outlook, that of all the symbols together.

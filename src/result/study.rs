@@ -129,7 +129,7 @@ impl<R> Study<R> {
     }
 
     /// One result as a study of its own, with its charts and tables where those were kept.
-    pub(crate) fn part(&self, at: usize) -> Result<Self>
+    pub(crate) fn part(&self, at: usize, symbol: &str) -> Result<Self>
     where
         R: Clone,
     {
@@ -139,11 +139,15 @@ impl<R> Study<R> {
                 SymbolInFull { result: self.results[at].clone(), tables: self.attachments.tables.clone(), source: None }
             }
         };
+        let mut settings = self.settings.clone();
+        if let Some(code) = self.list.as_ref().and_then(|list| list.currencies.get(symbol)) {
+            settings.insert(keys::CURRENCY.key(), code.clone().into());
+        }
         let price_files = self.list.as_ref().map_or(0, |list| list.price_files);
         Ok(Self {
             version: self.version.clone(),
             reproduce: self.reproduce.clone(),
-            settings: self.settings.clone(),
+            settings,
             inputs: part.source.into_iter().chain(self.inputs.iter().skip(price_files).cloned()).collect(),
             warnings: vec![],
             findings: vec![],

@@ -73,6 +73,8 @@ pub struct Earnings {
     /// Each trade's net.
     pub trades: Vec<f64>,
     pub days_held: usize,
+    /// The first days, on which it could not yet trade. Figures of return and risk start after them.
+    pub idle_days: usize,
     pub interest: Money,
     /// What cash would have earned on each scored day, as a share of itself. Empty if it has no rate.
     pub risk_free: Vec<f64>,
@@ -133,7 +135,8 @@ impl Earnings {
         if !self.compounds {
             return Some(stats::mean(returns)? * self.days_a_year?);
         }
-        let growth = self.capital.plus(*self.marks.last()?).ok()?.to_f64() / self.capital.to_f64();
+        let at_first = self.idle_days.checked_sub(1).map_or(Money::ZERO, |day| self.marks[day]);
+        let growth = self.capital.plus(*self.marks.last()?).ok()?.to_f64() / self.capital.plus(at_first).ok()?.to_f64();
         let rate = growth.powf(self.days_a_year? / returns.len() as f64) - 1.0;
         (growth > 0.0 && rate.is_finite()).then_some(rate)
     }
@@ -149,7 +152,7 @@ impl Earnings {
     }
 
     pub fn figures(&self) -> Result<Pnl> {
-        let (returns, drawdown) = (self.daily_returns()?, self.drawdown()?);
+        let (returns, drawdown) = (self.daily_returns()?.split_off(self.idle_days), self.drawdown()?);
         let net = self.gross.minus(self.costs)?.plus(self.interest)?;
         let days = returns.len() as f64;
         let yearly = |daily: Option<f64>| Some(daily? * self.days_a_year?.sqrt());
@@ -162,10 +165,12 @@ impl Earnings {
             gross: self.gross,
             costs: self.costs,
             net,
-            net_interval: self.margin(&returns).map(|margin| (net.to_f64() - margin, net.to_f64() + margin)),
+            net_interval: self
+                .margin(&self.daily_returns()?)
+                .map(|margin| (net.to_f64() - margin, net.to_f64() + margin)),
             max_drawdown: drawdown.amount,
             max_drawdown_share: drawdown.share,
-            sharpe: yearly(stats::sharpe(&self.excess_returns()?)),
+            sharpe: yearly(stats::sharpe(&self.excess_returns()?[self.idle_days..])),
             break_even_bp: self.break_even_bp,
             hit_rate: ratio(wins as f64, self.trades.len() as f64),
             profit_factor: ratio(won, lost),

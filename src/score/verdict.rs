@@ -1,6 +1,6 @@
-//! The one place where evidence becomes a verdict.
+//! What evidence can come to.
 
-use super::significance::{Contrast, MIN_TRADES};
+use super::significance::Contrast;
 use crate::market::Money;
 use serde::{Deserialize, Serialize};
 
@@ -23,31 +23,6 @@ pub enum Verdict {
     Unprofitable,
     /// The called days differ as called, and the trades paid.
     Edge,
-}
-
-/// All that a verdict rests on but the p-value, which depends on what else was tried.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Grounds {
-    pub trades: usize,
-    /// The t of the returns test.
-    pub t: f64,
-    pub net: Money,
-}
-
-impl Grounds {
-    pub fn verdict(self, p: f64, alpha: f64) -> Verdict {
-        if self.trades < MIN_TRADES {
-            Verdict::TooFewTrades
-        } else if p > alpha {
-            Verdict::NoEvidence
-        } else if self.t < 0.0 {
-            Verdict::Backwards
-        } else if self.net <= Money::ZERO {
-            Verdict::Unprofitable
-        } else {
-            Verdict::Edge
-        }
-    }
 }
 
 impl std::fmt::Display for Verdict {

@@ -225,6 +225,7 @@ pub static PER_SYMBOL: &[&About] = &[
     &STAKE.about,
     &EXCHANGE.about,
     &HOLIDAYS.about,
+    &CURRENCY.about,
 ];
 
 /// What a run takes, and `portfolio` does not pass on to every leg.

@@ -5,9 +5,10 @@ pub mod fuzz;
 mod probe;
 
 pub use crate::{
+    book::Maker,
     cli::{Cluster, main as command_line},
     commands::{
-        Maker, OwnStrategy,
+        OwnStrategy,
         batch::{Remote, work},
     },
     progress::Progress,

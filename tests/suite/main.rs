@@ -26,6 +26,7 @@ mod imports;
 mod journal;
 mod layouts;
 mod lists;
+mod lists_and_books;
 mod literature;
 mod look_ahead;
 mod look_ahead_in_time;

@@ -43,7 +43,7 @@ fn monday_by_each_test() {
 #[test]
 #[ignore = "needs FAIRODDS_CORPUS"]
 fn the_night_against_zero_and_the_day() {
-    for (against, t) in [("zero", 6.215202), ("hours", 4.475899)] {
+    for (against, t) in [("zero", 6.215202), ("hours", 4.432044)] {
         let result = run(
             "long/spy_yfinance_1993.csv",
             &format!("--long always --hold night --from 1994-01-01 --to 2024-12-31 --against {against}"),
@@ -177,5 +177,11 @@ fn the_world_s_turn_of_the_month_has_faded() {
     );
     // One index has an unlisted change of scale, and is refused.
     let headline = Desk::new().ends(1, &command).0.lines().next().unwrap().to_owned();
-    assert_has!(headline, "Edge: the trades made", "Across the list", "faded: from 2010-01-04 to 2024-12-30");
+    assert_has!(
+        headline,
+        "Edge, but only if it was chosen in advance",
+        "in several currencies",
+        "Across the list",
+        "faded: from 2010-01-04 to 2024-12-30"
+    );
 }

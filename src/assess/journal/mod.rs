@@ -4,8 +4,10 @@ mod file;
 mod look;
 mod others;
 mod outline;
+mod question;
 
 pub use file::Journal;
 pub use look::Look;
 pub use others::{OtherLooks, Strength, seen_before};
 pub use outline::Outline;
+pub use question::{hash, question};

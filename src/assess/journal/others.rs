@@ -10,7 +10,7 @@ use crate::{
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::{BTreeMap, btree_map::Entry as Slot},
+    collections::{BTreeMap, BTreeSet, btree_map::Entry as Slot},
     sync::LazyLock,
 };
 
@@ -129,20 +129,20 @@ pub struct Seen<'a> {
     pub periods: usize,
 }
 
-/// A line of the first format has a book under its `name`.
-pub fn seen_before<'a>(entries: &'a [Entry], looks: &[Look], name: &str) -> Seen<'a> {
+/// A line of the first format has a book under its `name`. An earlier version gave its looks the `former` question.
+pub fn seen_before<'a>(entries: &'a [Entry], looks: &[Look], name: &str, former: Option<&str>) -> Seen<'a> {
     let is_relevant = in_parallel(entries, |entry| {
         let is_the_book = entry.format == 1 && entry.look.symbol.to_lowercase() == name.to_lowercase();
         is_the_book || looks.iter().any(|look| entry.look.is_at_the_prices_of(look))
     });
     let relevant =
         || entries.iter().zip(&is_relevant).filter(|(_, is_relevant)| **is_relevant).map(|(entry, _)| &entry.look);
-    let is_own = |look: &&Look| look.question == looks[0].question;
+    let is_own = |look: &&Look| look.question == looks[0].question || Some(&*look.question) == former;
     let distinct = |found: &mut dyn Iterator<Item = &'a Look>| -> Vec<&'a Look> {
         found.map(|look| (look.identity(), look)).collect::<BTreeMap<_, _>>().into_values().collect()
     };
     Seen {
         earlier: distinct(&mut relevant().take_while(|look| !is_own(look))),
-        periods: distinct(&mut relevant().filter(is_own)).len(),
+        periods: relevant().filter(is_own).map(|look| (look.first, look.last)).collect::<BTreeSet<_>>().len(),
     }
 }

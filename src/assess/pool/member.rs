@@ -3,27 +3,19 @@
 use crate::{
     Result,
     assess::{
-        periods::{periods_of, recent_start},
+        assessment::Traded,
+        subperiods::{Subperiod, periods_of, recent_start},
         tested::{Called, returns_sample},
     },
     engine::Tape,
-    market::Money,
+    progress::Progress,
+    resample::{Matched, Universe},
     score::{blocks::Blocks, controls::Controls, significance::Sample},
     settings::Setup,
 };
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
-
-/// Which of a symbol's days.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Subperiod {
-    Whole,
-    /// One of the periods of `--split`, by its number.
-    Period(usize),
-    /// The latest days of a symbol that ends in this year.
-    Recent(i32),
-}
 
 /// A part, with its returns as a run over those days would test them.
 #[derive(Serialize, Deserialize)]
@@ -36,13 +28,14 @@ pub struct Stretch {
     controls: Controls,
 }
 
-/// What calls came to in one stretch.
+/// The name of a run's or a book's own calls, among any rules.
+pub const OWN_CALLS: &str = "";
+
+/// What calls came to in one stretch, and what the opposite calls did. Only a search needs those.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Traded {
-    pub trades: usize,
-    pub net: Money,
-    /// The net of the opposite calls. Only a search needs it.
-    pub opposite_net: Money,
+pub struct BothSides {
+    pub called: Traded,
+    pub opposite: Traded,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,12 +43,14 @@ pub struct Record {
     pub rule: String,
     pub called: Called,
     /// One for each stretch.
-    pub traded: Vec<Traded>,
+    pub traded: Vec<BothSides>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Member {
     pub(super) hold: String,
+    /// What a standard deviation of its returns counts for.
+    pub(super) weight: f64,
     pub(super) dates: Vec<NaiveDate>,
     pub(super) stretches: Vec<Stretch>,
     pub(super) records: Vec<Record>,
@@ -74,16 +69,56 @@ impl Member {
             (Subperiod::Recent(tape.last().date.year()), recent_start(&dates)..dates.len()),
         ];
         parts.extend((0..).map(Subperiod::Period).zip(periods_of(&dates, &setup.splits)));
+        Self::in_parts(tape, parts, sample)
+    }
+
+    /// One that is tested on all its days only.
+    pub fn whole(tape: &Tape, setup: &Setup) -> Self {
+        Self::in_parts(tape, vec![(Subperiod::Whole, 0..tape.len())], |tape| returns_sample(tape, &setup.tests))
+    }
+
+    /// The same for a book, whose legs are added up whatever their holds.
+    pub fn of_book(tape: &Tape, setup: &Setup, weight: f64) -> Self {
+        Self { hold: String::new(), weight, ..Self::whole(tape, setup) }
+    }
+
+    fn in_parts(tape: &Tape, parts: Vec<(Subperiod, Range<usize>)>, sample: impl Fn(&Tape) -> Sample) -> Self {
         let stretch = |(part, days): (Subperiod, Range<usize>)| {
             let Sample { centred, is_centred, unit, controls, .. } = sample(&tape.slice(days.clone()));
             Stretch { part, days, values: centred, is_centred, unit, controls }
         };
         let stretches = parts.into_iter().filter(|(_, days)| !days.is_empty()).map(stretch).collect();
-        Self { hold: tape.moves.hold.to_string(), dates, stretches, records: vec![] }
+        Self { hold: tape.moves.hold.to_string(), weight: 1.0, dates: tape.dates(), stretches, records: vec![] }
+    }
+
+    /// Adds calls that are only tested.
+    pub fn add_untraded(&mut self, rule: String, called: Called) {
+        self.records.push(Record { rule, called, traded: vec![BothSides::default(); self.stretches.len()] });
+    }
+
+    /// Adds the rules of the usual search.
+    pub fn add_classic(&mut self, tape: &Tape, progress: &Progress) -> Result<()> {
+        let Matched { rules, days } = Universe::classic().matched(tape, progress)?;
+        rules.iter().zip(days).for_each(|(rule, days)| self.add_untraded(rule.to_string(), Called::long(days)));
+        Ok(())
+    }
+
+    /// Puts its nets in another currency.
+    pub fn convert(&mut self, rate: f64) -> Result<()> {
+        for sides in self.records.iter_mut().flat_map(|record| &mut record.traded) {
+            sides.called.net = sides.called.net.converted(rate)?;
+            sides.opposite.net = sides.opposite.net.converted(rate)?;
+        }
+        Ok(())
     }
 
     /// `trade` trades the calls afresh on some of the days.
-    pub fn add(&mut self, rule: String, called: Called, trade: impl Fn(Range<usize>) -> Result<Traded>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        rule: String,
+        called: Called,
+        trade: impl Fn(Range<usize>) -> Result<BothSides>,
+    ) -> Result<()> {
         let traded = self.stretches.iter().map(|stretch| trade(stretch.days.clone())).collect::<Result<_>>()?;
         self.records.push(Record { rule, called, traded });
         Ok(())

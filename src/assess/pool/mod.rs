@@ -4,6 +4,6 @@ mod member;
 mod totals;
 mod verdicts;
 
-pub use member::{Member, Traded};
+pub use member::{BothSides, Member, OWN_CALLS};
 pub use totals::Pool;
-pub use verdicts::{Judging, PooledTest};
+pub use verdicts::{Judging, PooledTest, Pools};

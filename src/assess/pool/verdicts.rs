@@ -1,29 +1,27 @@
-//! What a pool's totals come to.
+//! A list's pools, one for each part of its days, and what they come to.
 
 use super::{
-    member::Subperiod,
-    totals::{Name, Pool, Total, Totals},
+    member::Member,
+    totals::{Name, Pool},
 };
 use crate::{
     Result,
     assess::{
-        journal::{OtherLooks, Strength},
-        periods::History,
-        standing::judge,
+        assessment::Assessment,
+        history::{self, History, ScoredPart, ScoredPeriod},
+        journal::OtherLooks,
+        subperiods::Subperiod,
     },
-    market::{Money, Side},
+    market::Side,
     progress::Progress,
-    resample::{Resampled, flip_fortnights},
-    result::{PeriodResult, Pooled, PooledRule, PooledRun, PooledScan},
-    score::{
-        significance::{Contrast, MIN_TRADES},
-        verdict::{Grounds, Status},
-    },
+    resample::Resampled,
+    result::{PeriodResult, PooledRule, PooledRun, PooledScan},
+    score::significance::{Contrast, MIN_TRADES},
     settings::Setup,
 };
 use chrono::NaiveDate;
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
     ops::RangeInclusive,
 };
 
@@ -31,16 +29,10 @@ use std::{
 #[derive(Clone, Copy)]
 pub struct Judging<'a> {
     pub setup: &'a Setup,
+    /// The symbols are in several currencies, so their nets have no exact total.
+    pub has_several_currencies: bool,
     pub journal: Option<&'a OtherLooks>,
     pub progress: &'a Progress,
-}
-
-struct PooledTests<'a> {
-    whole: Totals,
-    periods: Vec<Totals>,
-    recent: Totals,
-    skews: HashMap<String, f64>,
-    judging: Judging<'a>,
 }
 
 /// One record of a pool in one period.
@@ -56,83 +48,132 @@ pub struct PooledTest {
     pub agreeing: usize,
 }
 
-impl Pool {
+#[derive(Default)]
+pub struct Pools {
+    symbols: usize,
+    whole: Pool,
+    /// By their numbers.
+    periods: BTreeMap<usize, Pool>,
+    /// The latest days of the symbols that end in each year.
+    recent: BTreeMap<i32, Pool>,
+}
+
+impl Pools {
+    /// Adds one symbol, which has a member for each hold.
+    pub fn join(&mut self, members: Vec<Member>) -> Result<()> {
+        self.symbols += usize::from(!members.is_empty());
+        for member in &members {
+            for (number, stretch) in member.stretches.iter().enumerate() {
+                let pool = match stretch.part {
+                    Subperiod::Whole => &mut self.whole,
+                    Subperiod::Period(period) => self.periods.entry(period).or_default(),
+                    Subperiod::Recent(year) => self.recent.entry(year).or_default(),
+                };
+                pool.add(member, number)?;
+            }
+        }
+        // The latest days of a symbol that ended long ago say nothing of the list's.
+        if let Some(&latest) = self.recent.keys().next_back() {
+            self.recent.retain(|year, _| *year >= latest - 1);
+        }
+        Ok(())
+    }
+
+    pub fn whole(&self) -> &Pool {
+        &self.whole
+    }
+
     /// Every record in each period, or on all the days if there are no periods.
-    pub fn of_cells(mut self, judging: Judging) -> Result<Vec<PooledTest>> {
-        let names = std::mem::take(&mut self.names);
-        let (tester, mut tests) = (PooledTests::new(self, judging)?, Vec::new());
-        let periods = if tester.periods.is_empty() { std::slice::from_ref(&tester.whole) } else { &tester.periods };
-        for (period, totals) in periods.iter().enumerate() {
-            let Some((&first, &last)) = totals.dates.first().zip(totals.dates.last()) else { continue };
-            let cells: Vec<(&Name, &Total)> =
-                names.iter().filter_map(|name| Some((name, totals.by_rule.get(name)?))).collect();
-            let test = tester.test(&cells)?;
-            tests.extend(cells.iter().enumerate().map(|(at, (name, total))| PooledTest {
+    pub fn of_cells(self, judging: Judging) -> Result<Vec<PooledTest>> {
+        self.check_splits(&judging.setup.splits)?;
+        let pools = if self.periods.is_empty() { vec![&self.whole] } else { self.periods.values().collect() };
+        let mut tests = Vec::new();
+        for (period, pool) in pools.into_iter().enumerate() {
+            let dates = pool.dates();
+            let (Some(&first), Some(&last)) = (dates.first(), dates.last()) else { continue };
+            let names: Vec<&Name> = self.whole.names.iter().filter(|name| pool.total(name).is_some()).collect();
+            let test = pool.test(&names, judging.setup.tests.shuffles, judging.progress)?;
+            tests.extend(names.iter().enumerate().map(|(at, name)| PooledTest {
                 name: name.rule.clone(),
                 period,
                 dates: first..=last,
                 contrast: test.contrasts[at],
                 p: test.p[at],
                 p_adjusted: test.p_adjusted[at],
-                agreeing: if test.contrasts[at].t < 0.0 { total.falling } else { total.rising },
+                agreeing: pool.total(name).map_or(0, |total| total.agreeing(test.contrasts[at].t)),
             }));
         }
         Ok(tests)
     }
 
     /// The test of a run's one record. None if no symbol gave one.
-    pub fn of_run(mut self, judging: Judging) -> Result<Option<Pooled>> {
-        let [name] = &std::mem::take(&mut self.names)[..] else { return Ok(None) };
-        let (symbols, tester) = (self.symbols, PooledTests::new(self, judging)?);
-        let total = &tester.whole.by_rule[name];
-        let test = tester.test(&[(name, total)])?;
-        let (contrast, p, net) = (test.contrasts[0], test.p[0], total.traded.net);
-        let grounds = Grounds { trades: total.traded.trades, t: contrast.t, net };
-        let strength = Strength::of(&test, 0);
-        let (verdict, journal) = judge(grounds, p, strength, judging.journal, judging.setup.tests.alpha);
-        let (significance, history) =
-            (contrast.of_returns(Some(p)), tester.histories(&[(name, Side::Long)])?.remove(0));
-        Ok(Some(Pooled::Run(Box::new(PooledRun {
+    pub fn of_run(&mut self, judging: Judging) -> Result<Option<PooledRun>> {
+        let [name] = &self.whole.names.clone()[..] else { return Ok(None) };
+        let test = self.whole.test(&[name], judging.setup.tests.shuffles, judging.progress)?;
+        let rule = self.judged(&test, &[(0, name, Side::Long)], judging)?.remove(0);
+        let PooledRule { t, p, effect, interval, agreeing, net, verdict, recent, periods, journal, .. } = rule;
+        let (symbols, if_searched) = (self.symbols, None);
+        Ok(Some(PooledRun {
             symbols,
-            t: contrast.t,
+            t,
             p,
-            effect: significance.effect,
-            interval: significance.interval,
-            agreeing: if contrast.t < 0.0 { total.falling } else { total.rising },
+            effect,
+            interval,
+            agreeing,
             net,
             verdict,
-            recent: history.recent,
-            periods: history.periods,
+            if_searched,
+            recent,
+            periods,
             journal,
-        }))))
+        }))
     }
 
     /// The step-down over a scan's rules, of which the `top` are listed.
-    pub fn of_scan(mut self, top: usize, judging: Judging) -> Result<Option<Pooled>> {
+    pub fn of_scan(&mut self, top: usize, judging: Judging) -> Result<Option<PooledScan>> {
         if self.symbols == 0 {
             return Ok(None);
         }
-        let (symbols, names, alpha) = (self.symbols, std::mem::take(&mut self.names), judging.setup.tests.alpha);
-        let tester = PooledTests::new(self, judging)?;
-        let mut seen = HashSet::new();
-        let mut tried: Vec<(&Name, &Total)> = names.iter().map(|name| (name, &tester.whole.by_rule[name])).collect();
-        tried.retain(|(_, total)| total.traded.trades >= MIN_TRADES && total.sums.contrast(0.0).t != 0.0);
-        tried.retain(|(_, total)| seen.insert(total.sums.fingerprint()));
-        let test = tester.test(&tried)?;
-
-        let mut listed: Vec<usize> = (0..tried.len()).collect();
-        listed.sort_by(|&a, &b| test.contrasts[b].score().total_cmp(&test.contrasts[a].score()));
-        listed.truncate(top);
+        let (mut seen, mut tried) = (HashSet::new(), self.whole.names.clone());
+        tried.retain(|name| {
+            self.whole.total(name).is_some_and(|total| {
+                let is_tested = total.traded(Side::Long).trades >= MIN_TRADES && total.sums.contrast(0.0).t != 0.0;
+                is_tested && seen.insert(total.sums.fingerprint())
+            })
+        });
+        let tests = &judging.setup.tests;
+        let test = self.whole.test(&Vec::from_iter(&tried), tests.shuffles, judging.progress)?;
+        let mut best: Vec<usize> = (0..tried.len()).collect();
+        best.sort_by(|&a, &b| test.contrasts[b].score().total_cmp(&test.contrasts[a].score()));
         let side = |at: usize| if test.contrasts[at].t < 0.0 { Side::Short } else { Side::Long };
-        let histories = tester.histories(&listed.iter().map(|&at| (tried[at].0, side(at))).collect::<Vec<_>>())?;
-        let rule = |(at, history): (usize, History)| {
-            let ((name, total), side) = (tried[at], side(at));
-            let (contrast, net) = (test.contrasts[at].on(side), net_on(side, total));
-            let grounds = Grounds { trades: total.traded.trades, t: contrast.t, net };
-            let (verdict, journal) =
-                judge(grounds, test.p_adjusted[at], Strength::of(&test, at), judging.journal, alpha);
+        let listed: Vec<_> = best.into_iter().take(top).map(|at| (at, &tried[at], side(at))).collect();
+        Ok(Some(PooledScan {
+            symbols: self.symbols,
+            rules_tried: tried.len(),
+            survivors: test.p_adjusted.iter().filter(|p| **p <= tests.alpha).count(),
+            rules: self.judged(&test, &listed, judging)?,
+        }))
+    }
+
+    /// Each of some `records`, which has its number in the `test`, its name and its side.
+    fn judged(
+        &mut self,
+        test: &Resampled,
+        records: &[(usize, &Name, Side)],
+        judging: Judging,
+    ) -> Result<Vec<PooledRule>> {
+        let sided: Vec<(&Name, Side)> = records.iter().map(|&(_, name, side)| (name, side)).collect();
+        let mut rules = Vec::new();
+        for (&(at, name, side), history) in records.iter().zip(self.histories(&sided, judging)?) {
+            let Some(total) = self.whole.total(name) else { continue };
+            let (contrast, traded) = (test.contrasts[at].on(side), total.traded(side));
+            let (verdict, journal) = Assessment::new(traded, &contrast, test, at).judge(
+                test.p_adjusted[at],
+                judging.journal,
+                judging.setup.tests.alpha,
+            );
             let significance = contrast.of_returns(None);
-            PooledRule {
+            rules.push(PooledRule {
                 rule: name.rule.clone(),
                 side,
                 hold: name.hold.clone(),
@@ -142,84 +183,59 @@ impl Pool {
                 p_adjusted: test.p_adjusted[at],
                 effect: significance.effect,
                 interval: significance.interval,
-                agreeing: if side == Side::Long { total.rising } else { total.falling },
-                net,
+                agreeing: total.agreeing(test.contrasts[at].t),
+                net: (!judging.has_several_currencies).then_some(traded.net),
                 verdict,
                 recent: history.recent,
                 periods: history.periods,
                 journal,
+            });
+        }
+        Ok(rules)
+    }
+
+    fn check_splits(&self, splits: &[NaiveDate]) -> Result<()> {
+        match (0..=splits.len()).find(|period| !splits.is_empty() && !self.periods.contains_key(period)) {
+            Some(empty) => Err(bad_data!(
+                "--split {} leaves a period in which no symbol has a day. Choose a date well inside",
+                splits[empty.saturating_sub(1)]
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn histories(&mut self, records: &[(&Name, Side)], judging: Judging) -> Result<Vec<History>> {
+        self.check_splits(&judging.setup.splits)?;
+        let mut recent = Pool::default();
+        std::mem::take(&mut self.recent).into_values().try_for_each(|pool| recent.merge(pool))?;
+        let mut periods = Vec::new();
+        for (number, pool) in &self.periods {
+            periods.push(self.score_part(pool, number + 1 == self.periods.len(), records, judging)?);
+        }
+        let recent = self.score_part(&recent, true, records, judging)?;
+        Ok(history::assemble(records.len(), &periods, &recent, judging.setup.tests.alpha))
+    }
+
+    fn score_part(
+        &self,
+        pool: &Pool,
+        is_last: bool,
+        records: &[(&Name, Side)],
+        judging: Judging,
+    ) -> Result<ScoredPart> {
+        let names: Vec<&Name> = records.iter().map(|(name, _)| *name).collect();
+        let (test, dates) = (pool.test(&names, judging.setup.tests.shuffles, judging.progress)?, pool.dates());
+        let score = |(at, &(name, side)): (usize, &(&Name, Side))| {
+            let (total, whole) = (pool.total(name)?, self.whole.total(name)?);
+            let (contrast, traded) = (test.contrasts[at].on(side), total.traded(side));
+            let mut result =
+                PeriodResult::new(&dates, traded.trades, traded.net, contrast.of_returns(Some(test.p[at])));
+            if judging.has_several_currencies {
+                result.net = None;
             }
+            let earlier = is_last.then(|| whole.sums.before(&total.sums).contrast(0.0).on(side));
+            Some(ScoredPeriod { result, traded, contrast, earlier })
         };
-        Ok(Some(Pooled::Scan(PooledScan {
-            symbols,
-            rules_tried: tried.len(),
-            survivors: test.p_adjusted.iter().filter(|p| **p <= alpha).count(),
-            rules: listed.into_iter().zip(histories).map(rule).collect(),
-        })))
-    }
-}
-
-fn net_on(side: Side, total: &Total) -> Money {
-    if side == Side::Long { total.traded.net } else { total.traded.opposite_net }
-}
-
-impl<'a> PooledTests<'a> {
-    fn new(mut pool: Pool, judging: Judging<'a>) -> Result<Self> {
-        let (recent, whole) = (pool.take_recent()?, pool.parts.remove(&Subperiod::Whole).unwrap_or_default());
-        let splits = &judging.setup.splits;
-        let is_empty = |period: &usize| !pool.parts.contains_key(&Subperiod::Period(*period));
-        if let Some(period) = (0..=splits.len()).find(is_empty)
-            && !splits.is_empty()
-        {
-            let split = splits[period.saturating_sub(1)];
-            return Err(bad_data!(
-                "--split {split} leaves a period in which no symbol has a day. Choose a date well inside"
-            ));
-        }
-        Ok(Self { whole, recent, skews: pool.skews(), periods: pool.parts.into_values().collect(), judging })
-    }
-
-    fn test(&self, rules: &[(&Name, &Total)]) -> Result<Resampled> {
-        let skew = |name: &Name| self.skews.get(&name.hold).copied().unwrap_or(0.0);
-        let signals: Vec<_> = rules.iter().map(|(name, total)| (&total.sums, skew(name))).collect();
-        flip_fortnights(&signals, self.judging.setup.tests.shuffles, self.judging.progress)
-    }
-
-    /// The last period has a status, as the latest days do.
-    fn histories(&self, rules: &[(&Name, Side)]) -> Result<Vec<History>> {
-        let mut histories = vec![History::default(); rules.len()];
-        for (number, totals) in self.periods.iter().enumerate() {
-            let (is_last, before) = (number + 1 == self.periods.len(), self.periods[..number].last());
-            for ((history, period), &(name, side)) in histories.iter_mut().zip(self.score(totals, rules)?).zip(rules) {
-                let Some(mut period) = period else { continue };
-                let contrast = |totals: &Totals| Some(totals.by_rule.get(name)?.sums.contrast(0.0).on(side));
-                period.change = before.and_then(|before| contrast(totals)?.change_from(&contrast(before)?));
-                if !is_last {
-                    period.status = None;
-                }
-                history.periods.push(period);
-            }
-        }
-        for (history, recent) in histories.iter_mut().zip(self.score(&self.recent, rules)?) {
-            history.recent = recent.filter(|recent| recent.trades >= MIN_TRADES);
-        }
-        Ok(histories)
-    }
-
-    /// Each rule on one part of the days, if any symbol has it there.
-    fn score(&self, totals: &Totals, rules: &[(&Name, Side)]) -> Result<Vec<Option<PeriodResult>>> {
-        let absent = Total::default();
-        let own: Vec<(&Name, &Total)> =
-            rules.iter().map(|&(name, _)| (name, totals.by_rule.get(name).unwrap_or(&absent))).collect();
-        let (test, dates) = (self.test(&own)?, Vec::from_iter(totals.dates.iter().copied()));
-        let period = |(at, &(name, side)): (usize, &(&Name, Side))| {
-            let total = totals.by_rule.get(name)?;
-            let (contrast, p, net) = (test.contrasts[at].on(side), test.p[at], net_on(side, total));
-            let earlier = self.whole.by_rule[name].sums.before(&total.sums).contrast(0.0).on(side);
-            let status = Status::of(&earlier, &contrast, p, net, self.judging.setup.tests.alpha);
-            let result = PeriodResult::new(&dates, total.traded.trades, net, contrast.of_returns(Some(p)));
-            Some(PeriodResult { status: Some(status), ..result })
-        };
-        Ok(rules.iter().enumerate().map(period).collect())
+        Ok(records.iter().enumerate().map(score).collect())
     }
 }

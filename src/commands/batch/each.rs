@@ -7,20 +7,24 @@ use super::{
 };
 use crate::{
     Result,
-    assess::{Journal, Judging, OtherLooks},
+    assess::{Journal, Judging, OtherLooks, Pool, Tried, correct_for_list},
     calendar::{BarLength, Calendars},
     commands::{
         subject::Wanted,
-        task::{Draft, OwnStrategy, Task},
+        task::{Draft, List, MakeMember, OwnStrategy, Task},
     },
     load::{Fingerprint, Loaded},
-    panel::{Panel, distinct_names},
+    market::rough_dollars,
+    panel::{Activity, Panel, as_of, as_of_warning, currencies, distinct_names},
     progress::Progress,
     result::{ListSummary, Study},
     settings::{Request, Setup, keys},
     warning::{Examples, Warning},
 };
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::Path,
+};
 
 /// What a front end adds to a study's settings.
 #[derive(Clone, Copy)]
@@ -59,6 +63,8 @@ struct Batch<'a, T> {
     other_sources: Vec<Fingerprint>,
     report: bool,
     in_list: bool,
+    /// Each symbol's currency by its name in lower case, if they differ.
+    currencies: BTreeMap<String, String>,
 }
 
 /// What is known of one symbol, besides its draft.
@@ -74,7 +80,7 @@ pub fn study<T: Task>(request: &Request, context: Context) -> Result<Batched<<T:
         let mut sources = Vec::new();
         let mut batch = Batch::<T>::new(request, context, &mut sources)?;
         let mut panel = Panel::read(request, context.progress)?;
-        batch.fit_to(&panel)?;
+        batch.fit_to(&mut panel)?;
         let (mut done, mut drafts, mut totals) = (Vec::new(), Vec::new(), T::Totals::default());
         let work = |symbol: &str, loaded: &Loaded, calendars: &Calendars| batch.symbol(symbol, loaded, calendars);
         let failed = panel.each(context.progress, work, |(one, mut draft)| {
@@ -114,11 +120,12 @@ impl<'a, T: Task> Batch<'a, T> {
             report,
             other_sources: vec![],
             in_list: false,
+            currencies: BTreeMap::new(),
         })
     }
 
     /// Takes in what the symbols show together.
-    fn fit_to(&mut self, panel: &Panel) -> Result<()> {
+    fn fit_to(&mut self, panel: &mut Panel) -> Result<()> {
         if self.request.settings.has(&keys::POOL) && !panel.is_list {
             return Err(bad_usage!(
                 "--pool tests across several symbols, and there is one. Give a list, or leave it out"
@@ -126,14 +133,20 @@ impl<'a, T: Task> Batch<'a, T> {
         }
         self.in_list = panel.is_list;
         self.other_sources = panel.assembled_from().to_vec();
+        self.currencies = currencies(self.request, &panel.symbols);
+        let activities: Vec<&Activity> = panel.symbols.iter().map(|symbol| &symbol.activity).collect();
+        if let Some(date) = as_of(&activities, self.setup.period.to) {
+            self.by_symbol.values_mut().chain([&mut self.setup]).for_each(|setup| setup.period.to = Some(date));
+            panel.warnings.extend(as_of_warning(panel.symbols.iter().map(|own| (&*own.name, &own.activity)), date));
+        }
         Ok(())
     }
 
-    fn symbol(&self, symbol: &str, loaded: &Loaded, calendars: &Calendars) -> Result<(Done, T::Draft)> {
+    fn job(&self, symbol: &str) -> Result<Job<T>> {
         let in_list = self.in_list;
         let mut setup = self.by_symbol.get(symbol.to_lowercase().as_str()).unwrap_or(&self.setup).clone();
         setup.schedule.keep_events_of(symbol);
-        let job = Job {
+        Ok(Job {
             command: self.request.command,
             task: self.task.for_symbol(symbol)?,
             setup,
@@ -141,8 +154,13 @@ impl<'a, T: Task> Batch<'a, T> {
                 in_list,
                 journal: self.journal.is_some(),
                 report: self.report && !(in_list && self.request.settings.has(&keys::SUMMARY_ONLY)),
+                dollar_rate: self.currencies.get(&symbol.to_lowercase()).map(|code| rough_dollars(code)),
             },
-        };
+        })
+    }
+
+    fn symbol(&self, symbol: &str, loaded: &Loaded, calendars: &Calendars) -> Result<(Done, T::Draft)> {
+        let (job, in_list) = (self.job(symbol)?, self.in_list);
         let key = self.key(&job, symbol, loaded)?;
         let earlier = (in_list && self.request.settings.has(&keys::RESUME)).then(|| self.store.earlier(&key)).flatten();
         let reused = earlier.is_some();
@@ -174,17 +192,23 @@ impl<'a, T: Task> Batch<'a, T> {
         mut done: Vec<Done>,
         drafts: Vec<T::Draft>,
         totals: T::Totals,
-        panel: Panel,
+        mut panel: Panel,
         sources: Vec<Fingerprint>,
     ) -> Result<Batched<<T::Draft as Draft>::Result>> {
         let in_list = self.in_list && !done.is_empty();
         let mut warnings = [panel.warnings.clone(), self.unused(&done)].concat();
+        let read_as: Vec<String> = done.iter().map(|one| one.symbol.to_lowercase()).collect();
         distinct_names(done.iter_mut().map(|one| (&mut one.symbol, one.source.name.as_str())));
         let names: Vec<String> = done.iter().map(|one| one.symbol.clone()).collect();
         if in_list {
             warnings.extend(list::doubtful_warnings(&names, &drafts));
         }
-        let mut standings = list::standings(names, &drafts, self.setup.tests.alpha);
+        let tried = |(symbol, draft): (&String, &T::Draft)| Tried {
+            symbol: symbol.clone(),
+            own_p: draft.head().own_p,
+            trial_p: draft.trial().map(|(_, p)| p),
+        };
+        let mut standings = correct_for_list(names.iter().zip(&drafts).map(tried).collect(), self.setup.tests.alpha);
         if let Some(journal) = &self.journal {
             list::record_looks(journal, &mut standings, &drafts, &self.request.reproduce)?;
         }
@@ -211,21 +235,43 @@ impl<'a, T: Task> Batch<'a, T> {
             }
             let members = standings.iter().filter_map(|standing| standing.journal.as_ref());
             let journal = self.journal.is_some().then(|| OtherLooks::of_pool(members));
+            let currency = |(name, read_as): (String, &String)| Some((name, self.currencies.get(read_as)?.clone()));
+            let currencies = names.into_iter().zip(&read_as).filter_map(currency).collect();
+            let summary = self.summarise(totals, &mut study, &mut panel, journal.as_ref(), currencies)?;
+            let summary_only = self.request.settings.has(&keys::SUMMARY_ONLY);
+            study.list = Some(ListSummary { price_files, summary_only, ..summary });
             if self.report {
                 let stored = |(one, standing): (Done, _)| Stored { key: one.key, source: one.source, standing };
-                let parts =
-                    StoredSymbols::<T::Draft>::new(self.store, done.into_iter().zip(standings).map(stored).collect());
-                study.attachments.parts = Some(Box::new(parts));
+                let stored = done.into_iter().zip(standings).map(stored).collect();
+                study.attachments.parts = Some(Box::new(StoredSymbols::<T::Draft>::new(self.store, stored)));
             }
-            let judging = Judging { setup: &self.setup, journal: journal.as_ref(), progress: self.context.progress };
-            let summary = self.task.summarise(totals, &mut study, judging)?;
-            study.list = Some(ListSummary {
-                price_files,
-                summary_only: self.request.settings.has(&keys::SUMMARY_ONLY),
-                ..summary
-            });
         }
         Ok(Batched { study, saved, reused })
+    }
+
+    fn summarise(
+        &self,
+        totals: T::Totals,
+        study: &mut Study<<T::Draft as Draft>::Result>,
+        panel: &mut Panel,
+        journal: Option<&OtherLooks>,
+        currencies: BTreeMap<String, String>,
+    ) -> Result<ListSummary> {
+        let progress = self.context.progress;
+        let failed: HashSet<String> = study.failed.iter().map(|failure| failure.symbol.clone()).collect();
+        let mut pool_again = |make: MakeMember| {
+            let mut pool = Pool::default();
+            let member = |symbol: &str, loaded: &Loaded, calendars: &Calendars| {
+                let member = || self.job(symbol)?.with_subject(loaded, calendars, progress, make);
+                (!failed.contains(symbol)).then(member).transpose()
+            };
+            panel.each(progress, member, |member| member.map_or(Ok(()), |member| pool.add(&member, 0)))?;
+            Ok(pool)
+        };
+        let judging = Judging { setup: &self.setup, has_several_currencies: !currencies.is_empty(), journal, progress };
+        let mut list = List { judging, currencies: &currencies, pool_again: &mut pool_again };
+        let summary = self.task.summarise(totals, study, &mut list)?;
+        Ok(ListSummary { currencies, ..summary })
     }
 
     /// Warns of symbols that the study file or the task names, but that were not studied.

@@ -2,16 +2,18 @@
 
 use crate::{
     Error, Result,
-    book::Calling,
+    book::{Calling, Maker},
     calendar::Calendars,
     commands::{
         outlook::Forecast,
         scan::Search,
-        subject::{Wanted, with_subject},
+        subject::{Subject, Wanted},
         table::Tabulation,
-        task::{Maker, Task},
+        task::Task,
     },
+    engine::Moves,
     load::Loaded,
+    panel::Scored,
     progress::Progress,
     settings::{Command, Setup},
     threads::on_threads,
@@ -48,17 +50,22 @@ impl<T: Task> Job<T> {
         maker: Option<&dyn Maker>,
         progress: &Progress,
     ) -> Result<T::Draft> {
-        let rules = self.task.rules()?;
-        with_subject(
-            loaded,
-            calendars,
-            &self.setup,
-            &Vec::from_iter(&rules),
-            self.task.called_dates(),
-            self.wanted,
-            progress,
-            |subject| self.task.evaluate(subject, maker),
-        )
+        self.with_subject(loaded, calendars, progress, |subject| self.task.evaluate(subject, maker))
+    }
+
+    pub fn with_subject<U>(
+        &self,
+        loaded: &Loaded,
+        calendars: &Calendars,
+        progress: &Progress,
+        work: impl FnOnce(&Subject) -> Result<U>,
+    ) -> Result<U> {
+        progress.check()?;
+        let (setup, instrument, rules) = (&self.setup, &loaded.instrument, self.task.rules()?);
+        let calendar = calendars.of(instrument, &setup.schedule);
+        let moves = Moves::new(instrument, &calendar, setup.hold, setup.flat_band, &setup.knowledge);
+        let scored = Scored::new(loaded, &moves, setup, &Vec::from_iter(&rules), self.task.called_dates())?;
+        work(&Subject::new(&scored, self.wanted, progress))
     }
 
     pub fn evaluate_elsewhere(&self, loaded: &Loaded, remote: Remote) -> Result<T::Draft> {

@@ -2,41 +2,13 @@
 
 use crate::{
     Result,
-    assess::{Journal, Look, OtherLooks, OwnP, Standing},
+    assess::{Journal, Look, OtherLooks, Standing},
     commands::task::Draft,
-    result::{AcrossList, Span},
-    score::multiple,
+    result::Span,
     settings::Tests,
     threads::in_parallel,
     warning::{Examples, Warning},
 };
-
-/// Each symbol's standing among the others. A symbol that is in no list has nothing to allow for.
-pub fn standings<D: Draft>(symbols: Vec<String>, drafts: &[D], alpha: f64) -> Vec<Standing> {
-    let own: Vec<OwnP> = drafts.iter().filter_map(|draft| draft.head().own_p).collect();
-    let p: Vec<f64> = own.iter().map(|own| own.p).collect();
-    let (holm, bh) = (multiple::holm(&p), multiple::benjamini_hochberg(&p));
-    let across = |at: usize| {
-        let OwnP { p, permutations } = *own.get(at)?;
-        Some(AcrossList { p, permutations, symbols: own.len(), p_holm: holm[at], p_bh: bh[at] })
-    };
-    let traded: Vec<f64> =
-        if own.is_empty() { vec![] } else { drafts.iter().filter_map(Draft::trial).map(|(_, p)| p).collect() };
-    let mut trials = multiple::holm(&traded).into_iter();
-    let mut standings = Vec::new();
-    for (at, (symbol, draft)) in symbols.into_iter().zip(drafts).enumerate() {
-        let trial_p = draft.trial().and_then(|_| trials.next());
-        standings.push(Standing {
-            symbol,
-            alpha,
-            across_list: across(at),
-            trial_p,
-            journal: None,
-            trial_journal: None,
-        });
-    }
-    standings
-}
 
 /// Records each symbol's looks in the journal, and gives its standing the others there.
 pub fn record_looks<D: Draft>(

@@ -3,19 +3,17 @@
 use crate::{
     Result,
     assess::{FittedOutlook, cents},
-    calendar::{Calendar, TradingDay},
+    calendar::{ComingDays, TradingDay},
     engine::Tape,
     market::Side,
     outlook::{Cells, Estimate, best_sides, cell_rules},
     result::{ComingDay, ComingTrade},
     score::stats::upper_tail,
 };
-use chrono::{Datelike, Days, NaiveDate};
+use chrono::Days;
 use std::ops::Range;
 
 const MOST_REASONS: usize = 3;
-/// Seven years of dates show a market's week and its fixed holidays.
-const KNOWN_DAYS: usize = 7 * 366;
 
 pub struct Coming<'a> {
     fitted: &'a FittedOutlook<'a>,
@@ -30,13 +28,8 @@ impl<'a> Coming<'a> {
     /// The trading days among so many calendar days `ahead`.
     pub fn new(fitted: &'a FittedOutlook<'a>, tape: &Tape, ahead: u64) -> Self {
         let (last, dates) = (tape.last().date, tape.moves.instrument.market_days());
-        let until = last + Days::new(ahead);
-        // Trading days are counted back from the end of the year.
-        let new_year = NaiveDate::from_ymd_opt(until.year() + 1, 1, 15).unwrap_or(until);
-        let known = &dates[dates.partition_point(|date| *date <= last).saturating_sub(KNOWN_DAYS)..];
-        let calendar = Calendar::projected(known, new_year, &tape.calendar().schedule);
-        let scheduled = calendar.open.ones().map(|number| calendar.days[number]);
-        let days: Vec<TradingDay> = scheduled.filter(|day| last < day.date() && day.date() <= until).collect();
+        let days: Vec<TradingDay> =
+            ComingDays::new(&dates, last, last + Days::new(ahead), &tape.calendar().schedule).days().collect();
         let cells: Vec<Cells> = days.iter().map(Cells::of).collect();
         let expected = cells.iter().map(|&cells| fitted.model.forecast(cells) * fitted.model.unit).collect();
         Self { fitted, starts_the_day_before: tape.moves.hold.starts_the_day_before(), days, cells, expected }

@@ -3,20 +3,18 @@
 use super::coming::Coming;
 use crate::{
     Result,
-    assess::{FittedOutlook, Judging, Standing, past_of, returns_sample},
+    assess::{FittedOutlook, Standing, past_of, returns_sample},
     bits::Bits,
+    book::Maker,
     commands::{
         subject::{Head, Subject},
-        task::{Draft, Maker, Task},
+        task::{Draft, List, Task},
     },
     engine::Tape,
     load::Fingerprint,
     market::Side,
     outlook::{Cells, Record, cell_rules},
-    result::{
-        CalendarEffect, ComingDay, ComingTrade, ListSummary, OutlookResult, Study, Tables, TrackRecord, findings,
-        sentences,
-    },
+    result::{CalendarEffect, ListSummary, OutlookResult, Study, Tables, TrackRecord, findings, sentences},
     rule::Rule,
     score::significance::Signal,
     settings::{Settings, keys},
@@ -34,10 +32,7 @@ pub struct Forecast {
 #[derive(Serialize, Deserialize)]
 pub struct OutlookDraft {
     head: Head,
-    effects: Vec<CalendarEffect>,
-    days: Vec<ComingDay>,
-    trades: Vec<ComingTrade>,
-    record: TrackRecord,
+    result: OutlookResult,
     /// Its part in a list's record.
     sums: Record,
 }
@@ -75,14 +70,19 @@ impl Task for Forecast {
         let mut head = subject.head(());
         head.notes.push(subject.scored.schedule_note());
         head.warnings.extend(self.unknown_holidays(tape));
-        Ok(OutlookDraft {
-            head,
+        let result = OutlookResult {
+            symbol: String::new(),
+            warnings: sentences(&head.warnings),
+            findings: findings(&head.warnings),
+            notes: head.notes.clone(),
+            data: head.data.clone(),
+            scored: head.scored,
             effects: effects(&fitted, subject),
             days: coming.days(),
             trades: coming.trades()?,
             record: track_record(&sums),
-            sums,
-        })
+        };
+        Ok(OutlookDraft { head, result, sums })
     }
 
     fn gather(all: &mut Record, draft: &mut OutlookDraft) -> Result<()> {
@@ -90,7 +90,7 @@ impl Task for Forecast {
         Ok(())
     }
 
-    fn summarise(&self, all: Record, _: &mut Study<OutlookResult>, _: Judging) -> Result<ListSummary> {
+    fn summarise(&self, all: Record, _: &mut Study<OutlookResult>, _: &mut List) -> Result<ListSummary> {
         Ok(ListSummary { record: Some(track_record(&all)), ..ListSummary::default() })
     }
 }
@@ -144,19 +144,6 @@ impl Draft for OutlookDraft {
     fn lighten(&mut self) {}
 
     fn judged(self, standing: &Standing) -> (OutlookResult, Tables) {
-        let Self { head, effects, days, trades, record, .. } = self;
-        let result = OutlookResult {
-            symbol: standing.symbol.clone(),
-            warnings: sentences(&head.warnings),
-            findings: findings(&head.warnings),
-            notes: head.notes,
-            data: head.data,
-            scored: head.scored,
-            effects,
-            days,
-            trades,
-            record,
-        };
-        (result, Tables::default())
+        (OutlookResult { symbol: standing.symbol.clone(), ..self.result }, Tables::default())
     }
 }

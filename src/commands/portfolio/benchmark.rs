@@ -62,7 +62,9 @@ impl Benchmark {
         let mut first_day = 0;
         for (day, &date) in ledger.dates.iter().enumerate() {
             let Some(level) = self.level(date) else { continue };
-            if let Some(last_level) = last_level {
+            if let Some(last_level) = last_level
+                && first_day >= earnings.idle_days
+            {
                 let days = first_day..day + 1;
                 let risk_free: f64 = earnings.risk_free.get(days.clone()).unwrap_or(&[]).iter().sum();
                 own.push(if earnings.compounds {

@@ -2,19 +2,19 @@
 
 use crate::{
     Result,
-    assess::{Assessment, Backtest, Journal, Look, MIN_UNSEEN_DAYS, Outline, seen_before},
+    assess::{Backtest, Journal, Look, MIN_UNSEEN_DAYS, Outline, hash, question, seen_before},
     book::{BookFile, CalledLeg, CalledSymbol, Caller, LegSize},
-    engine::Keep,
-    load::Fingerprint,
+    engine::{Keep, Rank},
     progress::Progress,
     result::{Journalled, PeriodResult},
     score::{Verdict, significance::MIN_TRADES},
+    settings::{About, keys},
 };
 use chrono::NaiveDate;
+use serde_json::json;
 
 /// One look at each of its symbols, over the book's `dates`.
-pub fn looks(file: &BookFile, legs: &[CalledLeg], dates: &[NaiveDate]) -> Vec<Look> {
-    let question = question(file, legs);
+fn looks(question: String, legs: &[CalledLeg], dates: &[NaiveDate]) -> Vec<Look> {
     let symbols = legs.iter().flat_map(|leg| &leg.symbols);
     let look = |symbol: &CalledSymbol| Look {
         symbol: symbol.name.to_owned(),
@@ -28,17 +28,20 @@ pub fn looks(file: &BookFile, legs: &[CalledLeg], dates: &[NaiveDate]) -> Vec<Lo
     symbols.map(look).collect()
 }
 
-/// Records the `looks`, and judges the book on the longest stretch of its days that no earlier look has seen.
+/// Records its looks, and judges the book on the longest stretch of its days that no earlier look has seen.
 pub fn judge(
     journal: &Journal,
-    looks: &[Look],
-    name: &str,
+    file: &BookFile,
+    legs: &[CalledLeg],
     command: &str,
     backtest: &Backtest,
     progress: &Progress,
 ) -> Result<(Verdict, Journalled)> {
-    let entries = journal.record(looks, command)?;
-    let (seen, dates) = (seen_before(&entries, looks, name), backtest.book.dates());
+    let (dates, mut in_order) = (backtest.book.dates(), Vec::from_iter(legs));
+    in_order.sort_by_key(|leg| leg.number);
+    let looks = looks(book_question(file, &in_order)?, legs, &dates);
+    let entries = journal.record(&looks, command)?;
+    let seen = seen_before(&entries, &looks, &file.name, former_question(file, &in_order).as_deref());
     let overlapping: Vec<&Look> = seen.earlier.into_iter().filter(|look| look.overlaps(&looks[0])).collect();
     let mut journalled = Journalled { looks: overlapping.len() + seen.periods, p: None, judged: None };
 
@@ -48,43 +51,65 @@ pub fn judge(
     if unseen.len() < MIN_UNSEEN_DAYS && !is_whole {
         return Ok((Verdict::Untested, journalled));
     }
-    let scores = Assessment::new(&backtest.during(&(unseen[0]..=unseen[unseen.len() - 1])), Keep::Days, progress)?;
+    let scores = backtest.during(&(unseen[0]..=unseen[unseen.len() - 1])).run(Keep::Days, progress)?;
     if scores.pnl.trades < MIN_TRADES && !is_whole {
         return Ok((Verdict::Untested, journalled));
     }
-    let p = (scores.p() * seen.periods as f64).min(1.0);
+    let p = (scores.test.p[0] * seen.periods as f64).min(1.0);
     journalled.p = Some(p);
     if !is_whole {
-        journalled.judged =
-            Some(PeriodResult::new(unseen, scores.pnl.trades, scores.pnl.net, scores.test.significance));
+        journalled.judged = Some(PeriodResult::new(unseen, scores.pnl.trades, scores.pnl.net, scores.significance));
     }
-    Ok((scores.grounds.verdict(p, backtest.setup.tests.alpha), journalled))
+    Ok((scores.assessment.verdict(p, backtest.setup.tests.alpha), journalled))
 }
 
-/// A hash of what was asked.
-fn question(file: &BookFile, legs: &[CalledLeg]) -> String {
-    let mut legs: Vec<&CalledLeg> = legs.iter().collect();
-    legs.sort_by_key(|leg| leg.number);
+fn size_in_words(size: LegSize) -> String {
+    match size {
+        LegSize::Weight(weight) => weight.to_string(),
+        LegSize::Risk(risk) => format!("risk {risk}"),
+    }
+}
+
+/// The question that a run would put to each symbol, with the legs' sizes. The `legs` are in the file's order.
+fn book_question(file: &BookFile, legs: &[&CalledLeg]) -> Result<String> {
+    let mut asked = Vec::new();
+    for (written, CalledLeg { loaded: leg, symbols, .. }) in file.legs.iter().zip(legs) {
+        asked.push(size_in_words(written.size));
+        for symbol in symbols {
+            let calls = (symbol.name, leg.plan(symbol.name)?, written.rank, &written.picker);
+            asked.push(question(calls, &leg.setup, &symbol.scored.tape.calendar().schedule));
+        }
+    }
+    Ok(hash(&asked.join(" ")))
+}
+
+/// The name that this look has in a journal of version 0.3. None if that name did not tell it from others.
+fn former_question(file: &BookFile, legs: &[&CalledLeg]) -> Option<String> {
     let mut asked = String::new();
     for (written, CalledLeg { loaded: leg, .. }) in file.legs.iter().zip(legs) {
-        let run = if let Caller::Run(run) = &leg.caller { Some(serde_json::json!({ "calling": run })) } else { None };
-        let size = match written.size {
-            LegSize::Weight(weight) => weight.to_string(),
-            LegSize::Risk(risk) => format!("risk {risk}"),
+        let untold: [&About; 7] = [
+            &keys::NO_CLIP,
+            &keys::SAME_CLOSE,
+            &keys::DROP_DOUBTFUL,
+            &keys::CONTROL,
+            &keys::FACTORS,
+            &keys::EVENTS,
+            &keys::CALLS,
+        ];
+        if written.picker.is_some() || written.request.settings.first_given(&untold).is_some() {
+            return None;
+        }
+        let run = if let Caller::Run(calling) = &leg.caller { Some(json!({ "calling": calling })) } else { None };
+        let rank = match written.rank {
+            Some(Rank { by, years, top, bottom }) => {
+                format!("Some(Rank {{ by: {by:?}, years: {years}, top: {top}, bottom: {bottom} }}) None")
+            }
+            None => "None None".to_owned(),
         };
-        let (setup, rank) = (&leg.setup, format!("{:?} {:?}", written.rank, written.picker));
-        let symbols: Vec<&str> = leg.symbols.iter().map(|symbol| &*symbol.name).collect();
-        let facts = serde_json::json!([
-            run,
-            rank,
-            size,
-            setup.hold,
-            setup.given,
-            setup.tests.test,
-            setup.tests.against,
-            symbols
-        ]);
-        asked += &facts.to_string();
+        let (setup, symbols) = (&leg.setup, Vec::from_iter(leg.symbols.iter().map(|symbol| &symbol.name)));
+        let size = size_in_words(written.size);
+        asked += &json!([run, rank, size, setup.hold, setup.given, setup.tests.test, setup.tests.against, symbols])
+            .to_string();
     }
-    Fingerprint::of("", asked.as_bytes()).blake3[..16].to_owned()
+    Some(hash(&asked))
 }

@@ -8,36 +8,38 @@ use super::{
 };
 use crate::{
     Result,
-    assess::{Assessment, Backtest, Journal, LegTest, Weight, check_splits, earnings, histories, years},
-    book::{BookFile, CalledLeg, Caller, LegSize, LoadedLeg, Rows, book_of, caveats, load, with_calls},
+    assess::{Backtest, Journal, LegTest, Weight, check_splits, earnings, histories, years},
+    book::{BookFile, CalledLeg, CalledSymbol, Caller, LegSize, LoadedLeg, Rows, book_of, caveats, load, with_calls},
     calendar::BarLength,
     engine::Keep,
     market::to_f64,
+    panel::{Activity, as_of, as_of_warning},
     progress::Progress,
     result::{BookTest, PortfolioResult, Span, Study, Tables, findings, sentences},
+    score::stats,
     settings::{Request, Settings, Setup, keys},
+    warning::Warning,
 };
-use chrono::Datelike;
-use std::path::Path;
+use chrono::{Datelike, NaiveDate};
+use std::{collections::HashSet, path::Path};
 
 pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioResult>> {
     let file = BookFile::read(request)?;
     let mut sources = file.sources.clone();
     let journal = request.settings.get(&keys::JOURNAL).map(|path| Journal::open(Path::new(&path))).transpose()?;
     let benchmark = file.benchmark.as_ref().map(|input| Benchmark::read(input, &mut sources)).transpose()?;
-    let legs = load(&file, &mut sources, progress)?;
+    let mut legs = load(&file, &mut sources, progress)?;
+    let cut_short = stop_together(&mut legs);
     let setup = match &legs[..] {
         [only] => only.setup.clone(),
         _ => Setup::new(&file.settings, &mut vec![])?,
     };
     let (mut result, tables) = with_calls(&legs, progress, |called| {
-        let tests = called.iter().map(|leg| leg_test(file.legs[leg.number].size, leg.loaded)).collect();
+        let tests = called.iter().map(|leg| leg_test(file.legs[leg.number].size, leg)).collect();
         let backtest = Backtest::new(book_of(&called, &file.account), tests, &setup);
         let (mut result, tables) = assess(&file, &called, &backtest, benchmark.as_ref(), progress)?;
         if let Some(journal) = &journal {
-            let looks = journalled::looks(&file, &called, &backtest.book.dates());
-            let (verdict, found) =
-                journalled::judge(journal, &looks, &file.name, &request.reproduce, &backtest, progress)?;
+            let (verdict, found) = journalled::judge(journal, &file, &called, &request.reproduce, &backtest, progress)?;
             result.verdict = verdict;
             result.journal = Some(found);
         }
@@ -47,6 +49,7 @@ pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioRe
     let mut study = Study::new(request, sources, vec![result]);
     let symbols = legs.iter().flat_map(|leg| &leg.symbols);
     study.bar = BarLength::of_all(symbols.map(|symbol| BarLength::of(symbol.loaded.instrument.dates())));
+    study.warn(cut_short.as_slice());
     study.earlier_looks = journal.as_ref().and_then(Journal::earlier_looks);
     study.attachments.tables = tables;
     study.settings.extend(file.currency()?.map(|code| (keys::CURRENCY.key(), code.into())));
@@ -63,7 +66,7 @@ fn assess(
 ) -> Result<(PortfolioResult, Tables)> {
     let (book, setup) = (&backtest.book, backtest.setup);
     file.check_cash(book)?;
-    let scores = Assessment::new(backtest, Keep::Everything, progress)?;
+    let scores = backtest.run(Keep::Everything, progress)?;
     let (ledger, dates) = (&scores.ledger, &scores.ledger.dates);
     check_splits(dates, &setup.splits)?;
     let history = histories(std::slice::from_ref(backtest), progress)?.remove(0);
@@ -82,7 +85,7 @@ fn assess(
     let months = ledger.stretches(|date| (date.year(), date.month()));
     let result = PortfolioResult {
         name: file.name.clone(),
-        verdict: scores.grounds.verdict(scores.p(), setup.tests.alpha),
+        verdict: scores.assessment.alone(setup.tests.alpha),
         warnings: sentences(&warnings),
         findings: findings(&warnings),
         notes: caveats::notes(legs)?,
@@ -92,7 +95,7 @@ fn assess(
         terms: file.written.clone(),
         overrides: vec![],
         pnl: scores.pnl.clone(),
-        significance: BookTest { returns: scores.test.significance },
+        significance: BookTest { returns: scores.significance },
         years: tables.years.clone(),
         recent: history.recent,
         periods: history.periods,
@@ -105,16 +108,41 @@ fn assess(
     Ok((result, tables))
 }
 
-fn leg_test(size: LegSize, leg: &LoadedLeg) -> LegTest<'_> {
-    let parts = match leg.caller {
-        Caller::Rank(rank) => rank.top.max(rank.bottom),
-        Caller::Run(_) | Caller::Pick(_) => leg.symbols.len(),
+/// Ends every leg on the date that the book is as of, if some go past that.
+fn stop_together(legs: &mut [LoadedLeg]) -> Option<Warning> {
+    let mut symbols: Vec<(&str, Activity)> = Vec::new();
+    let mut seen = HashSet::new();
+    // A leg with a `to` ends there by choice, unless every leg does.
+    let to = legs.iter().map(|leg| leg.setup.period.to.unwrap_or(NaiveDate::MAX)).max();
+    for symbol in
+        legs.iter().filter(|leg| leg.setup.period.to.is_none_or(|own| Some(own) == to)).flat_map(|leg| &leg.symbols)
+    {
+        if seen.insert(symbol.loaded.instrument.listing().key) {
+            symbols.push((&symbol.name, Activity::of(&symbol.loaded.instrument)));
+        }
+    }
+    let date = as_of(&Vec::from_iter(symbols.iter().map(|(_, activity)| activity)), to)?;
+    let warning = as_of_warning(symbols.iter().map(|(name, activity)| (*name, activity)), date);
+    legs.iter_mut().for_each(|leg| leg.setup.period.to = Some(leg.setup.period.to.map_or(date, |own| own.min(date))));
+    warning
+}
+
+fn leg_test<'a>(size: LegSize, leg: &CalledLeg<'a>) -> LegTest<'a> {
+    let share = match leg.loaded.caller {
+        Caller::Rank(rank) => 1.0 / rank.top.max(rank.bottom) as f64,
+        // The mean share of a symbol on a day.
+        Caller::Run(_) | Caller::Pick(_) => {
+            let days = |symbol: &CalledSymbol| symbol.scored.tape.len() as f64;
+            let total = |symbol: &CalledSymbol| stats::mean(&symbol.shares).unwrap_or(1.0) * days(symbol);
+            let mean = leg.symbols.iter().map(total).sum::<f64>() / leg.symbols.iter().map(days).sum::<f64>();
+            mean / leg.loaded.symbols.len() as f64
+        }
     };
     let weight = match size {
-        LegSize::Weight(weight) => Weight::Capital(to_f64(weight) / parts as f64),
-        LegSize::Risk(risk) => Weight::Risk(to_f64(risk) / parts as f64),
+        LegSize::Weight(weight) => Weight::Capital(to_f64(weight) * share),
+        LegSize::Risk(risk) => Weight::Risk(to_f64(risk) * share),
     };
-    LegTest { setup: &leg.setup, weight }
+    LegTest { setup: &leg.loaded.setup, weight }
 }
 
 /// The flags that took the place of the legs' own keys, as the report words them.

@@ -3,12 +3,12 @@
 use super::detail::leg_curve;
 use crate::{
     Result,
-    assess::{Backtest, if_searched, outlook_of, together},
+    assess::{Assessment, Backtest, Traded, if_searched, outlook_of, together},
     book::{BookFile, CalledLeg, CalledSymbol, Caller, LegSize},
     engine::{Ledger, Totals},
     progress::Progress,
     result::{BookTest, LegResult, Outlook, Span, YearlyPick},
-    score::{Bookmaker, CallCounts, Verdict, alpha::covariance, bookmaker::Payoffs, stats, verdict::Grounds},
+    score::{Bookmaker, CallCounts, Verdict, alpha::covariance, bookmaker::Payoffs, stats},
     threads::try_in_parallel,
 };
 use nalgebra::DMatrix;
@@ -36,8 +36,8 @@ pub fn leg_results(
         };
         let (alone, net) = (backtest.leg(place), totals.gross.minus(totals.costs)?);
         let (test, dates) = (alone.test(progress)?, alone.book.dates());
-        let grounds = Grounds { trades: totals.trades, t: test.resampled.contrasts[0].t, net };
-        let is_edge = grounds.verdict(test.resampled.p[0], backtest.setup.tests.alpha) == Verdict::Edge;
+        let assessment = Assessment::new(Traded { trades: totals.trades, net }, &test.contrasts[0], &test, 0);
+        let is_edge = assessment.alone(backtest.setup.tests.alpha) == Verdict::Edge;
         let is_a_rule = matches!(&leg.loaded.caller, Caller::Run(run) if !run.rules().is_empty());
         results.push(LegResult {
             name: written.name.clone(),
@@ -53,7 +53,7 @@ pub fn leg_results(
             costs: totals.costs,
             net,
             bookmaker: bookmaker(leg),
-            significance: BookTest { returns: test.significance },
+            significance: BookTest { returns: alone.significance(&test.contrasts[0], test.p[0]) },
             if_searched: (is_edge && is_a_rule).then(|| if_searched(&alone, progress)).transpose()?,
             outlook: outlook(leg)?,
             picks: picks(leg, progress)?,
@@ -70,10 +70,14 @@ fn outlook(leg: &CalledLeg) -> Result<Option<Outlook>> {
     let end = leg.symbols.iter().map(last).max().unwrap_or_default();
     let current = leg.symbols.iter().filter(|symbol| (end - last(symbol)).num_days() <= 31);
     let parts = try_in_parallel(current, |symbol| match (&leg.loaded.caller, &symbol.picks) {
-        (Caller::Run(run), _) if run.is_fixed() => {
-            outlook_of(&run.rules(), &symbol.scored.tape, &symbol.record.sides, symbol.scored.setup)
-        }
-        (_, Some(picks)) => picks.outlook(),
+        (Caller::Run(run), _) if run.is_fixed() => outlook_of(
+            &run.rules(),
+            &symbol.scored.tape,
+            &symbol.record.sides,
+            symbol.scored.setup,
+            symbol.last_share(),
+        ),
+        (_, Some(picks)) => picks.outlook(symbol.last_share()),
         _ => Ok(None),
     })?;
     // A symbol with nothing worth picking will not be traded, which is an answer too.

@@ -3,24 +3,26 @@
 use super::draft::RunDraft;
 use crate::{
     Result,
-    assess::{Judging, Pool},
-    book::Calling,
+    assess::{Member, Pools, if_pool_searched},
+    book::{Calling, Maker},
     commands::{
         subject::Subject,
-        task::{Maker, Task},
+        task::{List, Task},
     },
     engine::Dates,
     load::Fingerprint,
     market::Money,
-    result::{ListSummary, RunResult, Study},
+    result::{ListSummary, Pooled, RunResult, Study},
     rule::Rule,
+    score::Verdict,
     settings::Settings,
     warning::Warning,
 };
+use std::collections::BTreeMap;
 
 impl Task for Calling {
     type Draft = RunDraft;
-    type Totals = Pool;
+    type Totals = Pools;
 
     fn new(settings: &Settings, own: Option<&str>, sources: &mut Vec<Fingerprint>) -> Result<Self> {
         Calling::new(settings, own, sources)
@@ -46,13 +48,28 @@ impl Task for Calling {
         RunDraft::new(self, subject, maker)
     }
 
-    fn gather(pool: &mut Pool, draft: &mut RunDraft) -> Result<()> {
-        pool.join(std::mem::take(&mut draft.members))
+    fn gather(pools: &mut Pools, draft: &mut RunDraft) -> Result<()> {
+        pools.join(std::mem::take(&mut draft.members))
     }
 
-    fn summarise(&self, pool: Pool, study: &mut Study<RunResult>, judging: Judging) -> Result<ListSummary> {
-        study.pooled = pool.of_run(judging)?;
-        let total_net = Money::total(study.results.iter().map(|result| result.pnl.net))?;
-        Ok(ListSummary { total_net: Some(total_net), ..ListSummary::default() })
+    fn summarise(&self, mut pools: Pools, study: &mut Study<RunResult>, list: &mut List) -> Result<ListSummary> {
+        let judging = list.judging;
+        if let Some(mut pooled) = pools.of_run(judging)? {
+            if pooled.verdict == Verdict::Edge && !Calling::rules(self).is_empty() {
+                let mut search = (list.pool_again)(&|subject| {
+                    let mut member = Member::whole(subject.tape, subject.setup);
+                    member.add_classic(subject.tape, subject.progress).map(|()| member)
+                })?;
+                search.copy_from(pools.whole(), &pools.whole().names[0])?;
+                pooled.if_searched = Some(if_pool_searched(&search, judging.setup.tests.shuffles, judging.progress)?);
+            }
+            study.pooled = Some(Pooled::Run(pooled.into()));
+        }
+        let mut total_nets = BTreeMap::<String, Money>::new();
+        for result in &study.results {
+            let total = total_nets.entry(list.currencies.get(&result.symbol).cloned().unwrap_or_default()).or_default();
+            *total = total.plus(result.pnl.net)?;
+        }
+        Ok(ListSummary { total_net: total_nets.remove(""), total_nets, ..ListSummary::default() })
     }
 }

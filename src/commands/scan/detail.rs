@@ -26,7 +26,7 @@ pub fn detail(tape: &Tape, rule_sets: &[RuleSet], leaderboard: &Leaderboard, tes
     let last_beyond_alpha = (((luckiest.len() + 1) as f64 * tests.alpha) as usize).saturating_sub(1);
     let told = (0..leaderboard.rows.len())
         .filter(|&row| leaderboard.rows[row].like.is_none() || leaderboard.rows[row].p_adjusted <= tests.alpha);
-    let mut scores: Vec<f64> = leaderboard.rows.iter().map(|row| row.score).collect();
+    let mut scores: Vec<f64> = leaderboard.rows.iter().filter_map(|row| row.score).collect();
     scores.sort_by(|a, b| b.total_cmp(a));
     Ok(ScanDetail {
         more_survivors: vec![],
@@ -57,7 +57,7 @@ fn story(rule_sets: &[RuleSet], leaderboard: &Leaderboard, rank: usize) -> Resul
     let year = |days: std::ops::Range<usize>| {
         Ok((tape.scored()[days.start].date.year(), ledger.net_over(days)?.to_f64() as f32))
     };
-    let name = format!("{side} {} {}", leaderboard.rows[rank].rule, leaderboard.rows[rank].hold);
+    let name = format!("{side} {} {}", leaderboard.rows[rank].rule, tape.moves.hold);
     Ok(RuleCurves {
         name,
         equity: equity.collect(),

@@ -3,25 +3,26 @@
 use super::{
     detail::detail,
     explorer::explorer,
+    heat::RuleT,
     leaderboard::{Leaderboard, RuleSet},
     members::members,
     row::{Leader, Row},
     search::{Search, Trial},
     selection::selection,
-    unseen::{self, Round, Unseen},
+    unseen::{self, Unseen},
     windows::Seasons,
 };
 use crate::{
     Result,
-    assess::{Member, Standing, check_splits, coefficients_of_returns, span},
+    assess::{Member, Round, Standing, check_splits, coefficients_of_returns, span},
     commands::{
         subject::{Head, Subject},
         task::Draft,
     },
     engine::Keep,
     panel::event_warnings,
-    resample::{Candidates, SecondOpinion, second_opinion},
-    result::{Coefficient, Luck, ScanDetail, ScanResult, Span, Tables, findings, sentences},
+    resample::{Candidates, second_opinion},
+    result::{ScanResult, Span, Tables, findings, sentences},
     score::significance::Signal,
     warning::Warning,
     words::grouped,
@@ -30,27 +31,21 @@ use serde::{Deserialize, Serialize};
 
 /// More would swell the page past what a browser opens quickly. rules.csv has them all.
 const MOST_SURVIVORS: usize = 2_000;
+const SLOTS_NOTE: &str = "Slots are tested together in calendar fortnights, which they all share. A `run` of one hold uses blocks of ten scored days, so its t is a little different.";
 
 #[derive(Serialize, Deserialize)]
 pub struct ScanDraft {
     head: Head,
-    controls: Vec<Coefficient>,
-    rules_tried: usize,
-    tests: usize,
-    duplicates: usize,
-    too_few_trades: usize,
-    significant_alone: usize,
-    survivors: usize,
-    deflated_sharpe: Option<f64>,
-    overfitting: Option<f64>,
-    second_opinion: Option<SecondOpinion>,
+    /// Without its rules and its out-of-sample record, which are judged one by one.
+    result: ScanResult,
+    /// For a list's map of rules and symbols.
+    pub t_by_rule: Vec<RuleT>,
     /// Its part in a list's pool, for each hold.
     pub members: Vec<Member>,
     unseen: Option<Unseen>,
     listed: Vec<Row>,
     leaders: Vec<Leader>,
-    detail: Option<ScanDetail>,
-    luck: Option<Luck>,
+
     more_survivors: Vec<Row>,
     /// Every row, if a report is wanted.
     rows: Vec<Row>,
@@ -73,15 +68,15 @@ impl ScanDraft {
         };
         let mut rule_sets = Vec::new();
         for hold in holds {
-            let days = holdout.as_ref().map_or(hold.tape.len(), |split| split.before.end);
+            let days = holdout.as_ref().map_or(hold.tape.len(), |round| round.before.end);
             rule_sets.push(RuleSet::new(hold, search.universe.matched(hold.tape, hold.progress)?, days, search.by));
         }
         let mut leaderboard = Leaderboard::new(&rule_sets, search.by)?;
         let (first, leaders) = (&rule_sets[0], leaderboard.leading_rows(search.top));
         leaderboard.add_histories(&rule_sets, |row| row < search.top || leaders.contains(&row))?;
         let rounds = match (holdout, search.trial) {
-            (Some(split), _) => {
-                vec![Round { split, picks: first.ranking.picks(search.pick, Some(&leaderboard.test), subject)? }]
+            (Some(round), _) => {
+                vec![Round { picks: first.ranking.picks(search.pick, Some(&leaderboard.test), subject)?, ..round }]
             }
             (_, Some(Trial::WalkForward(training))) => unseen::walk_forward(subject, &first.matched, search, training)?,
             _ => vec![],
@@ -104,6 +99,7 @@ impl ScanDraft {
         head.notes.push(subject.scored.schedule_note());
         let (best, best_rule_set) = (&leaderboard.places[0].entry, &rule_sets[leaderboard.places[0].rule_set]);
         head.notes.extend(subject.scored.condition_notes(&[best_rule_set.rule(best)]));
+        head.notes.extend(first.subject.is_slot.then(|| SLOTS_NOTE.to_owned()));
         head.notes.extend(early_stop_note(leaderboard.test.null.len(), tests.shuffles.count));
         add_doubtful(&mut head, &rule_sets, &leaderboard)?;
         head.best = leaderboard.best.take();
@@ -124,8 +120,20 @@ impl ScanDraft {
         }
         let opinion = || second_opinion(&first.returns, &rules, tests.shuffles, subject.progress);
         let explained = total(|candidates| candidates.list.len()) - leaderboard.rows.len();
-        Ok(Self {
-            head,
+        let result = ScanResult {
+            symbol: String::new(),
+            warnings: sentences(&head.warnings),
+            findings: findings(&head.warnings),
+            notes: head.notes.clone(),
+            data: head.data.clone(),
+            scored: head.scored,
+            across_list: None,
+            out_of_sample: None,
+            rules: vec![],
+            groups: vec![],
+            journal: None,
+            detail,
+            luck: seasons.map(|seasons| seasons.luck(first, &leaderboard)).transpose()?.flatten(),
             controls: coefficients_of_returns(
                 &best_rule_set.tape,
                 subject.setup,
@@ -140,12 +148,20 @@ impl ScanDraft {
             deflated_sharpe: selection.deflated_sharpe,
             overfitting: selection.overfitting,
             second_opinion: search.second_opinion.then(opinion).transpose()?,
+        };
+        let rule_t = |row: &Row| RuleT {
+            rule: row.rule.clone(),
+            t_of_long: row.t * row.side.sign(),
+            is_copy: row.like.is_some(),
+        };
+        Ok(Self {
+            head,
+            result,
+            t_by_rule: if subject.wanted.in_list { leaderboard.rows.iter().map(rule_t).collect() } else { vec![] },
             members: if subject.wanted.in_list { members(&rule_sets, &leaderboard)? } else { vec![] },
             unseen,
             listed: leaderboard.rows.iter().take(search.top).cloned().collect(),
             leaders: leaders.iter().map(|&row| leaderboard.leader(row)).collect(),
-            detail,
-            luck: seasons.map(|seasons| seasons.luck(first, &leaderboard)).transpose()?.flatten(),
             more_survivors: leaderboard
                 .rows
                 .iter()
@@ -190,9 +206,9 @@ impl Draft for ScanDraft {
     }
 
     fn lighten(&mut self) {
-        (self.detail, self.rows, self.more_survivors) = Default::default();
+        (self.result.detail, self.rows, self.more_survivors) = Default::default();
         if let Some(unseen) = &mut self.unseen {
-            (unseen.net, unseen.tables) = Default::default();
+            (unseen.record.net, unseen.tables) = Default::default();
         }
     }
 
@@ -202,30 +218,16 @@ impl Draft for ScanDraft {
         let (rules, groups): (Vec<_>, Vec<_>) =
             (judged(self.listed), self.leaders.into_iter().map(|leader| leader.judged(standing)).collect());
         let mut result = ScanResult {
-            journal: None,
-            controls: self.controls,
-            second_opinion: self.second_opinion,
             symbol: standing.symbol.clone(),
-            warnings: sentences(&self.head.warnings),
-            findings: findings(&self.head.warnings),
-            notes: self.head.notes,
-            data: self.head.data,
-            scored: self.head.scored,
-            rules_tried: self.rules_tried,
-            tests: self.tests,
-            duplicates: self.duplicates,
-            too_few_trades: self.too_few_trades,
-            significant_alone: self.significant_alone,
-            survivors: self.survivors,
-            deflated_sharpe: self.deflated_sharpe,
-            overfitting: self.overfitting,
             across_list: standing.across_list,
             out_of_sample,
             rules,
             groups,
-            luck: self.luck,
-            detail: self.detail.map(|detail| ScanDetail { more_survivors: judged(self.more_survivors), ..detail }),
+            ..self.result
         };
+        if let Some(detail) = &mut result.detail {
+            detail.more_survivors = judged(self.more_survivors);
+        }
         result.journal = result.best().and_then(|best| best.journal);
         (result, Tables { rules: judged(self.rows), ..tables.unwrap_or_default() })
     }

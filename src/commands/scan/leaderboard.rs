@@ -6,20 +6,23 @@ use super::{
 };
 use crate::{
     Result,
-    assess::{Backtest, FittedOutlook, History, OwnP, Strength, histories, past_of, returns_sample, sides_on},
+    assess::{
+        Assessment, Backtest, FittedOutlook, OwnP, Traded, histories, past_of, returns_sample, sides_on, test_slots,
+    },
     bits::Bits,
     commands::subject::Subject,
     engine::{Calls, Keep, Tape},
-    resample::{BestScores, Matched, Purpose, Resampled, Shuffles, flip, near_copies, resample},
+    resample::{BestScores, Matched, Purpose, Resampled, Shuffles, near_copies, resample},
+    result::ScannedRule,
     rule::Rule,
     score::{
+        Significance,
         blocks::Blocks,
         bookmaker::Payoffs,
         significance::{Sample, Signal},
-        verdict::Grounds,
     },
     settings::By,
-    threads::{in_parallel, try_in_parallel},
+    threads::try_in_parallel,
 };
 
 /// The rules on one hold. A search has several only if it tries slots.
@@ -89,11 +92,7 @@ fn test<'a>(rule_sets: &'a [RuleSet], sample: fn(&'a RuleSet) -> &'a Sample, shu
         rule_set.ranking.candidates.signals().into_iter().map(move |signal| (sample(rule_set), signal))
     };
     let signals: Vec<(&Sample, Signal)> = rule_sets.iter().flat_map(signals).collect();
-    let sums = |at: usize| {
-        let (sample, signal) = signals[at];
-        (sample.blocks.first_fortnight.unwrap_or(0), sample.sums(signal).iter().map(|block| block.c as f32).collect())
-    };
-    flip(in_parallel(&signals, |(sample, signal)| sample.contrast(*signal)), sums, shuffles, first.subject.progress)
+    test_slots(&signals, shuffles, first.subject.progress)
 }
 
 impl Leaderboard {
@@ -136,30 +135,40 @@ impl Leaderboard {
             let (rule_set, Entry { side, contrast, .. }) = (&rule_sets[rule_set], entry);
             let (days, is_returns) = (rule_set.days(&entry), by != By::Informedness);
             let ledger = subject.trade(&rule_set.tape, side, days, Keep::Totals)?;
-            let t = if is_returns { contrast.t } else { rule_set.returns.contrast(Signal::long(days)).on(side).t };
-            Ok(Row {
+            let of_returns = if is_returns { contrast } else { rule_set.returns.contrast(Signal::long(days)).on(side) };
+            let assessment = Assessment::new(Traded::of(&ledger)?, &of_returns, by_returns, test);
+            let divisor = if is_returns { contrast.weight } else { rule_set.payoffs.moves as f64 };
+            let Significance { effect, interval, .. } = contrast.significance(None, divisor);
+            let bookmaker = rule_set.payoffs.settle(days.ones().map(|day| (day, side)));
+            let p_returns = by_returns.p_adjusted[test];
+            let figures = ScannedRule {
                 rule: rule_set.rule(&entry).to_string(),
                 side,
-                hold: rule_set.tape.moves.hold.to_string(),
-                score: contrast.score(),
-                history: History::default(),
                 t: contrast.t,
-                p: ranked.p[test],
-                p_adjusted: ranked.p_adjusted[test],
-                effect: contrast
-                    .significance(None, if is_returns { contrast.weight } else { rule_set.payoffs.moves as f64 }),
                 without_controls: (rule_set.uncontrolled.as_ref())
                     .map(|sample| sample.contrast(Signal::long(days)).on(side).of_returns(None)),
-                bookmaker: rule_set.payoffs.settle(days.ones().map(|day| (day, side))),
+                p: ranked.p[test],
+                p_adjusted: ranked.p_adjusted[test],
+                p_across_list: None,
+                effect,
+                interval,
+                informedness: bookmaker.informedness,
+                edge_per_bet: bookmaker.edge_per_bet,
+                trades: ledger.totals.trades,
+                net: ledger.net,
                 break_even_bp: ledger.break_even_bp(),
-                grounds: Grounds { trades: ledger.totals.trades, t, net: ledger.net },
-                costs: ledger.totals.costs,
-                p_returns: by_returns.p_adjusted[test],
-                p_refined: refined.as_ref().map(|(refined, _)| refined.p_adjusted[test]),
-                strength: Strength::of(by_returns, test),
+                verdict: assessment.verdict(p_returns, tests.alpha),
                 outlook: fitted.and_then(|fitted| fitted.of_rules(&[rule_set.rule(&entry)], &[(side, days)])),
                 like: None,
-            })
+                score: Some(contrast.score()),
+                hold: Some(rule_set.tape.moves.hold.to_string()),
+                recent: None,
+                periods: vec![],
+                p_verdict: Some(p_returns),
+                journal: None,
+            };
+            let p_refined = refined.as_ref().map(|(refined, _)| refined.p_adjusted[test]);
+            Ok(Row { figures, assessment, costs: ledger.totals.costs, p_returns, p_refined })
         };
         let rows = try_in_parallel(&places, row)?;
         let finest = refined.as_ref().map_or(by_returns, |(refined, _)| refined);
@@ -199,7 +208,7 @@ impl Leaderboard {
         let sided: Vec<_> =
             rows.iter().map(|&row| (rule_set.days(&self.places[row].entry), self.rows[row].side)).collect();
         for (&row, leader) in rows.iter().zip(near_copies(&sided)) {
-            self.rows[row].like = leader.map(|leader| self.rows[rows[leader]].rule.clone());
+            self.rows[row].figures.like = leader.map(|leader| self.rows[rows[leader]].rule.clone());
         }
     }
 
@@ -233,7 +242,8 @@ impl Leaderboard {
                     .map(|sides| Backtest::of_run(Calls::new(&rule_set.tape, sides), rule_set.subject.setup))
                     .collect();
                 for (&row, history) in rows.iter().zip(histories(&backtests, rule_set.subject.progress)?) {
-                    self.rows[row].history = history;
+                    self.rows[row].figures.recent = history.recent;
+                    self.rows[row].figures.periods = history.periods;
                 }
             }
         }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Result,
-    assess::{Called, Member, Traded},
+    assess::{BothSides, Called, Member, Traded},
     engine::Keep,
     market::{Money, Side},
 };
@@ -33,7 +33,7 @@ fn member(rule_set: &RuleSet, rows: &HashMap<usize, &Row>) -> Result<Member> {
                 && are_alike
                 && part.len() == tape.len()
             {
-                return of_both_sides(row.side, row.grounds.trades, row.grounds.net, row.costs);
+                return of_both_sides(row.side, row.trades, row.net, row.costs);
             }
             let (tape, days) = (tape.slice(part.clone()), days.slice(part));
             let long = subject.trade(&tape, Side::Long, &days, Keep::Totals)?;
@@ -41,16 +41,16 @@ fn member(rule_set: &RuleSet, rows: &HashMap<usize, &Row>) -> Result<Member> {
                 return of_both_sides(Side::Long, long.totals.trades, long.net, long.totals.costs);
             }
             let short = subject.trade(&tape, Side::Short, &days, Keep::Totals)?;
-            Ok(Traded { trades: long.totals.trades, net: long.net, opposite_net: short.net })
+            Ok(BothSides { called: Traded::of(&long)?, opposite: Traded::of(&short)? })
         })?;
     }
-    Ok(member)
+    subject.in_common_currency(member)
 }
 
 /// From what one `side` made, where the terms treat both alike.
-fn of_both_sides(side: Side, trades: usize, net: Money, costs: Money) -> Result<Traded> {
+fn of_both_sides(side: Side, trades: usize, net: Money, costs: Money) -> Result<BothSides> {
     let gross = net.plus(costs)?;
     let other = Money::ZERO.minus(gross)?.minus(costs)?;
-    let (net, opposite_net) = if side == Side::Long { (net, other) } else { (other, net) };
-    Ok(Traded { trades, net, opposite_net })
+    let (long, short) = if side == Side::Long { (net, other) } else { (other, net) };
+    Ok(BothSides { called: Traded { trades, net: long }, opposite: Traded { trades, net: short } })
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    assess::returns_sample,
+    assess::{Picked, returns_sample},
     commands::subject::Subject,
     market::Side,
     resample::{Candidate, Candidates, Matched, Purpose, Resampled, resample},
@@ -22,13 +22,6 @@ pub struct Entry {
     pub candidate: usize,
     pub side: Side,
     pub contrast: Contrast,
-}
-
-/// A rule of the universe, by its number, and the side to trade it on.
-#[derive(Clone, Copy)]
-pub struct Picked {
-    pub rule: usize,
-    pub side: Side,
 }
 
 /// The rules that have enough trades on a stretch of days, ranked on those days alone.

@@ -1,22 +1,23 @@
 //! A scan over any number of symbols.
 
-use super::{draft::ScanDraft, heat::heat, search::Search};
+use super::{draft::ScanDraft, heat::Strongest, search::Search};
 use crate::{
     Result,
-    assess::{Judging, Pool},
+    assess::Pools,
+    book::Maker,
     commands::{
         subject::Subject,
-        task::{Maker, Task},
+        task::{Draft, List, Task},
     },
     load::Fingerprint,
-    result::{ListSummary, ScanResult, Study},
+    result::{ListSummary, Pooled, ScanResult, Study},
     rule::Rule,
     settings::Settings,
 };
 
 impl Task for Search {
     type Draft = ScanDraft;
-    type Totals = Pool;
+    type Totals = (Pools, Strongest);
 
     fn new(settings: &Settings, _own: Option<&str>, sources: &mut Vec<Fingerprint>) -> Result<Self> {
         Self::from_settings(settings, sources)
@@ -31,12 +32,18 @@ impl Task for Search {
         ScanDraft::new(self, subject)
     }
 
-    fn gather(pool: &mut Pool, draft: &mut ScanDraft) -> Result<()> {
-        pool.join(std::mem::take(&mut draft.members))
+    fn gather((pools, strongest): &mut Self::Totals, draft: &mut ScanDraft) -> Result<()> {
+        strongest.add(draft.head().own_p.map_or(1.0, |own| own.p), std::mem::take(&mut draft.t_by_rule));
+        pools.join(std::mem::take(&mut draft.members))
     }
 
-    fn summarise(&self, pool: Pool, study: &mut Study<ScanResult>, judging: Judging) -> Result<ListSummary> {
-        study.pooled = pool.of_scan(self.top, judging)?;
-        Ok(ListSummary { heat: heat(study)?, ..ListSummary::default() })
+    fn summarise(
+        &self,
+        (mut pools, strongest): Self::Totals,
+        study: &mut Study<ScanResult>,
+        list: &mut List,
+    ) -> Result<ListSummary> {
+        study.pooled = pools.of_scan(self.top, list.judging)?.map(Pooled::Scan);
+        Ok(ListSummary { heat: strongest.heat(&study.results), ..ListSummary::default() })
     }
 }

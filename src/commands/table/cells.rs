@@ -7,15 +7,14 @@ use super::{
 };
 use crate::{
     Result,
-    assess::coefficients,
+    assess::{coefficients, test_slots},
     engine::Tape,
     progress::Progress,
-    resample::{flip_fortnights, resample},
+    resample::resample,
     result::{CellResult, Specification},
     score::{
         blocks::Blocks,
         controls::Controls,
-        pooled::Fortnights,
         significance::{Contrast, Signal, quantile_95},
         stats,
     },
@@ -45,7 +44,7 @@ impl Period {
         setup: &Setup,
         progress: &Progress,
     ) -> Result<Self> {
-        let (mut period, mut by_fortnight) = (Self { cells: vec![], path: Path::default() }, Vec::new());
+        let (mut period, mut slots) = (Self { cells: vec![], path: Path::default() }, Vec::new());
         for hold in holds {
             let Some(tape) = hold.tape.only(|_, price_move| dates.contains(&price_move.date)) else { continue };
             let (cells, fortnights) = (table.cell_days(&tape)?, Blocks::fortnights(&tape.dates()));
@@ -55,15 +54,13 @@ impl Period {
                 offset.inspect(|&offset| period.path.add_offset(offset, days, &abnormal, &fortnights));
             }
             if table.slots.is_some() {
-                let sample = hold.sample(&tape).in_blocks(fortnights);
-                by_fortnight.extend(
-                    cells.iter().map(|cell| (Fortnights::new(&sample, Signal::long(&cell.days), 1.0), sample.skew)),
-                );
+                slots.push((hold.sample(&tape).in_blocks(fortnights), cells));
             }
         }
         // A slot's cells allow for those of the other slots too.
-        let by_fortnight: Vec<_> = by_fortnight.iter().map(|(sums, skew)| (sums, *skew)).collect();
-        let together = flip_fortnights(&by_fortnight, setup.tests.shuffles, progress)?;
+        let of_slots =
+            slots.iter().flat_map(|(sample, cells)| cells.iter().map(move |cell| (sample, Signal::long(&cell.days))));
+        let together = test_slots(&Vec::from_iter(of_slots), setup.tests.shuffles, progress)?;
         for (cell, p) in period.cells.iter_mut().zip(together.p_adjusted) {
             cell.result.p_adjusted = cell.result.p.map(|own| own.max(p));
         }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Result,
-    assess::{Called, Member, Standing, Traded, check_splits, periods_of},
+    assess::{Called, Member, Standing, check_splits, periods_of},
     commands::{
         subject::{Head, Subject},
         task::Draft,
@@ -90,7 +90,7 @@ impl TableDraft {
 fn member(table: &Tabulation, hold: &Measured, tape: &Tape, setup: &Setup) -> Result<Member> {
     let mut member = Member::of(tape, setup, |tape| hold.sample(tape));
     for cell in table.cell_days(tape)? {
-        member.add(cell.name.key(), Called::long(cell.days), |_| Ok(Traded::default()))?;
+        member.add_untraded(cell.name.key(), Called::long(cell.days));
     }
     Ok(member)
 }

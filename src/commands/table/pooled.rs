@@ -3,7 +3,7 @@
 use super::{cells::Period, grid::CellName, path::Path};
 use crate::{
     Result,
-    assess::{Judging, Member, Pool, PooledTest},
+    assess::{Judging, Member, PooledTest, Pools},
     result::{PooledCell, PooledTable},
     score::significance::Contrast,
 };
@@ -63,8 +63,8 @@ pub struct Share {
 
 #[derive(Default)]
 pub struct CellPools {
-    pool: Pool,
-    uncontrolled: Pool,
+    pool: Pools,
+    uncontrolled: Pools,
     periods: BTreeMap<usize, PeriodTotals>,
 }
 

@@ -3,10 +3,10 @@
 use super::{draft::TableDraft, grid::Tabulation, pooled::CellPools};
 use crate::{
     Result,
-    assess::Judging,
+    book::Maker,
     commands::{
         subject::Subject,
-        task::{Maker, Task},
+        task::{List, Task},
     },
     load::Fingerprint,
     result::{ListSummary, Pooled, Study, TableResult},
@@ -37,8 +37,8 @@ impl Task for Tabulation {
         pools.join(std::mem::take(&mut draft.share))
     }
 
-    fn summarise(&self, pools: CellPools, study: &mut Study<TableResult>, judging: Judging) -> Result<ListSummary> {
-        study.pooled = pools.tested(judging)?.map(Pooled::Table);
+    fn summarise(&self, pools: CellPools, study: &mut Study<TableResult>, list: &mut List) -> Result<ListSummary> {
+        study.pooled = pools.tested(list.judging)?.map(Pooled::Table);
         Ok(ListSummary::default())
     }
 }

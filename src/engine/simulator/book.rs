@@ -1,10 +1,11 @@
 //! What the simulator is given: legs on one account.
 
+use super::sizing::RECENT_DAYS;
 use crate::{
     engine::{
         replay::Record,
         tape::Tape,
-        terms::{AccountTerms, Terms},
+        terms::{AccountTerms, Sizing, Terms},
     },
     market::Side,
 };
@@ -18,6 +19,8 @@ pub struct Calls<'a> {
     pub sides: &'a [Option<Side>],
     /// Empty if every size is 1.
     pub sizes: &'a [f64],
+    /// The first days, on which it could not yet trade.
+    pub warm_up: usize,
     /// They hang on prices that have not printed. Each day's orders are sized and listed, and change nothing in the account.
     pub are_conditional: bool,
 }
@@ -39,11 +42,11 @@ pub struct Book<'a> {
 
 impl<'a> Calls<'a> {
     pub fn new(tape: &'a Tape<'a>, sides: &'a [Option<Side>]) -> Self {
-        Self { tape: tape.slice(0..tape.len()), sides, sizes: &[], are_conditional: false }
+        Self { tape: tape.slice(0..tape.len()), sides, sizes: &[], warm_up: 0, are_conditional: false }
     }
 
     pub fn of_record(tape: &'a Tape<'a>, record: &'a Record) -> Self {
-        Self { sizes: &record.sizes, ..Self::new(tape, &record.sides) }
+        Self { sizes: &record.sizes, warm_up: record.warm_up, ..Self::new(tape, &record.sides) }
     }
 
     /// None if no scored day lies in the period.
@@ -53,7 +56,8 @@ impl<'a> Calls<'a> {
             return None;
         }
         let sizes = self.sizes.get(days.clone()).unwrap_or(&[]);
-        Some(Calls { tape: self.tape.slice(days.clone()), sides: &self.sides[days], sizes, ..*self })
+        let warm_up = self.warm_up.saturating_sub(days.start);
+        Some(Calls { tape: self.tape.slice(days.clone()), sides: &self.sides[days], sizes, warm_up, ..*self })
     }
 
     #[inline]
@@ -119,6 +123,18 @@ impl<'a> Book<'a> {
     /// The date of the earliest entry that it could make.
     pub fn start(&self) -> NaiveDate {
         self.symbols().map(|(_, calls)| calls.start()).min().unwrap_or_default()
+    }
+
+    /// The first day on which any leg could trade. None if none ever could.
+    pub fn first_tradable_day(&self) -> Option<NaiveDate> {
+        let of_symbol = |(leg, calls): (usize, &Calls)| {
+            let needs_volatility = matches!(self.legs[leg].terms.sizing, Sizing::Risk(_));
+            let mut ready = calls.tape.scored().iter().skip(calls.warm_up);
+            ready
+                .find(|price_move| !needs_volatility || price_move.bar as usize > RECENT_DAYS + 1)
+                .map(|first| first.date)
+        };
+        self.symbols().filter_map(of_symbol).min()
     }
 
     /// The last scored day that has a real price. Any after it only carry the schedule on.

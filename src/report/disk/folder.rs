@@ -1,6 +1,9 @@
 //! A report's folder, held by one run at a time.
 
-use super::manifest;
+use super::{
+    manifest,
+    replace::{FRONT_PAGE, RESULT, finish},
+};
 use crate::{Error, Result};
 use same_file::Handle;
 use std::{
@@ -10,7 +13,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub const FRONT_PAGE: &str = "index.html";
 const LOCK: &str = ".fairodds-lock";
 const STAGED: &str = ".fairodds-staged-";
 /// A run that is leaving may remove the lock, or an empty folder, from under one that is arriving.
@@ -44,6 +46,7 @@ impl Folder {
             ));
         }
         folder.clear_staged();
+        finish(path).map_err(|cause| Error::io("write in", path, cause))?;
         Ok(folder)
     }
 
@@ -61,7 +64,7 @@ impl Folder {
                 file.display()
             ));
         }
-        manifest::check_free(&self.path, [FRONT_PAGE, "result.json"].into_iter(), &known)
+        manifest::check_free(&self.path, [FRONT_PAGE, RESULT].into_iter(), &known)
     }
 
     /// What a killed run left half written. Should it stay, it does no harm.

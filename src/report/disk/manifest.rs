@@ -39,11 +39,16 @@ pub fn read(folder: &Path) -> Manifest {
 /// It is written in the `staging` folder and then moved, so that a kill or a full disk leaves the last one whole.
 pub fn write<'a>(folder: &Path, staging: &Path, entries: impl Iterator<Item = &'a Entry>) -> io::Result<()> {
     let text: String = entries.map(|Entry { name, hash }| format!("{hash}  {name}\n")).collect();
-    let mut file = fs::File::create(staging.join(NAME))?;
+    let next = staging.join(".fairodds-next");
+    let mut file = fs::File::create(&next)?;
     file.write_all(text.as_bytes())?;
     file.sync_all()?;
     drop(file);
-    fs::rename(staging.join(NAME), folder.join(NAME))
+    fs::rename(next, folder.join(NAME))
+}
+
+pub fn remove(folder: &Path) -> io::Result<()> {
+    fs::remove_file(folder.join(NAME))
 }
 
 pub fn is_ours(folder: &Path, name: &str, known: &Manifest) -> bool {

@@ -3,10 +3,12 @@
 mod export;
 mod folder;
 mod manifest;
+mod replace;
 mod saved;
 mod staged;
 
 pub use export::{Export, write_calendar};
 pub use folder::Folder;
 pub use manifest::holds_report;
-pub use saved::{RESULT, redraw, save};
+pub use replace::RESULT;
+pub use saved::{redraw, save};

@@ -1,7 +1,8 @@
 //! Which files a study becomes.
 
 use super::{
-    folder::{FRONT_PAGE, Folder, parent},
+    folder::{Folder, parent},
+    replace::{FRONT_PAGE, RESULT},
     staged::{Leftovers, Staged},
 };
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
     report::{
         page::Page,
         render::{draw, html, sheets},
-        views::Reported,
+        views::{Reported, in_full},
     },
     result::Study,
     settings::Command,
@@ -23,13 +24,11 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-pub const RESULT: &str = "result.json";
-
 /// Writes the report of a study that has just been done.
 pub fn save<R: Reported>(study: &Study<R>, folder: &Folder, progress: &Progress) -> Result<()> {
     folder.check(&study.attachments.files_read)?;
     let staged = Staged::new(folder)?;
-    add_study(&staged, study, progress, |at, place| add_page(&staged, place, &study.part(at)?))?;
+    add_study(&staged, study, progress, |at, place| add_page(&staged, place, &in_full(study, at)?))?;
     staged.commit(Leftovers::Remove).map(drop)
 }
 
@@ -55,7 +54,7 @@ pub fn redraw<R: Reported>(
             None if is_in_place && folder.path().join(place).join(FRONT_PAGE).exists() => Ok(()),
             None => {
                 is_bare.store(true, Relaxed);
-                add_page(&staged, place, &study.part(at)?)
+                add_page(&staged, place, &in_full(study, at)?)
             }
         }
     })?;

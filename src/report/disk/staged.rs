@@ -1,13 +1,14 @@
 //! Writes a report whole or not at all.
 
 use super::{
-    folder::{FRONT_PAGE, Folder, parent, temporary},
-    manifest::{self, Entry, Manifest, is_ours},
+    folder::{Folder, parent, temporary},
+    manifest::{self, Entry, Manifest},
+    replace::{READY, finish},
 };
 use crate::{Error, Result};
 use std::{
     collections::HashSet,
-    fs, io,
+    fs,
     path::Path,
     sync::{Mutex, PoisonError},
 };
@@ -53,36 +54,11 @@ impl<'a> Staged<'a> {
             leftovers == Leftovers::Keep && !names.contains(entry.name.as_str()) && folder.join(&entry.name).exists()
         };
         let kept: Manifest = old.iter().filter(stays).cloned().collect();
-        manifest::write(folder, self.staging.path(), old.union(&new))
-            .and_then(|()| remove(folder, &(&old - &kept)))
-            .and_then(|()| move_in(folder, self.staging.path(), &new))
-            .and_then(|()| manifest::write(folder, self.staging.path(), new.union(&kept)))
+        let (staging, ready) = (self.staging.path(), folder.join(READY));
+        manifest::write(staging, staging, new.union(&kept))
+            .and_then(|()| fs::rename(staging, &ready))
+            .and_then(|()| finish(folder))
             .map_err(|cause| Error::io("write", folder, cause))?;
         Ok(kept.into_iter().map(|entry| entry.name).collect())
     }
-}
-
-/// The front page goes first and comes back last, so a mix of two reports never looks like one.
-fn front_first(files: &Manifest) -> Vec<&str> {
-    let mut names: Vec<&str> = files.iter().map(|entry| entry.name.as_str()).collect();
-    names.sort_by_key(|name| *name != FRONT_PAGE);
-    names
-}
-
-fn remove(folder: &Path, old: &Manifest) -> io::Result<()> {
-    for name in front_first(old).into_iter().filter(|name| is_ours(folder, name, old)) {
-        fs::remove_file(folder.join(name))?;
-        // This stops at the first folder that still holds something.
-        let mut parents = Path::new(name).ancestors().skip(1).filter(|part| *part != Path::new(""));
-        let _ = parents.try_for_each(|part| fs::remove_dir(folder.join(part)));
-    }
-    Ok(())
-}
-
-fn move_in(folder: &Path, staging: &Path, new: &Manifest) -> io::Result<()> {
-    for name in front_first(new).into_iter().rev() {
-        fs::create_dir_all(parent(&folder.join(name)))?;
-        fs::rename(staging.join(name), folder.join(name))?;
-    }
-    Ok(())
 }

@@ -180,7 +180,8 @@ impl Cell {
         Self { sort: Some(count as f64), ..Self::figure(grouped(count)) }
     }
 
-    pub fn money(currency: Currency, amount: Money) -> Self {
+    pub fn money(currency: Currency, amount: impl Into<Option<Money>>) -> Self {
+        let Some(amount) = amount.into() else { return Self::figure(figures::UNDEFINED) };
         Self { sort: Some(amount.to_f64()), ..Self::figure(currency.exact(amount)) }
     }
 

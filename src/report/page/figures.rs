@@ -45,8 +45,14 @@ impl<'a> Currency<'a> {
         Self(study.currency())
     }
 
+    /// That of one symbol of a list.
+    pub fn of_symbol<R>(study: &'a Study<R>, symbol: &str) -> Self {
+        study.list.as_ref().and_then(|list| list.currencies.get(symbol)).map_or(Self::of(study), |code| Self(code))
+    }
+
     pub fn sign(self) -> String {
         match self.0.to_uppercase().as_str() {
+            "XXX" => String::new(),
             "USD" => "$".into(),
             "EUR" => "€".into(),
             "GBP" => "£".into(),

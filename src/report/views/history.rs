@@ -35,11 +35,14 @@ pub fn alive(currency: Currency, verdict: Verdict, recent: Option<&PeriodResult>
 
 /// A period's figures, as a clause. It may end before the prices do, so both its ends are named.
 pub fn during(currency: Currency, period: &PeriodResult, bar: &str) -> String {
-    let (dates, net, p) =
-        (format!("from {} to {}", period.first, period.last), currency.exact(period.net), p_value(period.p));
-    match period.effect {
-        Some(effect) => format!("{dates} the effect was {} a {bar} and the net {net} (p = {p})", bp(effect)),
-        None => format!("{dates} the net was {net} (p = {p})"),
+    let (dates, p) = (format!("from {} to {}", period.first, period.last), p_value(period.p));
+    match (period.effect, period.net.map(|net| currency.exact(net))) {
+        (Some(effect), Some(net)) => {
+            format!("{dates} the effect was {} a {bar} and the net {net} (p = {p})", bp(effect))
+        }
+        (Some(effect), None) => format!("{dates} the effect was {} a {bar} (p = {p})", bp(effect)),
+        (None, Some(net)) => format!("{dates} the net was {net} (p = {p})"),
+        (None, None) => format!("{dates}, p was {p}"),
     }
 }
 

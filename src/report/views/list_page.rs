@@ -183,10 +183,18 @@ pub fn runs(study: &Study<RunResult>) -> Page {
     let verdicts: Vec<Verdict> = study.results.iter().map(|result| result.verdict).collect();
     let mut page = head(study, strategy.to_owned(), &verdicts, description);
     let past = study.results.iter().map(|result| expectation::yearly(result.pnl.net, result.scored)).sum();
-    page.headline +=
-        &expectation::sentence(currency, expectation::total(study.results.iter().map(|result| result.outlook)), past);
     let list = study.list.as_ref();
-    page.cards.extend(list.and_then(|list| list.total_net).map(|total| total_card(study, total)));
+    if list.is_none_or(|list| list.currencies.is_empty()) {
+        page.headline += &expectation::sentence(
+            currency,
+            expectation::total(study.results.iter().map(|result| result.outlook)),
+            past,
+        );
+    }
+    page.cards.extend(list.and_then(|list| list.total_net).map(|total| total_card(study, currency, total)));
+    for (code, total) in list.iter().flat_map(|list| &list.total_nets) {
+        page.cards.push(total_card(study, Currency(code), *total));
+    }
     page.cards.extend(pooled::card(study));
     page.cards.extend(list.and_then(basket_card));
     page.notes = wording::list_notes(study.results.iter().map(|result| (&result.symbol, &result.notes)));
@@ -202,7 +210,7 @@ pub fn runs(study: &Study<RunResult>) -> Page {
         history::STATUS,
     ];
     let table = symbols_table(study, &columns, |result| {
-        let test = result.significance.returns;
+        let (test, currency) = (result.significance.returns, Currency::of_symbol(study, &result.symbol));
         let effect = Cell::value(test.effect, bp).aside(interval(test.interval, bp));
         (
             vec![
@@ -224,15 +232,15 @@ pub fn runs(study: &Study<RunResult>) -> Page {
     Page { sections, ..page }
 }
 
-fn total_card(study: &Study<RunResult>, total: Money) -> Card {
-    let currency = Currency::of(study);
-    let trades = study.results.iter().map(|result| result.pnl.trades).sum();
-    let capital = study.results.iter().map(|result| study.capital_of(&result.symbol)).sum();
+fn total_card(study: &Study<RunResult>, currency: Currency, total: Money) -> Card {
+    let results = || study.results.iter().filter(|result| Currency::of_symbol(study, &result.symbol).0 == currency.0);
+    let trades = results().map(|result| result.pnl.trades).sum();
+    let capital = results().map(|result| study.capital_of(&result.symbol)).sum();
     Card {
         label: "Total net",
         value: currency.exact(total),
         detail: format!("from {}, on {} of capital", count(trades, "trade"), currency.rounded(capital)),
-        meaning: "All the symbols' profit after costs, added as if in one currency. Each has its own full capital; `fairodds portfolio` shares one between them.",
+        meaning: "The profit after costs of all the symbols in one currency. Each has its own full capital; `fairodds portfolio` shares one between them.",
     }
 }
 
@@ -273,7 +281,6 @@ fn informedness_chart(study: &Study<RunResult>) -> Option<Chart> {
 }
 
 pub fn scans(study: &Study<ScanResult>) -> Page {
-    let currency = Currency::of(study);
     let verdict = ScanResult::verdict;
     let mut page = head(study, "Scan".into(), &study.results.iter().map(verdict).collect::<Vec<_>>(), None);
     page.question =
@@ -305,6 +312,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         history::STATUS,
     ];
     let table = symbols_table(study, &columns, |result| {
+        let currency = Currency::of_symbol(study, &result.symbol);
         let best = result.best().map(|best| {
             vec![
                 Cell::text(format!("{} {}", best.side, best.rule)),
@@ -337,13 +345,12 @@ fn heat_chart(study: &Study<ScanResult>) -> Option<Chart> {
 }
 
 fn trials_table(study: &Study<ScanResult>) -> Table {
-    let currency = Currency::of(study);
     let trials = study.results.iter().filter_map(|result| Some((&result.symbol, result.out_of_sample.as_ref()?)));
     let mut traded: Vec<_> = trials.filter(|(_, trial)| trial.pnl.trades > 0).collect();
     traded
         .sort_by(|a, b| b.1.significance.returns.t.partial_cmp(&a.1.significance.returns.t).unwrap_or(Ordering::Equal));
     let row = |(symbol, trial): (&String, &OutOfSample)| {
-        let test = trial.significance.returns;
+        let (test, currency) = (trial.significance.returns, Currency::of_symbol(study, symbol));
         let figures = [
             Cell::count(trial.pnl.trades),
             Cell::money(currency, trial.pnl.net),

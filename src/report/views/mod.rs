@@ -27,5 +27,5 @@ mod track_page;
 mod wording;
 
 pub use inspect_text::inspected;
-pub use reported::Reported;
+pub use reported::{Reported, in_full};
 pub use table_page::printed;

@@ -63,13 +63,12 @@ fn of_run<R>(study: &Study<R>, run: &PooledRun, one_side: Option<&(Side, String)
     let difference = format!("across the list, {}", wording::difference(study, one_side, run.effect));
     let answer = match run.verdict {
         Verdict::TooFewTrades => "Too few trades: it takes at least 10 to show an edge.".into(),
-        verdict => wording::answer(currency, verdict, "", run.net, 0, &difference, &luck),
+        verdict => {
+            let proviso = wording::proviso(study, verdict, run.if_searched.as_slice());
+            wording::answer(currency, verdict, proviso, run.net, 0, &difference, &luck)
+        }
     };
-    let unsearched = if run.verdict == Verdict::Edge && run.journal.is_none() {
-        " That p is for a rule chosen beforehand; `scan` allows for a search."
-    } else {
-        ""
-    };
+    let unsearched = wording::if_searched(study, run.if_searched);
     format!("{answer} {} of {} lean that way.{unsearched}", grouped(run.agreeing), count(run.symbols, "symbol"))
 }
 

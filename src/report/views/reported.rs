@@ -5,6 +5,7 @@ use super::{
     track_page,
 };
 use crate::{
+    Result,
     report::{
         page::Page,
         render::{outlook_sheets, sheet::Sheet, sheets, table_sheets, track_sheets},
@@ -308,4 +309,9 @@ fn by_kind<R: Listed>(study: &Study<R>) -> Vec<String> {
         ),
     };
     kinds.values().map(line).collect()
+}
+
+/// One result as a study of its own.
+pub fn in_full<R: Reported>(study: &Study<R>, at: usize) -> Result<Study<R>> {
+    study.part(at, study.results[at].name())
 }

@@ -83,25 +83,36 @@ pub fn sentence(
     luck: &str,
 ) -> String {
     let net = pnl.net.minus(pnl.interest).unwrap_or(pnl.net);
-    format!("{}{}", answer(currency, verdict, proviso, net, pnl.trades, difference, luck), shortfall(currency, pnl))
+    format!(
+        "{}{}",
+        answer(currency, verdict, proviso, Some(net), pnl.trades, difference, luck),
+        shortfall(currency, pnl)
+    )
 }
 
 pub fn answer(
     currency: Currency,
     verdict: Verdict,
     proviso: &str,
-    net: Money,
+    net: Option<Money>,
     trades: usize,
     difference: &str,
     luck: &str,
 ) -> String {
-    let dollars = format!("the trades {} after costs", made_or_lost(currency, net));
+    let dollars = match net {
+        Some(net) => format!("the trades {} after costs", made_or_lost(currency, net)),
+        None if verdict == Verdict::Edge => "the trades paid after costs, in several currencies".to_owned(),
+        None if verdict == Verdict::Unprofitable => {
+            "the trades did not pay after costs, in several currencies".to_owned()
+        }
+        None => "the trades are in several currencies, each with its own total".to_owned(),
+    };
     let lead = match verdict {
         Verdict::TooFewTrades => {
             return format!("Too few trades: {} cannot show an edge; it takes at least 10.", count(trades, "trade"));
         }
         Verdict::Edge => dollars,
-        Verdict::NoEvidence if net > Money::ZERO => format!("{dollars}, but that may be luck"),
+        Verdict::NoEvidence if net > Some(Money::ZERO) => format!("{dollars}, but that may be luck"),
         Verdict::NoEvidence => dollars,
         Verdict::Unprofitable => format!("the calls were right, but {dollars}"),
         Verdict::Backwards => format!("the calls were on the wrong side, and {dollars}"),
