@@ -4,9 +4,13 @@ use super::folder::{parent, temporary};
 use crate::{
     Error, Result,
     market::{Instrument, Prices, rounded},
-    report::render::{orders::CALENDAR_START, sheet::inert},
+    report::render::{
+        orders::CALENDAR_START,
+        sheet::{Sheet, inert},
+    },
 };
 use chrono::NaiveDate;
+use polars::prelude::{ParquetReader, SerReader};
 use rust_decimal::Decimal;
 use std::{
     io::{BufRead, Write},
@@ -20,6 +24,8 @@ type Row = (NaiveDate, [Option<Decimal>; 5]);
 pub struct Export {
     path: PathBuf,
     writer: csv::Writer<tempfile::NamedTempFile>,
+    /// A Parquet file is written at the end, so its rows wait here.
+    parquet: Option<Vec<(String, Row)>>,
 }
 
 impl Export {
@@ -32,7 +38,17 @@ impl Export {
                 path.display()
             ));
         }
-        let is_ours = |file| {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_parquet = ["parquet", "pq"].contains(&&*extension);
+        if ["feather", "arrow", "json", "jsonl", "xlsx", "xls", "ods", "gz", "zst", "zip"].contains(&&*extension) {
+            return Err(bad_usage!("--export writes CSV or Parquet, and not .{extension}. Name it .csv or .parquet"));
+        }
+        let is_ours = |file: std::fs::File| {
+            if is_parquet {
+                let schema = ParquetReader::new(file).schema();
+                return schema
+                    .is_ok_and(|schema| schema.iter_names().map(|name| name.as_str()).eq(Self::HEADER.split(',')));
+            }
             std::io::BufReader::new(file).lines().next().is_none_or(|line| line.is_ok_and(|line| line == Self::HEADER))
         };
         if path.exists() && !(path.is_file() && std::fs::File::open(path).is_ok_and(is_ours)) {
@@ -44,7 +60,7 @@ impl Export {
         let file = temporary(0o666).tempfile_in(parent(path)).map_err(|cause| Error::io("write", path, cause))?;
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(file);
         writer.write_record(Self::HEADER.split(',')).map_err(|cause| Error::io("write", path, cause))?;
-        Ok(Self { path: path.to_owned(), writer })
+        Ok(Self { path: path.to_owned(), writer, parquet: is_parquet.then(Vec::new) })
     }
 
     pub fn add(&mut self, symbol: &str, instrument: &Instrument) -> Result<()> {
@@ -59,6 +75,10 @@ impl Export {
             }
             Instrument::Chain(_) | Instrument::Pair(_) => spliced(instrument)?,
         };
+        if let Some(waiting) = &mut self.parquet {
+            waiting.extend(rows.into_iter().map(|row| (symbol.to_owned(), row)));
+            return Ok(());
+        }
         let symbol = inert(symbol);
         for (date, prices) in rows {
             let prices = prices.map(|price| price.map(|price| price.normalize()));
@@ -69,6 +89,14 @@ impl Export {
 
     pub fn finish(self) -> Result<()> {
         let file = self.writer.into_inner().map_err(|cause| Error::io("write", &self.path, cause.error()))?;
+        if let Some(rows) = &self.parquet {
+            let mut sheet = Sheet::of("bars", rows).with("symbol", |row| row.0.clone()).with("date", |row| row.1.0);
+            for (place, name) in Self::HEADER.split(',').skip(2).enumerate() {
+                sheet = sheet.with(name, |row| row.1.1[place]);
+            }
+            std::fs::write(file.path(), sheet.done().parquet()?)
+                .map_err(|cause| Error::io("write", &self.path, cause))?;
+        }
         file.persist(&self.path).map(drop).map_err(|cause| Error::io("write", &self.path, cause.error))
     }
 }
