@@ -31,6 +31,11 @@ impl fmt::Display for Examples {
     }
 }
 
+/// The codes of the warnings about days without a true price, and of those about odd prices. A list sums both up.
+pub const HOLES: [&str; 6] =
+    ["no-price", "gap", "repeated-closes", "stray-weekend", "price-on-closed-day", "open-day-without-price"];
+pub const ODD_PRICES: [&str; 6] = ["void-prices", "jump", "leap", "outlier", "dividend-disagrees", "doubtful-net"];
+
 #[rustfmt::skip]
 #[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[serde(tag = "code", rename_all = "kebab-case")]
@@ -101,8 +106,6 @@ pub enum Warning {
     CallsUnused(Examples),
     #[error("The calls know their own day's move far better than any honest model does (informedness {informedness:.2}), so its rows are probably dated a day late: each was made after the move that it earns. Date each row by the day after its inputs were known.")]
     CallsKnowTheMove { informedness: f64 },
-    #[error("The calls apply to every symbol, and `{}` was not read. If it holds their symbols, call it `symbol`.", excerpt(.column))]
-    CallsColumnUnread { column: String },
     #[error("Ruin: the equity ran out on {date}, and trading stopped. Later calls are still scored; to trade them, lower the size, or fix it with no compounding and no cap.")]
     Ruin { date: NaiveDate },
     #[error("{} came to less than one lot, and {} not made. Raise the size, or lower --lot.", count(*.entries, "order"), if *.entries == 1 { "was" } else { "were" })]
@@ -136,6 +139,10 @@ pub enum Warning {
     SymbolsUnused { file: String, symbols: Examples },
     #[error("{} doubtful prices: {}. `fairodds inspect` lists the days.", .0.count("symbol") + if _0.total == 1 { " has" } else { " have" }, .0)]
     DoubtfulSymbols(Examples),
+    #[error("{} in {} went unscored{}: {symbols}. The report lists them by symbol.", count(*.prices, "void price"), .symbols.count("symbol"), if *.maybe_splits > 0 { format!(", of which {maybe_splits} may be splits") } else { String::new() })]
+    VoidSymbols { prices: usize, maybe_splits: usize, symbols: Examples },
+    #[error("{} missing days, repeated closes or rows on closed days: {}. `fairodds inspect` lists them.", .0.count("symbol") + if _0.total == 1 { " has" } else { " have" }, .0)]
+    SymbolsWithHoles(Examples),
     #[error("{symbol}: {} made {part}, which is more than its whole net of {whole}. --drop-doubtful leaves such days unscored.", count(*.days, "doubtful day"))]
     NetMadeByDoubtfulDays { symbol: String, days: usize, part: String, whole: String },
     #[error("With {symbols} symbols no corrected p-value can fall below {floor:.3}. Raise --max-permutations.")]

@@ -114,6 +114,8 @@ class _RunScanOutlookTablePortfolioInspect(TypedDict, total=False):
     """When the trading day ends, for intraday prices."""
     returns: Text
     """The column holds returns, not prices."""
+    actions: File
+    """Splits and dividends from a file of their own, as symbol,date,split,dividend."""
     price_only: Switch
     """Leave dividends out; splits stay in."""
     close_has: Text
@@ -205,7 +207,7 @@ class _RunScanOutlookTablePortfolioDatesInspect(TypedDict, total=False):
 
 class _RunScanOutlookScoreTablePortfolioInspect(TypedDict, total=False):
     decimal: Text
-    """The decimal mark."""
+    """The decimal mark, or 32nds for bond prices such as 110'177."""
     sheet: Text
     """The sheet of a workbook, or a table of a file with several, by name or number."""
 
@@ -213,6 +215,11 @@ class _RunScanOutlookScoreTablePortfolioInspect(TypedDict, total=False):
 class _RunScanOutlookScoreTablePortfolioDatesInspect(TypedDict, total=False):
     encoding: Text
     """The text encoding, if not UTF-8, such as windows-1252 or gbk."""
+
+
+class _RunScanOutlookTablePortfolioOrdersTrackDatesInspect(TypedDict, total=False):
+    reading: File
+    """How to read one of the other files, such as fills:date-format=%d/%m/%Y; may be repeated."""
 
 
 class _RunScanOutlookScoreTablePortfolioTrack(TypedDict, total=False):
@@ -344,18 +351,18 @@ class _Track(TypedDict, total=False):
 
 class _Inspect(TypedDict, total=False):
     export: File
-    """Write the cleaned bars to this CSV file."""
+    """Write the cleaned bars to this CSV or Parquet file."""
 
 
-class RunSettings(_RunOrders, _Run, _RunScanTablePortfolio, _RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanPortfolio, _RunScanOutlookOrders, _RunScanOutlookPortfolio, _RunScan, _RunScanTable, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlook, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect):
+class RunSettings(_RunOrders, _Run, _RunScanTablePortfolio, _RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanPortfolio, _RunScanOutlookOrders, _RunScanOutlookPortfolio, _RunScan, _RunScanTable, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlook, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect):
     pass
 
 
-class ScanSettings(_RunScanTablePortfolio, _RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanPortfolio, _RunScanOutlookOrders, _RunScanOutlookPortfolio, _RunScan, _RunScanTable, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlook, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _Scan, _ScanTable):
+class ScanSettings(_RunScanTablePortfolio, _RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanPortfolio, _RunScanOutlookOrders, _RunScanOutlookPortfolio, _RunScan, _RunScanTable, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlook, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _Scan, _ScanTable):
     pass
 
 
-class OutlookSettings(_RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanOutlookOrders, _RunScanOutlookPortfolio, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlook, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _Outlook):
+class OutlookSettings(_RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanOutlookOrders, _RunScanOutlookPortfolio, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlook, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _Outlook):
     pass
 
 
@@ -363,25 +370,25 @@ class ScoreSettings(_RunScanOutlookScoreTableInspect, _RunScanOutlookScoreTableP
     pass
 
 
-class TableSettings(_RunScanTablePortfolio, _RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanTable, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _ScanTable, _Table, _TableOrders):
+class TableSettings(_RunScanTablePortfolio, _RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanTable, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _ScanTable, _Table, _TableOrders):
     pass
 
 
-class PortfolioSettings(_RunScanTablePortfolio, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanPortfolio, _RunScanOutlookPortfolio, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect):
+class PortfolioSettings(_RunScanTablePortfolio, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookTablePortfolioInspect, _RunScanPortfolio, _RunScanOutlookPortfolio, _RunScanOutlookTablePortfolio, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect):
     pass
 
 
-class OrdersSettings(_RunOrders, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookOrders, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _TableOrders, _OrdersTrack, _Orders):
+class OrdersSettings(_RunOrders, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrders, _RunScanOutlookOrders, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _TableOrders, _OrdersTrack, _Orders):
     pass
 
 
-class TrackSettings(_RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _OrdersTrack, _Track):
+class TrackSettings(_RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioTrack, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _OrdersTrack, _Track):
     pass
 
 
-class DatesSettings(_RunScanOutlookTableDatesInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect):
+class DatesSettings(_RunScanOutlookTableDatesInspect, _RunScanOutlookTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanTablePortfolioOrdersDates, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect):
     pass
 
 
-class InspectSettings(_RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioInspect, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _Inspect):
+class InspectSettings(_RunScanOutlookTableDatesInspect, _RunScanOutlookScoreTableInspect, _RunScanOutlookTablePortfolioInspect, _RunScanOutlookTablePortfolioOrdersDatesInspect, _RunScanOutlookTablePortfolioDatesInspect, _RunScanOutlookScoreTablePortfolioInspect, _RunScanOutlookScoreTablePortfolioDatesInspect, _RunScanOutlookTablePortfolioOrdersTrackDatesInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackInspect, _RunScanOutlookScoreTablePortfolioOrdersTrackDatesInspect, _Inspect):
     pass

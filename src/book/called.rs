@@ -5,6 +5,7 @@ use super::{
     legs::{Caller, ComingRoll, LoadedLeg, Symbol},
     picks::Picks,
     shares::{active_counts, shared_sizes},
+    unscored::unscored_part,
 };
 use crate::{
     Result,
@@ -156,6 +157,7 @@ fn call<'a>(leg: &'a LoadedLeg, moves: &'a [Moves<'a>], progress: &Progress) -> 
     };
     let all_shares = shares(leg, &symbols);
     for ((symbol, record), shares) in symbols.iter_mut().zip(records).zip(all_shares) {
+        unscored_part(leg.plan(symbol.name)?.as_ref(), &symbol.scored, &record)?;
         (symbol.record, symbol.shares) = (record, shares);
         symbol.resize();
     }

@@ -3,13 +3,13 @@
 use crate::{
     Result,
     engine::{Dates, Hold, Record, Tape, Terms, replay},
-    load::{Calls, Fingerprint, read_calls},
+    load::{CallsBySymbol, Fingerprint, read_calls},
     progress::Progress,
     rule::Rule,
     settings::{Settings, Setup, beside_prices, hold, keys},
     strategy::{self, Description, Plan, Strategy, called_days},
     warning::{Examples, Warning},
-    words::{excerpt, some_of},
+    words::some_of,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct Calling {
     pub plan: Option<Plan>,
     /// A file of calls, until one symbol's have been chosen from it.
     #[serde(skip)]
-    calls: Option<Arc<Calls>>,
+    calls: Option<Arc<CallsBySymbol>>,
 }
 
 impl Calling {
@@ -52,7 +52,8 @@ impl Calling {
         }
         let mut calling = Self { name, plan, calls: None };
         if let Some(path) = settings.get(&keys::CALLS) {
-            let (calls, source) = beside_prices(settings, |options| read_calls(&settings.file(&path), options))?;
+            let (calls, source) =
+                beside_prices(settings, &["calls"], |options| read_calls(&settings.file(&path), options))?;
             sources.push(source);
             calling.calls = Some(calls.into());
         }
@@ -62,17 +63,8 @@ impl Calling {
     /// The same with only one symbol's rows of a file of calls.
     pub fn for_symbol(&self, symbol: &str) -> Result<Self> {
         let Some(calls) = &self.calls else { return Ok(self.clone()) };
-        if let Some((column, values)) = &calls.unread
-            && values.len() > 1
-            && values.contains(&symbol.to_lowercase())
-        {
-            return Err(bad_data!(
-                "the calls' column `{}` has this symbol among others, and is not read. Call it `symbol`, so that each takes its own calls",
-                excerpt(column)
-            ));
-        }
-        let own = calls.by_symbol.get(&symbol.to_lowercase()).or(calls.by_symbol.get("")).ok_or_else(|| {
-            let others = some_of(calls.by_symbol.keys(), 5);
+        let own = calls.get(&symbol.to_lowercase()).or(calls.get("")).ok_or_else(|| {
+            let others = some_of(calls.keys(), 5);
             bad_data!(
                 "the calls file has no rows for this symbol, only for {others}. Add them, or choose with --symbols"
             )
@@ -84,12 +76,8 @@ impl Calling {
     pub fn warnings(&self, studied: Option<&[String]>) -> Vec<Warning> {
         let Some(calls) = &self.calls else { return vec![] };
         let is_unused = |name: &&String| !name.is_empty() && studied.is_some_and(|studied| !studied.contains(name));
-        let unused = Examples::of(calls.by_symbol.keys().filter(is_unused), 5);
-        let unused = unused.map(|symbols| Warning::SymbolsUnused { file: "calls".into(), symbols });
-        unused
-            .into_iter()
-            .chain(calls.unread.iter().map(|(column, _)| Warning::CallsColumnUnread { column: column.clone() }))
-            .collect()
+        let unused = Examples::of(calls.keys().filter(is_unused), 5);
+        Vec::from_iter(unused.map(|symbols| Warning::SymbolsUnused { file: "calls".into(), symbols }))
     }
 
     /// The dates that its file of calls covers. Both ends are open if it has none.

@@ -11,12 +11,16 @@ use crate::{
     load::{Fingerprint, Input, ReadOptions, read_series},
     market::{Money, Series, to_f64},
     resample::{MAX_LEADERS, Universe},
-    settings::{Command, Rates, Request, Settings, keys, rate_series, rates, take_prices},
+    settings::{Command, Rates, Request, Settings, beside_prices, keys, rate_series, rates, take_prices},
     words::excerpt,
 };
 use rust_decimal::Decimal;
 use serde::Deserialize;
-use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 use toml::{Spanned, Value};
 
 /// A leg's size, as a share of the capital.
@@ -99,9 +103,11 @@ impl BookFile {
             cash_place: top.place("cash"),
         };
         book.files.extend(book.benchmark.iter().filter_map(Input::on_disk));
-        book.account.cash = book.take_cash(&mut top, &request.settings)?;
+        let expected = "a yearly rate such as \"3%\" or \"-0.5%\", or a file of rates";
+        let cash = top.take("cash", expected, |value: Value| rates(value.as_str()?).ok())?;
         let (shared, flags) = (top.settings()?, request.settings.clone().only_for(Command::Run));
         book.settings = flags.over(&shared);
+        book.account.cash = cash.map(|cash| book.read_cash(cash, top.folder())).transpose()?;
         for (leg, number) in legs.into_iter().zip(1..) {
             let start = leg.span().start;
             let mut own = Section::new(leg.into_inner(), path, &text, start);
@@ -138,17 +144,12 @@ impl BookFile {
         rates.check_covers(days, Series::RATE_DAYS).map_err(|cause| cause.at(&self.cash_place))
     }
 
-    fn take_cash(&mut self, top: &mut Section, flags: &Settings) -> Result<Option<Series>> {
-        let expected = "a yearly rate such as \"3%\" or \"-0.5%\", or a file of rates";
-        let Some(mut cash) = top.take("cash", expected, |value: Value| rates(value.as_str()?).ok())? else {
-            return Ok(None);
-        };
+    fn read_cash(&mut self, mut cash: Rates, folder: &Path) -> Result<Series> {
         if let Rates::File(path) = &mut cash {
-            *path = top.folder().join(&path).display().to_string();
+            *path = folder.join(&path).display().to_string();
             self.files.extend(Input::path(&path).on_disk());
         }
-        rate_series(cash, &flags.only_attached(), &mut self.sources)
-            .map(Some)
+        rate_series(cash, "cash", &self.settings.only_for_other_files(), &mut self.sources)
             .map_err(|cause| cause.at(&self.cash_place))
     }
 
@@ -166,8 +167,10 @@ impl BookFile {
             return Ok(None);
         };
         let input = flags.file_in(own.folder(), &file);
-        let (mut rates, source) = read_series(&input, &ReadOptions { column, ..ReadOptions::default() })
-            .map_err(|cause| cause.at(own.place("fx")))?;
+        let (mut rates, source) = beside_prices(&self.settings.only_for_other_files(), &["fx"], |options| {
+            read_series(&input, &ReadOptions { column: column.clone().or(options.column.clone()), ..options.clone() })
+        })
+        .map_err(|cause| cause.at(own.place("fx")))?;
         self.sources.push(source);
         self.files.extend(input.on_disk());
         if rates.values.iter().any(|(_, rate)| *rate <= 0.0) {

@@ -148,6 +148,7 @@ fn load_leg(book: &BookFile, leg: &BookLeg, sources: &mut Vec<Fingerprint>, prog
     }
 
     setup.terms.fx = leg.fx.clone();
+    setup.is_in_list = panel.is_list;
     if !settings.has(&keys::UNITS) {
         let parts = Decimal::from(if leg.rank.is_some() { 1 } else { symbols.len().max(1) });
         let part_of = |share| book.account.capital.times(share).map(|whole| (whole.to_decimal() / parts).round_dp(10));

@@ -11,6 +11,7 @@ mod routing;
 mod rows;
 mod section;
 mod shares;
+mod unscored;
 
 pub use called::{CalledLeg, CalledSymbol, book_of, with_calls};
 pub use calling::{Calling, Maker};
@@ -18,3 +19,4 @@ pub use file::{BookFile, LegSize};
 pub use legs::{Caller, ComingRoll, LoadedLeg, Symbol, load};
 pub use routing::{Routing, name_of};
 pub use rows::{Holder, Rows};
+pub use unscored::unscored_part;

@@ -51,8 +51,8 @@ const fn only(table: &'static [(i32, u32, u32)]) -> HolidayRule {
 const CHRISTMAS_AND_BOXING_DAY: HolidayRule =
     HolidayRule::ConsecutivePair { month: 12, day: 25, roll: ForwardMonday, since_year: None, until_year: None };
 
-pub(super) static EXCHANGES: [Exchange; 11] =
-    [NEW_YORK, CHICAGO, TORONTO, LONDON, FRANKFURT, EURONEXT, TOKYO, HONG_KONG, SHANGHAI, MUMBAI, SYDNEY];
+pub(super) static EXCHANGES: [Exchange; 12] =
+    [NEW_YORK, CHICAGO, TORONTO, LONDON, FRANKFURT, EURONEXT, LISBON, TOKYO, HONG_KONG, SHANGHAI, MUMBAI, SYDNEY];
 
 pub fn exchange_named(code: &str) -> Result<&'static Exchange> {
     let has_code = |exchange: &&Exchange| exchange.codes.iter().any(|known| known.eq_ignore_ascii_case(code));
@@ -258,7 +258,7 @@ const CHICAGO: Exchange = Exchange {
 };
 
 const EURONEXT: Exchange = Exchange {
-    codes: &["XPAR", "XAMS", "XBRU", "XLIS", "EURONEXT"],
+    codes: &["XPAR", "XAMS", "XBRU", "EURONEXT"],
     currency: "EUR",
     session: hours(chrono_tz::Europe::Paris, at(9, 0), at(17, 30)),
     years: 2003..=2040,
@@ -274,6 +274,10 @@ const EURONEXT: Exchange = Exchange {
     announced: "",
     sudden: "",
 };
+
+/// It keeps Euronext's days and hours, on a clock that is an hour behind Paris.
+const LISBON: Exchange =
+    Exchange { codes: &["XLIS"], session: hours(chrono_tz::Europe::Lisbon, at(8, 0), at(16, 30)), ..EURONEXT };
 
 const HONG_KONG: Exchange = Exchange {
     codes: &["XHKG", "HKEX"],

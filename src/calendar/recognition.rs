@@ -12,6 +12,8 @@ use std::{borrow::Cow, sync::LazyLock};
 
 /// The fewest trading days in any exchange's year.
 const A_YEAR: usize = 240;
+/// In calendar days.
+const LONGEST_HOLIDAY: usize = 11;
 const MOST_DISAGREEING: f64 = 0.005;
 /// An exchange with few holidays would agree with any weekdays, so its holidays must agree too.
 const MOST_PRICED_HOLIDAYS: f64 = 0.1;
@@ -88,6 +90,13 @@ fn disagreeing(exchange: &Exchange, dates: &[NaiveDate], is_filler: impl Fn(usiz
     let open_days =
         (first.num_days_from_ce()..=last.num_days_from_ce()).filter(|&day| is_weekday(day)).count() - closures.len();
     let unpriced = open_days - (covered.len() - weekend_rows - priced_closures - fillers);
+    // A suspension or a lost stretch says nothing of the exchange.
+    let in_gap = |&[before, after]: &[NaiveDate; 2]| {
+        let days = before.num_days_from_ce() + 1..after.num_days_from_ce();
+        let closed = || closures.iter().filter(|closure| before < **closure && **closure < after).count();
+        if days.len() > LONGEST_HOLIDAY { days.filter(|&day| is_weekday(day)).count() - closed() } else { 0 }
+    };
+    let unpriced = unpriced - covered.array_windows().map(in_gap).sum::<usize>();
     Some((unpriced + weekend_rows + priced_closures) as f64 / open_days as f64)
         .filter(|share| *share <= MOST_DISAGREEING && priced_closures <= most_priced)
 }
@@ -117,6 +126,8 @@ impl Exchange {
             exchange: Some(self.codes[0].to_owned()),
             session: Some(self.session),
             extra_days: self.closed_among(dates).into_iter().map(|place| dates[place]).collect(),
+            closed_days: vec![],
+            is_a_markets: false,
             zone: None,
         }
     }

@@ -25,6 +25,8 @@ pub struct Schedule {
     pub zone: Option<Tz>,
     /// Days on which the market traded, although the exchange's schedule has them as closed.
     pub extra_days: Vec<NaiveDate>,
+    /// Scheduled days on which it did not.
+    pub closed_days: Vec<NaiveDate>,
 }
 
 impl Schedule {
@@ -37,6 +39,7 @@ impl Schedule {
         if venue.exchange.is_some() && (self.exchange.is_none() || self.exchange == venue.exchange) {
             schedule.to_mut().exchange = venue.exchange.clone();
             schedule.to_mut().extra_days = venue.extra_days.clone();
+            schedule.to_mut().closed_days = venue.closed_days.clone();
         }
         schedule
     }

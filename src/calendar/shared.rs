@@ -29,6 +29,7 @@ struct Identity {
     exchange: Option<String>,
     holidays: Vec<(NaiveDate, String)>,
     extra_days: Vec<NaiveDate>,
+    closed_days: Vec<NaiveDate>,
     extent: (NaiveDate, NaiveDate),
     /// Empty if an exchange has announced them all.
     dates: Vec<NaiveDate>,
@@ -52,6 +53,7 @@ impl Calendars {
             exchange: schedule.exchange.clone(),
             holidays: schedule.holidays.clone(),
             extra_days: schedule.extra_days.clone(),
+            closed_days: schedule.closed_days.clone(),
             extent: match self.extent {
                 Some((earliest, latest)) if is_announced => (earliest.min(first), latest.max(last)),
                 _ => (first, last),
@@ -65,7 +67,9 @@ impl Calendars {
         let span = CalendarSpan::new(&identity.dates, identity.extent.0, identity.extent.1, &schedule);
         let mut made = made();
         if made.len() >= MOST_KEPT {
-            made.retain(|kept, _| kept.dates.is_empty() && kept.extra_days.is_empty());
+            made.retain(|kept, span| {
+                Arc::strong_count(span) > 1 || kept.dates.is_empty() && kept.extra_days.is_empty()
+            });
         }
         Calendar { span: made.entry(identity).or_insert(span.into()).clone(), schedule }
     }

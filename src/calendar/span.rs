@@ -141,6 +141,7 @@ impl CalendarSpan {
         // Where the file and the schedule nearly agree, a price is the better witness. The user's own holidays stand.
         let is_listed = |date: &NaiveDate| schedule.holidays.iter().any(|(holiday, _)| holiday == date);
         let extra: Vec<_> = schedule.extra_days.iter().copied().filter(|date| !is_listed(date)).collect();
+        self.halted.extend(&schedule.closed_days);
         self.halted.retain(|date| !extra.contains(date));
         for date in extra {
             if let Some(index) = self.index(date) {

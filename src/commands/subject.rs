@@ -10,7 +10,7 @@ use crate::{
     panel::{Scored, narrowed},
     progress::Progress,
     resample::BestScores,
-    result::{Data, DoubtfulPart, Span},
+    result::{Data, DataState, DoubtfulPart, Span},
     settings::Setup,
     warning::Warning,
 };
@@ -51,7 +51,7 @@ pub struct Head {
     pub notes: Vec<String>,
     /// The flags that would have the gate decide the same.
     pub pins: Vec<(String, String)>,
-    pub has_doubtful_days: bool,
+    pub state: DataState,
     /// Those days, and the whole net, if they make more than all of it.
     pub made_by_doubtful: Option<(DoubtfulPart, Money)>,
     /// A hash of the question that was asked, for the journal.
@@ -70,6 +70,7 @@ impl Head {
     /// Says how much of a `net` comes from doubtful days. `of` ends the phrase "from 2 doubtful days".
     pub fn add_doubtful(&mut self, part: Option<DoubtfulPart>, net: Money, of: String) {
         let Some(part) = part else { return };
+        self.state.doubtful = Some(part);
         self.warnings.extend(part.warning(net, of));
         if Money::ZERO < net && net <= part.net || part.net <= net && net < Money::ZERO {
             self.made_by_doubtful = Some((part, net));
@@ -86,7 +87,7 @@ impl<'a> Subject<'a> {
         Head {
             warnings: self.scored.warnings(),
             look: question(asked, self.setup, &self.setup.schedule),
-            has_doubtful_days: !self.scored.doubtful.is_empty() && !self.setup.drops_doubtful,
+            state: self.scored.data_state(),
             made_by_doubtful: None,
             prices: self.wanted.journal.then(|| Outline::of(self.tape.moves)),
             best: None,

@@ -27,7 +27,7 @@ pub fn gated_chains(
     let keys = contracts.iter().map(|contract| contract.loaded.instrument.listing().key);
     let listing = listing.named(root, &contracts[0].loaded.source.name, keys);
 
-    let mut chains = rolling.chains(contracts, &days, &listing.venue, allowed)?;
+    let mut chains = rolling.of_root(root, contracts).chains(contracts, &days, &listing.venue, allowed)?;
     for chain in &mut chains {
         chain.prices.listing = listing.clone();
         take_findings_while_held(chain, contracts, &mut findings);

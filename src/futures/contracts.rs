@@ -63,7 +63,18 @@ fn parse_spelt(name: &str) -> Option<Name<'_>> {
 }
 
 fn parse(name: &str) -> Option<Name<'_>> {
+    // FirstRate puts the length of the bars last, as in `ES_H24_1day`.
+    let is_length =
+        |word: &str| matches!(word.trim_start_matches(|c: char| c.is_ascii_digit()), "min" | "hour" | "day");
+    let name = name.rsplit_once('_').filter(|(_, last)| is_length(last)).map_or(name, |(name, _)| name);
     parse_spelt(name).or_else(|| parse_code(name))
+}
+
+/// Whether it names several contracts traded as one, such as `ESH4-ESM4` or `CL:BF F4-G4-H4`.
+pub fn is_spread(name: &str) -> bool {
+    let is_contract = |part: &str| part.contains(char::is_alphabetic) && parse_code(part).is_some();
+    name.contains(':') && parse(name).is_none_or(|name| name.root.contains(' '))
+        || name.split('-').filter(|part| is_contract(part)).count() > 1
 }
 
 /// Whether the symbols are all named as contracts, and two at least share a root.

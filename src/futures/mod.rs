@@ -5,5 +5,5 @@ mod contracts;
 mod rolling;
 
 pub use chains::gated_chains;
-pub use contracts::{Contract, MONTH_LETTERS, contract, look_like_contracts};
+pub use contracts::{Contract, MONTH_LETTERS, contract, is_spread, look_like_contracts};
 pub use rolling::{RollRule, Rolling};

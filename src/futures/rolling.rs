@@ -29,11 +29,13 @@ impl std::fmt::Display for RollRule {
     }
 }
 
+#[derive(Clone)]
 pub struct Rolling {
     pub rule: RollRule,
     /// Nobody chose the rule, so volumes take its place wherever the contracts list them.
     pub prefers_volume: bool,
     pub months_ahead: i32,
+    pub are_months_chosen: bool,
     pub letters: Option<String>,
     /// A calendar spread holds the contract so many months later as well.
     pub versus_months: Option<i32>,
@@ -51,7 +53,21 @@ struct Link<'a> {
 /// A link, with the days from its entry to its exit.
 type Held<'a> = (&'a Link<'a>, &'a [NaiveDate]);
 
+/// Indices and currencies, whose trade stays in a contract until its own month.
+const HELD_INTO_THEIR_MONTH: &str =
+    "ES MES SP NQ MNQ ND YM MYM RTY M2K EMD NKD NIY VX FESX FDAX FDXM FSMI HSI 6A 6B 6C 6E 6J 6M 6N 6S DX";
+
 impl Rolling {
+    /// The same for the contracts of one root.
+    pub fn of_root(&self, root: &str, contracts: &[Contract]) -> Self {
+        let is_by_volume = matches!(self.rule, RollRule::ByVolume)
+            || self.prefers_volume && contracts.iter().all(Contract::lists_volumes);
+        let is_held_longer = HELD_INTO_THEIR_MONTH.split(' ').any(|known| known == root);
+        Self {
+            months_ahead: if is_by_volume && is_held_longer && !self.are_months_chosen { 0 } else { self.months_ahead },
+            ..self.clone()
+        }
+    }
     /// One chain, or two for a calendar spread, on only the `allowed` dates. The contracts are in order,
     /// and some of them trade on each of the `days`.
     pub fn chains(
@@ -70,15 +86,15 @@ impl Rolling {
         let in_turn: Vec<&Link> = held.iter().map(|(link, _)| *link).chain(unreached).collect();
         let planned = |side: usize| Chain {
             contracts: in_turn.iter().map(|link| link.contracts[side].name.clone()).collect(),
-            plan: Some(self.plan(&held, &in_turn, side, rule)),
+            plan: Some(self.plan(&held, &in_turn, side)),
             ..chain(&held, side, days, rule)
         };
         Ok((0..links[0].contracts.len()).map(planned).collect())
     }
 
     /// `in_turn` are the links that were `held`, and then those that were not reached.
-    fn plan(&self, held: &[Held], in_turn: &[&Link], side: usize, rule: &RollRule) -> RollPlan {
-        let months_ahead = if matches!(rule, RollRule::ByVolume) { 1 } else { self.months_ahead };
+    fn plan(&self, held: &[Held], in_turn: &[&Link], side: usize) -> RollPlan {
+        let months_ahead = self.months_ahead;
         let mut plan = RollPlan {
             months: in_turn.iter().map(|link| link.contracts[side].month).collect(),
             leaving_months: in_turn.iter().map(|link| link.contracts[0].month - months_ahead).collect(),
@@ -177,7 +193,7 @@ impl Rolling {
                 RollRule::On(_) => scheduled[at],
                 RollRule::ByVolume => {
                     let outtraded = day_after_busier_days(link, next, entered)?;
-                    outtraded.into_iter().chain(last_day_before_its_month(link, next, days)).min()
+                    outtraded.into_iter().chain(last_day_to_leave(link, next, days, self.months_ahead)).min()
                 }
             };
             if held.is_empty() && due.is_some_and(|due| due <= first) {
@@ -230,9 +246,9 @@ fn day_after_busier_days(link: &Link, next: Option<&Link>, entered: NaiveDate) -
     Ok(busier.and_then(|days| days[BUSIER_DAYS - 1].succ_opt()))
 }
 
-/// The last day on which it can be left in the month before its own. Crude expires within that month.
-fn last_day_before_its_month(link: &Link, next: Option<&Link>, days: &[NaiveDate]) -> Option<NaiveDate> {
-    let month = link.contracts[0].month;
+/// The last day on which it can be left so many months before its own. Crude expires within the month before.
+fn last_day_to_leave(link: &Link, next: Option<&Link>, days: &[NaiveDate], months_ahead: i32) -> Option<NaiveDate> {
+    let month = link.contracts[0].month + 1 - months_ahead;
     let before = &link.dates[..link.dates.partition_point(|date| month_of(*date) < month)];
     let Some(&last) = before.last() else { return Some(NaiveDate::MIN) };
     if month_of(last) < month - 1 || last == days[days.len() - 1] {

@@ -107,6 +107,7 @@ pub fn unpriced_leg(settings: &Settings, period: &RangeInclusive<NaiveDate>) -> 
         warnings: vec![],
         doubtful: vec![],
         gate: Default::default(),
+        habits: Default::default(),
         volumes: None,
         contracts: vec![],
         source: Fingerprint::of("", &[]),

@@ -1,18 +1,20 @@
 //! What a user can say about a file.
 
 use crate::calendar::ExchangeChoice;
-use chrono::NaiveTime;
+use chrono::{NaiveDate, NaiveTime};
 use chrono_tz::Tz;
 use encoding_rs::Encoding;
 use rust_decimal::Decimal;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The decimal mark. The other one may part thousands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
     Point,
     Comma,
+    /// As bonds are quoted: `110'177` is 110 and 17¾ thirty-seconds.
+    ThirtySeconds,
 }
 
 /// The unit of a spread column.
@@ -84,6 +86,18 @@ pub struct ReadOptions {
     pub returns: Option<Decimal>,
     pub price_only: bool,
     pub close_has: Option<CloseHas>,
+    /// Splits and dividends from a file of their own, by symbol in lower case.
+    pub actions: Arc<BTreeMap<String, Vec<Action>>>,
+    /// For each layout, whether its files' closes lack splits and dividends, as they show together.
+    pub vendor_habits: BTreeMap<String, [Option<bool>; 2]>,
+    /// The symbols that were asked for, as they were typed.
+    pub typed_symbols: Vec<String>,
+    /// In a file beside the prices, the columns that mean nothing.
+    pub skipped_columns: Vec<String>,
+    /// The share that 1 stands for in a file of rates.
+    pub rate_unit: Option<Decimal>,
+    /// A value may be written `2.25%`, which is 2.25.
+    pub allows_percent_signs: bool,
     /// The gate voids and refuses nothing that could be meant.
     pub keeps_doubtful: bool,
     pub exchange: ExchangeChoice,
@@ -99,4 +113,12 @@ impl ReadOptions {
     pub fn opens_next_day(&self, time: NaiveTime) -> bool {
         self.day_ends.is_some_and(|end| end != NaiveTime::MIN && time >= end)
     }
+}
+
+/// A dividend, a split or both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Action {
+    pub date: NaiveDate,
+    pub dividend: Decimal,
+    pub split: Option<Decimal>,
 }

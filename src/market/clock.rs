@@ -1,7 +1,7 @@
 //! When a price printed, in a form that compares between markets.
 
 use super::{point::Point, quote::Moment};
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone, Utc};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, collections::HashMap, sync::LazyLock};
@@ -29,7 +29,25 @@ pub struct Session {
 
 impl Session {
     pub fn closes_on(self, date: NaiveDate) -> NaiveTime {
-        self.early_close(date).unwrap_or(self.closes)
+        self.early_close(date).unwrap_or(self.on(date).closes)
+    }
+
+    /// The regular hours as they were on a date.
+    pub fn on(self, date: NaiveDate) -> Self {
+        let is_before =
+            |year, month, day| self.is_an_exchanges && Some(date) < NaiveDate::from_ymd_opt(year, month, day);
+        let hour = |hour| NaiveTime::MIN + TimeDelta::hours(hour);
+        match self.zone {
+            Tz::Asia__Tokyo if is_before(2024, 11, 5) => Self { closes: hour(15), ..self },
+            Tz::Asia__Hong_Kong if is_before(2011, 3, 7) => Self { opens: hour(10), ..self },
+            _ => self,
+        }
+    }
+
+    /// The day that an instant belongs to.
+    pub fn trading_day(self, time: DateTime<Utc>) -> NaiveDate {
+        let local = time.with_timezone(&self.zone).naive_local();
+        local.date() + TimeDelta::days((self.opens >= self.closes && local.time() >= self.opens).into())
     }
 
     pub fn early_close(self, date: NaiveDate) -> Option<NaiveTime> {
@@ -58,12 +76,22 @@ pub struct Instant {
 }
 
 impl Clock {
+    pub fn session(self) -> Option<Session> {
+        match self {
+            Self::Unknown => None,
+            Self::Session(session) => Some(session),
+            Self::Stamped { zone, day_start } => {
+                let closes = if day_start == NaiveTime::MIN { day_start - TimeDelta::seconds(1) } else { day_start };
+                Some(Session { zone, opens: day_start, closes, is_an_exchanges: false })
+            }
+        }
+    }
     pub fn instant(self, moment: Moment) -> Instant {
         let (zone, local) = match self {
             Self::Unknown => return Instant { date: moment.date, utc: None },
             Self::Session(session) if moment == Moment::open(moment.date) => {
                 let days_before = TimeDelta::days((session.opens >= session.closes).into());
-                (session.zone, moment.date.and_time(session.opens) - days_before)
+                (session.zone, moment.date.and_time(session.on(moment.date).opens) - days_before)
             }
             Self::Session(session) => (session.zone, moment.date.and_time(session.closes_on(moment.date))),
             Self::Stamped { zone, day_start } => {

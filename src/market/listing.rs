@@ -15,6 +15,10 @@ pub struct Venue {
     pub session: Option<Session>,
     /// The few days that have a price although that schedule has them as closed.
     pub extra_days: Vec<NaiveDate>,
+    /// The scheduled days on which most of its market had no trade.
+    pub closed_days: Vec<NaiveDate>,
+    /// Those days come from a whole market, and not from one file.
+    pub is_a_markets: bool,
     /// The clock that its intraday bars were put on, if the user did not choose that.
     pub zone: Option<Tz>,
 }

@@ -47,8 +47,10 @@ pub fn price_warnings(instrument: &Instrument, calendar: &Calendar, range: Range
     let repeats =
         bars.chunk_by(|a, b| difference(a.close, b.close).is_zero()).filter(|run| run.len() >= REPEATED_CLOSES);
     let repeats = repeats.map(|run| format!("{} to {}", run[0].date, run[run.len() - 1].date));
-    let strays =
-        calendar::stray_weekend_days(all_dates).filter(|date| calendar.daily && dates.binary_search(date).is_ok());
+    let strays = calendar::stray_weekend_days(all_dates).filter(|date| {
+        let is_a_session = calendar.schedule.extra_days.contains(date) && instrument.listing().venue.is_a_markets;
+        calendar.daily && dates.binary_search(date).is_ok() && !is_a_session
+    });
     let not_positive = bars.iter().filter(|bar| is_level && !is_positive(bar.close)).map(|bar| bar.date);
     let void_days = instrument.prices().into_iter().flat_map(|prices| &prices.void_days);
     let mut open_days: Vec<NaiveDate> = dates

@@ -18,3 +18,4 @@ pub use currencies::currencies;
 pub use scored::Scored;
 pub use sources::distinct_names;
 pub use symbols::Panel;
+pub use voids::maybe_splits;

@@ -4,14 +4,14 @@ use super::{
     active::narrowed,
     checks::{doubtful_warnings, scored_warnings},
     period::{called_period, check_covered, covered_period},
-    voids::{check_gate, void_warning},
+    voids::{check_gate, count_voids, maybe_splits, void_warning},
 };
 use crate::{
     Result,
     engine::{Dates, Ledger, Moves, Tape},
     load::{Doubtful, Loaded},
     market::{Instrument, Money},
-    result::DoubtfulPart,
+    result::{DataState, DoubtfulPart},
     rule::{Control, Rule},
     settings::{Setup, keys},
     warning::Warning,
@@ -55,8 +55,12 @@ impl<'a> Scored<'a> {
         if !dates.is_empty() {
             check_covered(&rules, setup, &tape)?;
         }
-        let mut doubtful: Vec<NaiveDate> =
-            loaded.doubtful.iter().map(|day| day.date).filter(|date| dates.contains(date)).collect();
+        let mut doubtful: Vec<NaiveDate> = loaded
+            .doubtful
+            .iter()
+            .map(|day| day.date)
+            .filter(|date| dates.contains(date) && !maybe_splits(loaded).any(|jump| jump.date == *date))
+            .collect();
         doubtful.dedup();
         let tape = narrowed(tape, setup, &doubtful)?;
         Ok(Self { loaded, setup, asked, period, tape, doubtful })
@@ -73,6 +77,11 @@ impl<'a> Scored<'a> {
             warnings.extend(doubtful_warnings(&loaded.doubtful.iter().filter(is_scored).copied().collect::<Vec<_>>()));
         }
         warnings
+    }
+
+    pub fn data_state(&self) -> DataState {
+        let doubtful_days = if self.setup.drops_doubtful { 0 } else { self.doubtful.len() };
+        DataState { doubtful_days, ..count_voids(self.loaded, self.tape.moves, self.setup, self.period) }
     }
 
     /// The flags that would have the gate decide the same. An exchange that is named must cover every scored day.

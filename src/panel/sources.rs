@@ -4,11 +4,12 @@ use super::instruments::Assembly;
 use crate::{
     Result,
     load::{
-        Fingerprint, Input, ReadOptions, ReadSymbol, files, join_daily_files, read_batches, read_prices, read_text,
+        Fingerprint, Input, Neighbours, ReadOptions, ReadSymbol, Survey, files, join_daily_files, read_actions,
+        read_batches, read_prices, read_text,
     },
     progress::Progress,
     result::Failure,
-    settings::{Request, exchange_choice, keys, read_options},
+    settings::{Request, beside_prices, exchange_choice, keys, read_options},
     threads::in_parallel,
     warning::{Examples, Warning},
     words,
@@ -19,6 +20,7 @@ pub struct Sources {
     files: Vec<Input>,
     options: ReadOptions,
     assembly: Assembly,
+    neighbours: Neighbours,
     /// The names asked for, by their lower case.
     wanted: Option<HashMap<String, String>>,
     pub warnings: Vec<Warning>,
@@ -50,12 +52,20 @@ impl Sources {
             let choice = exchange_choice(settings);
             options.exchange_by_symbol.insert(symbol.clone(), choice);
         }
+        if let Some(path) = request.settings.get(&keys::ACTIONS) {
+            let (actions, source) = beside_prices(&request.settings, &["actions"], |options| {
+                read_actions(&request.settings.file(&path), options)
+            })?;
+            options.actions = actions.into();
+            sources.push(source);
+        }
         let tables = join_daily_files(tables, &options);
         let assembly = Assembly::new(&request.settings, &options, &request.inputs[0].stem(), &tables, &mut sources)?;
         let mut symbols = Self {
             files: tables,
             options,
             assembly,
+            neighbours: Neighbours::default(),
             wanted: None,
             warnings,
             failed,
@@ -80,11 +90,10 @@ impl Sources {
             .split(['\n', '\r'])
             .filter(|line| !line.trim_start().starts_with('#'))
             .flat_map(|line| line.split([',', ';', '\t']));
-        let wanted: HashMap<_, _> = names
-            .map(|name| name.trim().trim_matches('"'))
-            .filter(|name| !name.is_empty())
-            .map(|name| (name.to_lowercase(), name.to_owned()))
-            .collect();
+        let names: Vec<String> =
+            names.map(|name| name.trim().trim_matches('"').to_owned()).filter(|name| !name.is_empty()).collect();
+        let wanted: HashMap<_, _> = names.iter().map(|name| (name.to_lowercase(), name.clone())).collect();
+        self.options.typed_symbols = names;
         if wanted.is_empty() {
             return Err(bad_usage!("--symbols names no symbol. Write AAPL,MSFT, or @FILE with one to a line"));
         }
@@ -125,7 +134,11 @@ impl Sources {
     ) -> Result<()> {
         progress.check()?;
         if !self.assembly.joins_files() {
-            let mut assembled = |read| take(self.assembly.assemble(read, &self.files));
+            let mut assembled = |read| {
+                let mut symbols = self.assembly.assemble(read, &self.files);
+                symbols.iter_mut().for_each(|symbol| self.settle(symbol));
+                take(symbols)
+            };
             return read_batches(&self.files[part], &self.options, &|name| self.is_wanted(name), &mut assembled);
         }
         let read = |file: &Input| {
@@ -137,6 +150,48 @@ impl Sources {
         let mut chains = self.assembly.assemble(contracts, &self.files);
         chains.retain(|(name, loaded)| self.is_wanted(name) || loaded.is_err());
         take(chains)
+    }
+
+    pub fn read_whole(&self, part: usize, progress: &Progress) -> Result<Vec<ReadSymbol>> {
+        let mut symbols = Vec::new();
+        self.read(part, progress, &mut |batch| {
+            symbols.extend(batch);
+            Ok(())
+        })?;
+        Ok(symbols)
+    }
+
+    /// From here on, each symbol is read in the light of its neighbours.
+    pub fn learn(&mut self, survey: Survey) {
+        self.neighbours = survey.settle(self.options.exchange);
+        self.options.vendor_habits = self.neighbours.habits();
+    }
+
+    pub fn must_read_again(&self, (_, loaded): &ReadSymbol) -> bool {
+        loaded.as_ref().is_ok_and(|loaded| self.neighbours.overrule(loaded))
+    }
+
+    pub fn settle(&self, (name, loaded): &mut ReadSymbol) {
+        if let Ok(loaded) = loaded {
+            let choice = self.options.exchange_by_symbol.get(&name.to_lowercase()).copied();
+            self.neighbours.apply(loaded, choice.unwrap_or(self.options.exchange), self.options.keeps_doubtful);
+        }
+    }
+
+    /// Refuses a file of actions that is for other symbols.
+    pub fn check_actions(&self, found: &HashSet<String>) -> Result<()> {
+        let listed = &self.options.actions;
+        if listed.is_empty()
+            || self.wanted.is_some()
+            || found.len() < 2
+            || listed.keys().any(|name| found.contains(name))
+        {
+            return Ok(());
+        }
+        Err(bad_data!(
+            "--actions has none of these symbols, only {}. Name them as the prices do",
+            words::some_of(listed.keys(), 5)
+        ))
     }
 
     pub fn joins_files(&self) -> bool {

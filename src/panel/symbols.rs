@@ -5,7 +5,7 @@ use crate::{
     Error, ErrorKind, Result,
     calendar::Calendars,
     futures::look_like_contracts,
-    load::{Fingerprint, Loaded, ReadSymbol},
+    load::{Fingerprint, Loaded, ReadSymbol, Survey},
     market::Instrument,
     progress::Progress,
     result::Failure,
@@ -59,16 +59,21 @@ impl Panel {
         let sources = Sources::new(request)?;
         let (mut warnings, mut failed) = (sources.warnings.clone(), sources.failed.clone());
         let mut prices = Prices { held: vec![None; sources.parts()], sources, free_bytes };
-        let (mut symbols, mut errors) = (Vec::new(), Vec::new());
+        let (mut symbols, mut errors, mut survey) = (Vec::new(), Vec::new(), Survey::default());
         prices.visit(progress, &mut |batch| {
             for (name, loaded) in batch {
                 match loaded {
-                    Ok(loaded) => symbols.push(Summary::new(name, loaded)),
+                    Ok(loaded) => {
+                        survey.add(loaded);
+                        symbols.push(Summary::new(name, loaded));
+                    }
                     Err(error) => errors.push((name.clone(), error.clone())),
                 }
             }
             Ok(())
         })?;
+
+        prices.learn(survey, progress)?;
 
         let sources = &prices.sources;
         let (errors, unreadable): (Vec<_>, Vec<_>) =
@@ -79,6 +84,7 @@ impl Panel {
             warnings.push(Warning::LookLikeContracts);
         }
         let found = names.iter().map(|name| name.to_lowercase()).collect();
+        sources.check_actions(&found)?;
         for (name, error) in errors {
             failed.push(failure(name, error, is_list)?);
         }
@@ -153,6 +159,22 @@ impl Summary {
 }
 
 impl Prices {
+    /// Settles the symbols that are held by what their neighbours show.
+    fn learn(&mut self, survey: Survey, progress: &Progress) -> Result<()> {
+        self.sources.learn(survey);
+        let sources = &self.sources;
+        let settle = |(part, held): (usize, &mut Option<Vec<ReadSymbol>>)| {
+            let Some(symbols) = held else { return Ok(()) };
+            if sources.can_read_again(part) && symbols.iter().any(|symbol| sources.must_read_again(symbol)) {
+                *symbols = sources.read_whole(part, progress)?;
+            } else {
+                in_parallel(symbols, |symbol| sources.settle(symbol));
+            }
+            Ok(())
+        };
+        try_in_parallel(self.held.iter_mut().enumerate(), settle).map(drop)
+    }
+
     /// Hands every symbol to `take`, in order and a few at a time.
     fn visit(&mut self, progress: &Progress, take: &mut dyn FnMut(&[&ReadSymbol]) -> Result<()>) -> Result<()> {
         let at_once = FILES_A_THREAD * rayon::current_num_threads();
@@ -162,14 +184,7 @@ impl Prices {
         for start in (0..self.held.len()).step_by(at_once) {
             let parts = start..self.held.len().min(start + at_once);
             let unread: Vec<usize> = parts.clone().filter(|&part| self.held[part].is_none()).collect();
-            let read = try_in_parallel(&unread, |&part| {
-                let mut symbols = Vec::new();
-                self.sources.read(part, progress, &mut |batch| {
-                    symbols.extend(batch);
-                    Ok(())
-                })?;
-                Ok(symbols)
-            })?;
+            let read = try_in_parallel(&unread, |&part| self.sources.read_whole(part, progress))?;
             unread.iter().zip(read).for_each(|(&part, symbols)| self.held[part] = Some(symbols));
             let symbols: Vec<&ReadSymbol> = self.held[parts].iter().flatten().flatten().collect();
             symbols.chunks(at_once).try_for_each(&mut *take)?;

@@ -3,7 +3,8 @@
 use crate::{
     Result,
     engine::{Dates, Moves},
-    load::{Loaded, PriceField, Refusal, Void, Voided},
+    load::{Jump, Loaded, PriceField, Refusal, Void, Voided},
+    result::DataState,
     settings::Setup,
     warning::{Examples, Warning},
     words::{count, grouped},
@@ -25,12 +26,14 @@ fn needed<'a>(loaded: &'a Loaded, moves: &'a Moves, exits: bool) -> impl Iterato
 
 /// Refuses a study that the gate has a refusal for, or that needs void prices on too many of its days.
 pub fn check_gate(loaded: &Loaded, moves: &Moves, setup: &Setup) -> Result<()> {
-    let stands = |refusal: &&Refusal| {
-        let is_scored = refusal.days.is_empty() || refusal.days.iter().any(|&day| setup.period.contains(day));
-        is_scored && !(refusal.can_be_dropped && setup.drops_doubtful)
-    };
+    let stands =
+        |refusal: &&Refusal| refusal.days.is_empty() || refusal.days.iter().any(|&day| setup.period.contains(day));
     if let Some(refusal) = loaded.gate.refusals.iter().find(stands) {
         return Err(bad_data!("{}", refusal.message));
+    }
+    // A list would be biased without the symbols that have many faults, so those lose only their days.
+    if setup.is_in_list {
+        return Ok(());
     }
     let has_move = |date: NaiveDate| moves.all.binary_search_by_key(&date, |price_move| price_move.date).is_ok();
     let mut lost: Vec<&Voided> = needed(loaded, moves, false).filter(|voided| !has_move(voided.date)).collect();
@@ -75,4 +78,28 @@ pub fn void_warning(loaded: &Loaded, moves: &Moves, setup: &Setup, period: Dates
     // A change of contract is no fault, and has a note of its own.
     let faults = touching.filter(|voided| voided.code != Void::Splice);
     Examples::of(faults.map(|voided| format!("the {} of {}", voided.field, voided.date)), 3).map(Warning::VoidPrices)
+}
+
+/// The jumps that went unscored, since each may be a split.
+pub fn maybe_splits(loaded: &Loaded) -> impl Iterator<Item = &Jump> {
+    let is_void = |jump: &&Jump| {
+        let voided = Voided { date: jump.date, field: PriceField::Move, code: Void::MaybeSplit };
+        loaded.gate.voided.binary_search(&voided).is_ok()
+    };
+    loaded.habits.jumps.iter().filter(is_void)
+}
+
+/// The same, counted by kind.
+pub fn count_voids(loaded: &Loaded, moves: &Moves, setup: &Setup, period: Dates) -> DataState {
+    let mut state = DataState { decisions: loaded.gate.decisions.clone(), ..DataState::default() };
+    for voided in needed(loaded, moves, setup.terms.exits.are_set()).filter(|voided| period.contains(voided.date)) {
+        match (voided.field, voided.code) {
+            (_, Void::Splice) => {}
+            (_, Void::MaybeSplit) => state.maybe_splits += 1,
+            (PriceField::Close, _) => state.void_closes += 1,
+            (PriceField::Move, _) => state.void_moves += 1,
+            _ => state.void_others += 1,
+        }
+    }
+    state
 }

@@ -5,7 +5,7 @@ use super::{
     outlook::{OutlookResult, TrackRecord},
     run::RunResult,
     scan::ScanResult,
-    shared::{AcrossList, Finding, Span},
+    shared::{AcrossList, DoubtfulPart, Finding, Span},
 };
 use crate::market::Money;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,9 @@ pub struct ListSummary {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub currencies: BTreeMap<String, String>,
 
+    /// The symbols that the gate had anything to say of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub data: Vec<DataState>,
     pub heat: Option<Heat>,
     /// For an outlook, that of all the symbols together.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -115,5 +118,29 @@ impl Listed for OutlookResult {
 
     fn across_list(&self) -> Option<AcrossList> {
         None
+    }
+}
+
+/// What the gate voided, doubted or decided on one symbol's scored days.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct DataState {
+    pub symbol: String,
+    pub void_closes: usize,
+    /// Those of the void moves that may be splits, and the others.
+    pub maybe_splits: usize,
+    pub void_moves: usize,
+    /// Opens, highs and lows, if the study needs them.
+    pub void_others: usize,
+    /// They are scored as they stand.
+    pub doubtful_days: usize,
+    /// What those netted, and what the days that may be splits would have, if a trade holds them.
+    pub doubtful: Option<DoubtfulPart>,
+    pub unscored: Option<DoubtfulPart>,
+    pub decisions: Vec<String>,
+}
+
+impl DataState {
+    pub fn voids(&self) -> usize {
+        self.void_closes + self.maybe_splits + self.void_moves + self.void_others
     }
 }

@@ -22,7 +22,7 @@ mod track;
 pub use curve::{Curve, Histogram};
 pub use evidence::{IfSearched, Journalled, PeriodResult, Pooled, PooledRule, PooledRun, PooledScan, YearResult};
 pub use inspect::{Inspected, Rolled};
-pub use list::{Heat, ListSummary, Listed};
+pub use list::{DataState, Heat, ListSummary, Listed};
 pub use migration::Retired;
 pub use orders::{AtBroker, OpenPosition, OrderRow, OrderType, Orders};
 pub use outlook::{

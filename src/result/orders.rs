@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{Action, Reason},
-    market::{Money, Point},
+    market::{Money, Point, Session},
 };
 use chrono::{DateTime, NaiveDate, Utc};
 use rust_decimal::Decimal;
@@ -78,6 +78,7 @@ pub struct AtBroker {
     pub ticker: Option<String>,
     pub route: Option<String>,
     pub is_futures: bool,
+    pub session: Option<Session>,
     /// Its contract's month, counted from January of year 0.
     pub month: Option<i32>,
     /// Orders that share this end the same trade, so the first to be filled cancels the others.

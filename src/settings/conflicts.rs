@@ -4,6 +4,7 @@ use super::{
     key::{About, Command},
     keys::{self, *},
     readers::{Against, By, Format, Outcome},
+    reading::check_files,
     setup::hold,
     values::Settings,
 };
@@ -49,6 +50,9 @@ impl Settings {
         if command != Command::Portfolio {
             NEEDS.iter().try_for_each(|(setting, any_of)| self.needs(setting, any_of))?;
             self.check_hours()?;
+            if command != Command::Orders && command != Command::Track {
+                check_files(self)?;
+            }
         }
         self.check_period()?;
         self.check_shuffles()?;

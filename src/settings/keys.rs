@@ -6,6 +6,7 @@ use super::{
         Command::{self, Dates, Inspect, Orders, Outlook, Portfolio, Report, Run, Scan, Score, Table, Track, Verify},
         Defaulted, FileIn, Key, Repeated, Setting, Switch, switch, takes,
     },
+    other_files::{FileSetting, file_setting},
     readers::*,
 };
 use crate::{
@@ -186,13 +187,15 @@ settings! {
         SYMBOL_COLUMN: Key<String> = takes("symbol-column", "COLUMN", PRICED, text, "The column of symbols in a long table, by name or number");
         WHERE: Key<(String, String), Repeated> = takes("where", "COLUMN=VALUE", PRICED, filter, "Read only the rows with this value; may be repeated").repeated();
         DATE_FORMAT: Key<String> = takes("date-format", "PATTERN", &[Run, Scan, Outlook, Table, Inspect, Dates], text, "How dates are spelt, such as %d/%m/%Y or minguo");
-        DECIMAL: Key<Mark> = takes("decimal", ".|,", FILES, decimal_mark, "The decimal mark");
+        DECIMAL: Key<Mark> = takes("decimal", ".|,|32nds", FILES, decimal_mark, "The decimal mark, or 32nds for bond prices such as 110'177");
         ENCODING: Key<&'static Encoding> = takes("encoding", "NAME", &[Run, Scan, Outlook, Table, Inspect, Score, Dates], encoding, "The text encoding, if not UTF-8, such as windows-1252 or gbk");
         SHEET: Key<String> = takes("sheet", "NAME", FILES, text, "The sheet of a workbook, or a table of a file with several, by name or number");
         TZ: Key<Tz> = takes("tz", "ZONE", &[Run, Scan, Table, Outlook, Inspect, Dates], |zone| expect(zone.trim().parse().ok(), "a zone such as America/New_York"), "The market's time zone, such as America/New_York");
         FILE_TZ: Key<FileClock> = takes("file-tz", "ZONE|metatrader", PRICED, file_clock, "The clock of timestamps without an offset, if not the market's");
         DAY_ENDS: Key<NaiveTime> = takes("day-ends", "HH:MM", PRICED, time, "When the trading day ends, for intraday prices");
         RETURNS: Key<Decimal> = takes("returns", "percent|fraction", PRICED, return_unit, "The column holds returns, not prices");
+        ACTIONS: Key<String> = takes("actions", "FILE", PRICED, text, "Splits and dividends from a file of their own, as symbol,date,split,dividend").names_file(WHOLE);
+        READING: Key<FileSetting, Repeated> = takes("reading", "FILE:KEY=VALUE", &[Run, Scan, Table, Outlook, Inspect, Orders, Track, Dates], file_setting, "How to read one of the other files, such as fills:date-format=%d/%m/%Y; may be repeated").repeated();
         PRICE_ONLY: Switch = switch("price-only", PRICED, "Leave dividends out; splits stay in");
         CLOSE_HAS: Key<CloseHas> = takes("close-has", "splits|dividends|both|neither", PRICED, |word| choice(word, "splits or dividends or both or neither"), "Which of the listed actions are already in the closes");
     }
@@ -202,7 +205,7 @@ settings! {
         SUMMARY_ONLY: Switch = switch("summary-only", COSTED, "For a list, write no report for each symbol");
         FORMAT: Key<Format, Defaulted> = takes("format", "FORMAT", &[Table, Orders], |word| choice(word, "text or csv or markdown or latex or ibkr"), "A table prints as text, csv, markdown or latex, and orders as csv or ibkr").or("text");
         ICS: Key<String> = takes("ics", "FILE", &[Orders], text, "Write the orders to this calendar file too").names_file(WHOLE);
-        EXPORT: Key<String> = takes("export", "FILE", &[Inspect], text, "Write the cleaned bars to this CSV file").names_file(WHOLE);
+        EXPORT: Key<String> = takes("export", "FILE", &[Inspect], text, "Write the cleaned bars to this CSV or Parquet file").names_file(WHOLE);
         JSON: Switch = switch("json", &[Run, Scan, Outlook, Table, Portfolio, Track, Inspect, Score], "Print the result as one JSON object");
         RESUME: Switch = switch("resume", COSTED, "Reuse the symbols that an unfinished list has done");
         THREADS: Key<usize> = takes("threads", "N", &[Run, Scan, Outlook, Table, Portfolio, Track, Orders, Score, Inspect, Report, Verify], |threads| within(threads, 0..=1024, "at most 1024"), "Threads to use, if not all").whole();

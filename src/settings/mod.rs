@@ -3,7 +3,9 @@
 mod conflicts;
 mod key;
 pub mod keys;
+mod other_files;
 mod readers;
+mod reading;
 mod request;
 mod setup;
 mod study_file;
@@ -11,9 +13,8 @@ mod values;
 
 pub use key::{About, Command, Kind};
 pub use readers::{Against, By, Format, Outcome, Rates, Test, rates, roll_rule};
+pub use reading::{beside_prices, exchange_choice, read_options};
 pub use request::Request;
-pub use setup::{
-    Setup, Tests, beside_prices, coming_period, exchange_choice, hold, period, rate_series, read_options, schedule,
-};
+pub use setup::{Setup, Tests, coming_period, hold, period, rate_series, schedule};
 pub use study_file::{settings_of, take_prices};
 pub use values::Settings;

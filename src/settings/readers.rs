@@ -241,7 +241,8 @@ pub fn decimal_mark(text: &str) -> Read<Mark> {
     match &*text.trim().to_lowercase() {
         "." | "point" => Ok(Mark::Point),
         "," | "comma" => Ok(Mark::Comma),
-        _ => Err(Refusal::Expected("`.` or `,`")),
+        "32nds" => Ok(Mark::ThirtySeconds),
+        _ => Err(Refusal::Expected("`.`, `,` or 32nds")),
     }
 }
 

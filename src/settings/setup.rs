@@ -2,14 +2,14 @@
 
 use super::{
     keys,
-    readers::{Against, Outcome, Rates, Test},
+    readers::{Against, Rates, Test},
+    reading::{beside_prices, exchange_choice},
     values::Settings,
 };
 use crate::{
     Result,
-    calendar::{ExchangeChoice, Schedule},
+    calendar::Schedule,
     engine::{AccountTerms, ClockedSeries, Costs, Dates, Exits, Hold, Knowledge, Sight, Sizing, Terms},
-    futures::RollRule,
     load::{Factors, Fingerprint, ReadOptions, read_events, read_factors, read_holidays, read_rates, read_series},
     market::{Clock, Money, Series, Session, to_f64},
     resample::Shuffles,
@@ -46,6 +46,8 @@ pub struct Setup {
     /// A return no larger than this is flat.
     pub flat_band: f64,
     pub drops_doubtful: bool,
+    /// The symbol is one of several.
+    pub is_in_list: bool,
     /// The first days of later periods, in order.
     pub splits: Vec<NaiveDate>,
     pub terms: Terms,
@@ -70,6 +72,7 @@ impl Setup {
             knowledge: knowledge(settings, sources)?,
             flat_band: to_f64(settings.get(&keys::FLAT_BAND)),
             drops_doubtful: settings.has(&keys::DROP_DOUBTFUL),
+            is_in_list: false,
             terms: terms(settings, sources)?,
             account: AccountTerms {
                 capital: Money::new(capital(settings))?,
@@ -109,7 +112,8 @@ fn factors(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Option
     let named = settings.get(&keys::FACTOR_COLUMNS);
     let columns: Vec<String> =
         named.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect();
-    let (factors, source) = beside_prices(settings, |options| read_factors(&settings.file(&path), &columns, options))?;
+    let (factors, source) =
+        beside_prices(settings, &["factors"], |options| read_factors(&settings.file(&path), &columns, options))?;
     sources.push(source);
     Ok(Some(Arc::new(factors)))
 }
@@ -134,7 +138,7 @@ fn knowledge(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Know
         versus_session: settings.get(&keys::VERSUS_EXCHANGE).map(|exchange| exchange.session).or(round_the_clock),
     };
     for file in settings.get(&keys::SERIES) {
-        let (series, source) = beside_prices(settings, |options| {
+        let (series, source) = beside_prices(settings, &["series", &file.name], |options| {
             read_series(&settings.file(&file.path), &ReadOptions { crosses_zero: true, ..options.clone() })
         })?;
         sources.push(source);
@@ -170,7 +174,7 @@ fn terms(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Terms> {
         slippage: settings.get(&keys::SLIPPAGE),
         borrow: settings.get(&keys::BORROW),
     };
-    let carry = settings.get(&keys::CARRY).map(|rates| rate_series(rates, settings, sources)).transpose()?;
+    let carry = settings.get(&keys::CARRY).map(|rates| rate_series(rates, "carry", settings, sources)).transpose()?;
     Ok(Terms {
         sizing,
         multiplier: settings.get(&keys::MULTIPLIER),
@@ -182,11 +186,13 @@ fn terms(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Terms> {
     })
 }
 
-pub fn rate_series(rates: Rates, settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Series> {
+/// `name` is that of the setting.
+pub fn rate_series(rates: Rates, name: &str, settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Series> {
     match rates {
         Rates::Constant(rate) => Ok(Series::constant(rate)),
         Rates::File(path) => {
-            let (series, source) = beside_prices(settings, |options| read_rates(&settings.file(&path), options))?;
+            let (series, source) =
+                beside_prices(settings, &[name], |options| read_rates(&settings.file(&path), options))?;
             sources.push(source);
             Ok(series)
         }
@@ -213,22 +219,20 @@ fn tests(settings: &Settings) -> Tests {
     }
 }
 
-pub fn exchange_choice(settings: &Settings) -> ExchangeChoice {
-    let unless_given = if settings.has(&keys::HOLIDAYS) { ExchangeChoice::None } else { ExchangeChoice::Recognise };
-    settings.get(&keys::EXCHANGE).unwrap_or(unless_given)
-}
-
 pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Schedule> {
     let exchange = exchange_choice(settings).given();
     let exchange = exchange.map(|exchange| exchange.codes[0].to_owned());
     let mut schedule = Schedule { exchange, zone: settings.get(&keys::TZ), ..Schedule::default() };
     if let Some(path) = settings.get(&keys::HOLIDAYS) {
-        let (holidays, source) = beside_prices(settings, |options| read_holidays(&settings.file(&path), options))?;
+        let (holidays, source) =
+            beside_prices(settings, &["holidays"], |options| read_holidays(&settings.file(&path), options))?;
         sources.push(source);
         schedule.holidays = holidays.into_iter().map(|(date, name)| (date, name_in_rules(&name))).collect();
     }
     for file in settings.get(&keys::EVENTS) {
-        let (events, source) = beside_prices(settings, |options| read_events(&settings.file(&file.path), options))?;
+        let (events, source) = beside_prices(settings, &["events", &file.name], |options| {
+            read_events(&settings.file(&file.path), options)
+        })?;
         sources.push(source);
         schedule.events.entry(file.name.clone()).or_default();
         for listed in events {
@@ -240,45 +244,6 @@ pub fn schedule(settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<S
         }
     }
     Ok(schedule)
-}
-
-/// Reads a file of dates or calls. The market's clock applies to it. The flags for spelling describe
-/// the prices, so they apply only if it cannot be read without them.
-pub fn beside_prices<T>(settings: &Settings, read: impl Fn(&ReadOptions) -> Result<T>) -> Result<T> {
-    let ReadOptions { date_format, encoding, decimal, tz, day_ends, keeps_doubtful, .. } = read_options(settings);
-    let clock = ReadOptions { tz, day_ends, keeps_doubtful, ..ReadOptions::default() };
-    read(&clock).or_else(|_| read(&ReadOptions { date_format, encoding, decimal, ..clock }))
-}
-
-pub fn read_options(settings: &Settings) -> ReadOptions {
-    let may_roll_by_volume =
-        settings.has(&keys::FUTURES) && !matches!(settings.get(&keys::ROLL), Some(RollRule::On(_)));
-    ReadOptions {
-        stamps: settings.get(&keys::STAMPS),
-        session: settings.get(&keys::SESSION),
-        reads_volume: may_roll_by_volume || settings.get(&keys::OUTCOME) == Outcome::Volume,
-        crosses_zero: settings.has(&keys::BACK_ADJUSTED),
-        column: settings.get(&keys::COLUMN),
-        date_column: settings.get(&keys::DATE_COLUMN),
-        symbol_column: settings.get(&keys::SYMBOL_COLUMN),
-        filters: settings.get(&keys::WHERE),
-        keeps_doubtful: settings.has(&keys::KEEP_DOUBTFUL),
-        exchange: exchange_choice(settings),
-        exchange_by_symbol: Default::default(),
-        is_futures: settings.has(&keys::FUTURES),
-        date_format: settings.get(&keys::DATE_FORMAT),
-        decimal: settings.get(&keys::DECIMAL),
-        encoding: settings.get(&keys::ENCODING),
-        sheet: settings.get(&keys::SHEET),
-        tz: settings.get(&keys::TZ),
-        file_clock: settings.get(&keys::FILE_TZ),
-        close_has: settings.get(&keys::CLOSE_HAS),
-        day_ends: settings.get(&keys::DAY_ENDS),
-        returns: settings.get(&keys::RETURNS),
-        price_only: settings.has(&keys::PRICE_ONLY),
-        spread_column: settings.get(&keys::SPREAD_COLUMN),
-        spread_unit: settings.get(&keys::SPREAD_UNIT),
-    }
 }
 
 /// The period that was set. It is of this `length`, and starts today, where it was not.

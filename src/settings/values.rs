@@ -125,9 +125,11 @@ impl Settings {
         }
     }
 
-    /// No settings, but the same contents in place of files.
-    pub(crate) fn only_attached(&self) -> Self {
-        Self { attached: self.attached.clone(), ..Self::new() }
+    /// Only the contents that stand in for files, and `--reading`.
+    pub(crate) fn only_for_other_files(&self) -> Self {
+        let mut settings = self.clone();
+        settings.values.retain(|name, _| *name == keys::READING.name);
+        settings
     }
 
     /// Every file that a setting names for reading.
@@ -145,6 +147,9 @@ impl Settings {
         let mut values = lower.values.clone();
         values.retain(|name, _| keys::named(name).is_some_and(|setting| !self.rules_out(setting)));
         values.extend(self.values.clone());
+        // Each file has its own settings, so those for one must not hide those for another.
+        let readings = [lower.given(&keys::READING), self.given(&keys::READING)].concat();
+        values.entry(keys::READING.name).and_modify(|own| *own = readings);
         Self { values, attached: self.attached.clone() }
     }
 

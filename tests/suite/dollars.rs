@@ -95,7 +95,7 @@ fn equity_falling_below_zero_is_a_loss() {
 
 #[test]
 fn ruin_stops_trading() {
-    let result = Desk::with(closes(&[100.0, 300.0, 100.0, 50.0])).run("--short always --compound --spread 0");
+    let result = Desk::with(closes(&[100.0, 300.0, 280.0, 50.0])).run("--short always --compound --spread 0");
     assert_eq!((&result["pnl"]["trades"], &result["pnl"]["net"]), (&1.into(), &"-20000".into()));
     assert_has!(result["warnings"], "Ruin", "1999-01-05");
 }

@@ -145,10 +145,11 @@ fn an_unlisted_split_is_refused_where_it_is_scored() {
     // It rises 4 before the split, and falls 0.5 after.
     assert_eq!([gross(&file, "--keep-doubtful"), gross(&file, "--drop-doubtful")], [-299.5, 3.5]);
     assert_eq!(gross(&file, "--to 2024-04-16"), 4.0);
-    let list: Value =
-        serde_json::from_str(&desk.ends(1, &format!("run {file} p.csv --long mon --json --no-report")).0).unwrap();
-    assert_eq!((&list["failed"][0]["symbol"], &list["results"][0]["symbol"]), (&"unlisted_split".into(), &"p".into()));
-    assert_has!(desk.result(&format!("inspect {file}"))["refusals"], "2024-04-17");
+    // In a list it costs that day alone.
+    let list = desk.json(&format!("run {file} p.csv --long always --units 1 --spread 0"));
+    assert_near!(list["results"][0]["pnl"]["gross"], 3.5);
+    assert_eq!((&list["failed"], &list["list"]["data"][0]["maybe_splits"]), (&json!([]), &json!(1)));
+    assert_has!(desk.result(&format!("inspect {file}"))["voided"], "2024-04-17", "maybe-split");
 }
 
 #[test]

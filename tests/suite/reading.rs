@@ -268,7 +268,7 @@ fn ticks_after_the_days_end_make_no_day_of_a_holiday() {
 fn calls_and_events_go_by_the_markets_clock() {
     let desk = Desk::with("date,close\n2020-01-13,1\n2020-01-14,2\n2020-01-15,3\n");
     desk.write("c.csv", "date,signal,side\n2020-01-14T16:00:00Z,0,long\n");
-    assert_has!(desk.ends(1, "run p.csv --calls c.csv").1, "line 2", "--tz");
+    assert_has!(desk.ends(1, "run p.csv --calls c.csv").1, "line 2", "--reading calls:tz=");
     for flags in ["--calls c.csv", "--long event:x --events x=c.csv"] {
         assert_eq!(desk.long_days(&format!("{flags} --tz Asia/Hong_Kong")), ["2020-01-15"]);
     }

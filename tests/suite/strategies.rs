@@ -88,15 +88,15 @@ fn calls_and_events_stamped_at_midnight_keep_their_dates_as_prices_do() {
 }
 
 #[test]
-fn a_column_of_calls_that_may_hold_symbols_draws_a_warning() {
+fn a_column_of_calls_that_may_hold_symbols_is_refused() {
     let desk = Desk::with(closes(&[100.0, 101.0, 103.0, 107.0]));
-    for (cells, warned) in [(["Q", "R"], true), (["7", "7"], true), (["0", "1"], false), (["0.5", "0.5"], false)] {
+    for (cells, is_refused) in [(["Q", "R"], true), (["7", "7"], true), (["0", "1"], false), (["0.5", "0.5"], false)] {
         desk.write("c.csv", format!("date,pick,side\n1999-01-05,{},1\n1999-01-06,{},1\n", cells[0], cells[1]));
-        let warnings = desk.json("run p.csv --calls c.csv")["warnings"].to_string();
-        assert_eq!(warnings.contains("`pick` was not read"), warned, "{cells:?}");
+        let said = desk.ends(is_refused.into(), "run p.csv --calls c.csv --no-report").1;
+        assert_eq!(said.contains("`pick`, seems to hold symbols"), is_refused, "{cells:?}");
     }
     desk.write("c.csv", "date,pick,side\n1999-01-05,P,1\n1999-01-06,Q,1\n");
-    assert_has!(desk.ends(1, "run p.csv --calls c.csv").1, "has this symbol among others");
+    assert_eq!(desk.long_days("--calls c.csv --reading calls:symbol-column=pick"), ["1999-01-05"]);
 }
 
 /// For each call: the last close shown, and the last day learnt.

@@ -109,8 +109,9 @@ fn a_symbol_whose_doubtful_day_makes_its_net_is_named() {
         };
         desk.write(&format!("list/S{seed}.csv"), Market::Drift.prices(seed, 500, change));
     }
-    let said = desk.ends(0, "run list --long fri --permutations 99 --no-report").0;
-    assert_has!(said.lines().nth(1).unwrap(), "S5: 2 doubtful days made", "more than its whole net");
+    let (said, warnings) = desk.ends(0, "run list --long fri --permutations 99 --no-report");
+    assert_has!(said.lines().nth(1).unwrap(), "Doubtful days matter");
+    assert_has!(warnings, "S5: 2 doubtful days made", "more than its whole net");
 }
 
 #[test]

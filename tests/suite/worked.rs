@@ -175,8 +175,7 @@ fn the_world_s_turn_of_the_month_has_faded() {
     let command = format!(
         "run '{prices}' --long tdom=-1..3 --split 2010-01-01 --permutations 199 --max-permutations 199 --no-report"
     );
-    // One index has an unlisted change of scale, and is refused.
-    let headline = Desk::new().ends(1, &command).0.lines().next().unwrap().to_owned();
+    let headline = Desk::new().ends(0, &command).0.lines().next().unwrap().to_owned();
     assert_has!(
         headline,
         "Edge, but only if it was chosen in advance",

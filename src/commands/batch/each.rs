@@ -146,6 +146,7 @@ impl<'a, T: Task> Batch<'a, T> {
         let in_list = self.in_list;
         let mut setup = self.by_symbol.get(symbol.to_lowercase().as_str()).unwrap_or(&self.setup).clone();
         setup.schedule.keep_events_of(symbol);
+        setup.is_in_list = in_list;
         Ok(Job {
             command: self.request.command,
             task: self.task.for_symbol(symbol)?,
@@ -181,7 +182,9 @@ impl<'a, T: Task> Batch<'a, T> {
     fn key(&self, job: &Job<T>, symbol: &str, loaded: &Loaded) -> Result<Key> {
         // The job has the symbol's settings. The others that shape its prices are the input flags.
         let reading = (self.request.settings.shaping(), &self.other_sources);
-        let work = Fingerprint::of("", &encode(&(job, reading, symbol, loaded.column))?).blake3;
+        // What its neighbours settled shows in these.
+        let settled = (&loaded.gate, &loaded.reading, &loaded.instrument.listing().venue);
+        let work = Fingerprint::of("", &encode(&(job, reading, symbol, loaded.column, settled))?).blake3;
         let hash = |file: &str| Fingerprint::of("", format!("{work}{file}").as_bytes()).blake3[..32].to_owned();
         Ok(Key { contents: hash(&loaded.source.blake3), slot: hash(&loaded.source.name) })
     }
@@ -201,8 +204,9 @@ impl<'a, T: Task> Batch<'a, T> {
         distinct_names(done.iter_mut().map(|one| (&mut one.symbol, one.source.name.as_str())));
         let names: Vec<String> = done.iter().map(|one| one.symbol.clone()).collect();
         if in_list {
-            warnings.extend(list::doubtful_warnings(&names, &drafts));
+            warnings.extend(list::data_warnings(&names, &drafts));
         }
+        let data = list::data_states(&names, &drafts);
         let tried = |(symbol, draft): (&String, &T::Draft)| Tried {
             symbol: symbol.clone(),
             own_p: draft.head().own_p,
@@ -239,7 +243,7 @@ impl<'a, T: Task> Batch<'a, T> {
             let currencies = names.into_iter().zip(&read_as).filter_map(currency).collect();
             let summary = self.summarise(totals, &mut study, &mut panel, journal.as_ref(), currencies)?;
             let summary_only = self.request.settings.has(&keys::SUMMARY_ONLY);
-            study.list = Some(ListSummary { price_files, summary_only, ..summary });
+            study.list = Some(ListSummary { price_files, summary_only, data, ..summary });
             if self.report {
                 let stored = |(one, standing): (Done, _)| Stored { key: one.key, source: one.source, standing };
                 let stored = done.into_iter().zip(standings).map(stored).collect();

@@ -3,12 +3,14 @@
 use crate::{
     Result,
     engine::{Book, Ledger},
-    load::{Fingerprint, Input, ReadOptions, Refusal, read_prices},
+    load::{Fingerprint, Input, Refusal, read_prices},
     market::Series,
+    panel::maybe_splits,
     score::{
         alpha::{Alpha, alpha},
         pnl::Earnings,
     },
+    settings::{Settings, beside_prices},
 };
 use chrono::NaiveDate;
 
@@ -19,18 +21,25 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
-    pub fn read(input: &Input, sources: &mut Vec<Fingerprint>) -> Result<Self> {
-        let mut found = read_prices(input, &ReadOptions::default(), &|_| true)?;
+    pub fn read(input: &Input, settings: &Settings, sources: &mut Vec<Fingerprint>) -> Result<Self> {
+        let mut found = beside_prices(&settings.only_for_other_files(), &["benchmark"], |options| {
+            read_prices(input, options, &|_| true)
+        })?;
         let (Some((_, loaded)), true) = (found.pop(), found.is_empty()) else {
             return Err(bad_data!("{}: a benchmark is one symbol, and this holds several. Keep one", input.name()));
         };
         let loaded = loaded?;
+        let mut refusals = loaded.gate.refusals.clone();
+        refusals.extend(maybe_splits(&loaded).map(|jump| Refusal {
+            days: vec![jump.date],
+            message: format!(
+                "{}: on {} the close jumps as after a split that the file does not list",
+                loaded.source.name, jump.date
+            ),
+        }));
         sources.push(loaded.source);
         let values = loaded.instrument.past_bars().iter().map(|bar| (bar.date, bar.close)).collect();
-        Ok(Self {
-            levels: Series { name: format!("the benchmark {}", input.name()), values },
-            refusals: loaded.gate.refusals,
-        })
+        Ok(Self { levels: Series { name: format!("the benchmark {}", input.name()), values }, refusals })
     }
 
     /// What the capital would have become in it by each scored day.

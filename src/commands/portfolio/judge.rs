@@ -27,7 +27,8 @@ pub fn study(request: &Request, progress: &Progress) -> Result<Study<PortfolioRe
     let file = BookFile::read(request)?;
     let mut sources = file.sources.clone();
     let journal = request.settings.get(&keys::JOURNAL).map(|path| Journal::open(Path::new(&path))).transpose()?;
-    let benchmark = file.benchmark.as_ref().map(|input| Benchmark::read(input, &mut sources)).transpose()?;
+    let benchmark =
+        file.benchmark.as_ref().map(|input| Benchmark::read(input, &file.settings, &mut sources)).transpose()?;
     let mut legs = load(&file, &mut sources, progress)?;
     let cut_short = stop_together(&mut legs);
     let setup = match &legs[..] {

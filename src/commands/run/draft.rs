@@ -12,7 +12,7 @@ use crate::{
         coefficients_of_returns, histories, if_searched, outlook_of, own_p, returns_sample, tables, without_controls,
         years,
     },
-    book::{Calling, Maker, call_caveats},
+    book::{Calling, Maker, call_caveats, unscored_part},
     commands::{
         subject::{Head, Subject},
         task::Draft,
@@ -47,6 +47,7 @@ impl RunDraft {
         let mut head = subject.head((plan, plan.is_none().then_some(&record.sides)));
         head.warnings.extend(call_caveats::warnings(plan, scored, &record.sides, &run.ledger.totals)?);
         head.warnings.extend(run.warning());
+        head.state.unscored = unscored_part(plan, scored, &record)?;
         head.add_doubtful(doubtful, run.pnl.net, String::new());
         head.notes.extend(call_caveats::notes(calling, scored, &record.sides, run.significance));
         head.notes.extend(call_caveats::size_note(plan, &record));

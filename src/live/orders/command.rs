@@ -73,7 +73,8 @@ fn of_book(request: &Request, period: &RangeInclusive<NaiveDate>, progress: &Pro
     {
         return Err(bad_usage!("a book's legs say what they trade, so --{flag} cannot be used with one. Leave it out"));
     }
-    let read = |path: String| beside_prices(settings, |options| read_holdings(&settings.file(&path), options));
+    let read =
+        |path: String| beside_prices(settings, &["account"], |options| read_holdings(&settings.file(&path), options));
     let holdings = settings.get(&keys::ACCOUNT).map(read).transpose()?;
     let flags = settings.clone().without(&[&keys::FROM, &keys::TO]);
     let mut file = BookFile::read(&Request::new(request.command, &request.inputs, &flags)?)?;

@@ -77,6 +77,7 @@ impl<'a> Listing<'a> {
                 ticker: name_of(&routing.ticker, name),
                 route: name_of(&routing.route, name),
                 is_futures: market.is_futures(),
+                session: symbol.scored.tape.moves.clock_of(fill.source.part).session(),
                 month,
                 bracket: self.ends_a_resting_trade(fill).then_some(fill.source.symbol),
                 holder: fill.source.symbol,

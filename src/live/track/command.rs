@@ -27,13 +27,15 @@ pub fn track(request: &Request, progress: &Progress) -> Result<Study<TrackResult
     let mut result = legs(&file, since, &mut sources, progress)?;
 
     if let Some(path) = settings.get(&keys::FILLS) {
-        let (mut fills, source) = beside_prices(settings, |options| read_fills(&settings.file(&path), options))?;
+        let (mut fills, source) =
+            beside_prices(settings, &["fills"], |options| read_fills(&settings.file(&path), options))?;
         sources.push(source);
         let early = fills.extract_if(.., |fill| fill.date < since).count();
         if early > 0 {
             result.notes.push(format!("{} from before {since} went unmatched.", count(early, "fill")));
         }
-        let planned = listed(request, &settings.only_attached(), since, since.max(result.last) + A_WEEK, progress)?;
+        let planned =
+            listed(request, &settings.only_for_other_files(), since, since.max(result.last) + A_WEEK, progress)?;
         result.fills = Some(matched(&planned, &fills));
     }
     // The alarm must not fall silent for want of a schedule.

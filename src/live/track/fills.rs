@@ -65,19 +65,22 @@ pub fn matched(planned: &Orders, fills: &[RealFill]) -> MatchedFills {
     }
     for fill in fills {
         let (buys, symbol) = (fill.quantity.is_sign_positive(), fill.symbol.to_lowercase());
+        let session =
+            orders.iter().find(|order| order.broker.names.contains(&symbol)).and_then(|order| order.broker.session);
+        let date = fill.time.zip(session).map_or(fill.date, |(time, session)| session.trading_day(time));
         let is_for = |order: &&OrderRow| {
-            (order.date, order.action.buys()) == (fill.date, buys) && order.broker.names.contains(&symbol)
+            (order.date, order.action.buys()) == (date, buys) && order.broker.names.contains(&symbol)
         };
         let market = match orders.iter().find(is_for) {
             Some(order) if order.broker.filled_at.is_none() => continue,
             Some(order) => name(order),
             None => {
                 let mut named = orders.iter().filter(|order| order.broker.names.contains(&symbol));
-                let later = named.clone().find(|order| order.date >= fill.date);
+                let later = named.clone().find(|order| order.date >= date);
                 later.or(named.next_back()).map_or_else(|| fill.symbol.clone(), name)
             }
         };
-        dealings.entry((fill.date, market, buys)).or_default().fills.push(fill);
+        dealings.entry((date, market, buys)).or_default().fills.push(fill);
     }
 
     let paid: Vec<Paid> = dealings.values().filter_map(Dealing::paid).collect();

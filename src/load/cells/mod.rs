@@ -9,4 +9,4 @@ pub mod zones;
 pub use clock::Stamp;
 pub use dates::{DayZero, Spelling, YEARS, with_time};
 pub use floats::Floats;
-pub use numbers::{ShortCell, is_error_value, is_missing, is_number};
+pub use numbers::{ShortCell, is_error_value, is_missing, is_number, thirty_seconds};

@@ -18,7 +18,7 @@ pub fn is_error_value(cell: &str) -> bool {
 
 pub fn is_number(cell: &str) -> bool {
     let cell = cell.trim_end_matches('%');
-    Mark::Point.parse(cell).or_else(|| Mark::Comma.parse(cell)).is_some()
+    Mark::Point.parse(cell).or_else(|| Mark::Comma.parse(cell)).or_else(|| thirty_seconds(cell)).is_some()
 }
 
 /// A cell of four to eight characters. Each byte holds one XOR `0`, which for a digit is its value; the last is highest.
@@ -42,12 +42,15 @@ impl Mark {
     #[inline]
     fn chars(self) -> (char, char) {
         match self {
-            Self::Point => ('.', ','),
+            Self::Point | Self::ThirtySeconds => ('.', ','),
             Self::Comma => (',', '.'),
         }
     }
 
     pub fn parse(self, cell: &str) -> Option<Decimal> {
+        if self == Self::ThirtySeconds {
+            return thirty_seconds(cell).or_else(|| Self::Point.parse(cell).filter(|_| !cell.contains('\'')));
+        }
         let direct = || if self == Self::Point && !cell.contains('_') { cell.parse().ok() } else { None };
         self.parse_usual(cell.as_bytes()).get().or_else(direct).or_else(|| decimal(&self.plain(cell)?))
     }
@@ -130,6 +133,20 @@ impl Mark {
 
 fn decimal(plain: &str) -> Option<Decimal> {
     if plain.contains(['e', 'E']) { Decimal::from_scientific(plain).ok() } else { plain.parse().ok() }
+}
+
+/// `110'17`, `110'177` or `110'17+`. A third digit is the first of the fraction of a thirty-second, in eighths.
+pub fn thirty_seconds(cell: &str) -> Option<Decimal> {
+    let (whole, rest) = cell.split_once('\'').filter(|(whole, _)| (1..=3).contains(&whole.len()))?;
+    let (count, last) =
+        rest.split_at_checked(2).filter(|(count, _)| count.bytes().all(|byte| byte.is_ascii_digit()))?;
+    let eighths = match last {
+        "" => 0,
+        "+" => 4,
+        digit => ["0", "1", "2", "3", "5", "6", "7", "8"].iter().position(|known| *known == digit)? as u32,
+    };
+    let count = count.parse::<u32>().ok().filter(|count| *count < 32)?;
+    Some(Decimal::from(whole.parse::<u32>().ok()?) + Decimal::from(8 * count + eighths) / Decimal::from(256))
 }
 
 #[cfg(test)]

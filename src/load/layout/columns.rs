@@ -147,7 +147,7 @@ pub fn by_name(layout: &Layout, among: &[usize], options: &ReadOptions) -> Resul
         factor: adjusting(Role::Factor),
         shares: adjusting(Role::Shares),
         total_return: if is_crsp { adjusting(Role::Return) } else { None },
-        volume: if options.reads_volume || layout.has_a_six_day_week() { best(Role::Volume) } else { None },
+        volume: if options.reads_volume || !layout.is_intraday() { best(Role::Volume) } else { None },
         delisting: best(Role::Delisting),
         marks_quotes: is_crsp,
         open: best(Role::Open),

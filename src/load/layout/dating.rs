@@ -111,6 +111,14 @@ pub fn file_clock(column_name: &str, is_server_time: bool, options: &ReadOptions
 }
 
 pub fn no_dates(table: &Table) -> crate::Error {
+    let text = (0..table.len().min(21)).flat_map(|row| table.cells(row)).collect::<Vec<_>>().join(" ");
+    let is_message = ["error", "message", "note", "limit", "not found", "denied", "html"]
+        .iter()
+        .any(|word| text.to_lowercase().contains(word));
+    if is_message && (table.len() <= 20 || text.starts_with('<')) {
+        let message = words::printable(&words::shortened(&text, 200));
+        return table.error(format!("it holds a message in place of prices: `{message}`. Download it again"));
+    }
     table.error(
         "no column of dates found. Give each date a cell to itself, with a comma before the next. \
         For prices, name the column with --date-column and its spelling with --date-format",

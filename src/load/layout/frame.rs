@@ -14,7 +14,7 @@ use crate::{
     },
     words,
 };
-use chrono::{Datelike, NaiveDate, TimeZone, Weekday};
+use chrono::{NaiveDate, TimeZone};
 use chrono_tz::Tz;
 use std::ops::Range;
 
@@ -156,11 +156,10 @@ impl<'a> Layout<'a> {
         })
     }
 
-    /// Whether its first dates have Sundays and no Saturdays. Volumes then show whether Sunday is a day of its own.
-    pub fn has_a_six_day_week(&self) -> bool {
-        let stamps = self.rows.clone().take(MAX_TITLE_LINES).filter_map(|row| self.stamp(row).ok()?);
-        let weekdays: Vec<Weekday> = stamps.map(|stamp| stamp.local.weekday()).collect();
-        weekdays.contains(&Weekday::Sun) && weekdays.contains(&Weekday::Fri) && !weekdays.contains(&Weekday::Sat)
+    /// Whether its first rows have one date at two times.
+    pub fn is_intraday(&self) -> bool {
+        let stamps = self.rows.clone().take(MAX_TITLE_LINES).filter_map(|row| Some(self.stamp(row).ok()??.local));
+        Vec::from_iter(stamps).array_windows().any(|[a, b]| a.date() == b.date() && a != b)
     }
 
     /// Whether it has values other than zero.
@@ -314,9 +313,10 @@ impl<'a> Layout<'a> {
 /// Where the notes end, among the `rows` between the header and the first date. One row of words and a number
 /// is likelier to be a price with a spoilt date.
 fn end_of_notes(table: &Table, rows: Range<usize>, date: usize) -> usize {
-    let has_digits = |row: usize| table.cells(row).any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    // A row that has lost its date still has its numbers.
+    let has_values = |row: usize| table.cells(row).any(|cell| is_number(cell) || Spelling::recognises(cell));
     let is_note =
-        |&row: &usize| is_label(table.cell(row, date)) || is_missing(table.cell(row, date)) && !has_digits(row);
+        |&row: &usize| is_label(table.cell(row, date)) || is_missing(table.cell(row, date)) && !has_values(row);
     match rows.clone().take_while(is_note).count() {
         1 if table.cells(rows.start).any(is_number) => rows.start,
         notes => rows.start + notes,

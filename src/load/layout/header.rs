@@ -1,12 +1,15 @@
 //! Finds a table's header, and the symbols that it names.
 
 use super::names::{Role, is_bar_field, is_price, plain};
-use crate::load::{
-    cells::{is_missing, is_number},
-    options::ReadOptions,
-    table::Table,
+use crate::{
+    Result,
+    load::{
+        cells::{is_missing, is_number},
+        options::ReadOptions,
+        table::Table,
+    },
+    words,
 };
-use crate::{Result, words};
 use std::ops::Range;
 
 pub fn find_header(table: &Table, options: &ReadOptions, first_dated: Option<usize>, top: usize) -> Option<usize> {
@@ -28,7 +31,9 @@ pub fn find_header(table: &Table, options: &ReadOptions, first_dated: Option<usi
             // Central banks put notes on each series under its name, and leave the corner above their labels empty.
             let is_note = |&row: &usize| is_label(table.cell(row, 0)) && table.width(row) > 1;
             let row = above().find(|row| !is_note(row)).filter(|&row| Some(row + 1) < first_dated)?;
-            (table.cell(row, 0).is_empty() && fills(row)).then_some(row)
+            let heads = |&row: &usize| table.cell(row, 0).is_empty() && fills(row);
+            // A description of each series may stand under its code.
+            (0..=row).rev().take_while(heads).max_by_key(|&row| (table.filled_width(row), row))
         })
         .or_else(|| {
             let row = first_dated?.checked_sub(1)?;

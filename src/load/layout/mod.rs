@@ -1,5 +1,6 @@
 //! Which row is the header, and which column is what.
 
+mod blocks;
 mod columns;
 mod dating;
 mod frame;
@@ -9,6 +10,7 @@ mod names;
 mod sections;
 mod symbols;
 
+pub use blocks::{as_text, side_by_side};
 pub use columns::{Columns, Field};
 pub use frame::Layout;
 pub use header::named_column;

@@ -38,36 +38,36 @@ pub enum Role {
 const NAMES: [(Role, &str); 21] = [
     (
         Role::Date,
-        "date tradedate tradingdate tradingday datetime observationdate datadate dlycaldt mthcaldt caldt traddt dates fecha data datum 日期 交易日期 日付 \
+        "date tradedate tradingdate tradingday datetime observationdate datadate dlycaldt mthcaldt caldt traddt trddt windowstart dates fecha data datum 日期 交易日期 日付 일자 날짜 \
                   timeopen opentime gmttime utctime localtime timestamp time day unix 时间",
     ),
     (Role::Time, "time hora zeit czas 时间"),
     (
         Role::Symbol,
-        "permno symbol ticker stocksymbol tckrsymb tscode tic code secid securityid sccode stockcode ric instrument gvkey sid \
+        "permno symbol ticker stocksymbol tckrsymb tscode tic code secid securityid sccode stockcode ric instrument gvkey sid stkcd 종목코드 \
          股票代码 证券代码 代码 isin cusip sedol figi stock asset name",
     ),
-    (Role::Contract, "pricecontract contract futures contractmonth deliverymonth"),
+    (Role::Contract, "pricecontract contract futures contractmonth deliverymonth instrumentid"),
     (Role::Expiry, "expiry expirydate expirydt expiration expirationdate xprydt"),
     (
         Role::Open,
-        "open openprice opnpric pxopen opening apertura abertura otwarcie eröffnung erster ouverture ouv 开盘 开盘价 始値 openprc dlyopen prcod",
+        "open openprice opnpric pxopen opening apertura abertura otwarcie eröffnung erster ouverture ouv 开盘 开盘价 始値 openprc opnprc 시가 dlyopen prcod",
     ),
     (
         Role::High,
-        "high highprice hghpric pxhigh máximo máxima najwyzszy hoch plushaut 高 最高 最高价 高値 askhi dlyhigh prchd prchm",
+        "high highprice hghpric pxhigh máximo máxima najwyzszy hoch plushaut 高 最高 最高价 高値 askhi hiprc 고가 dlyhigh prchd prchm",
     ),
     (
         Role::Low,
-        "low lowprice lwpric pxlow mínimo mínima najnizszy tief plusbas 低 最低 最低价 安値 bidlo dlylow prcld prclm",
+        "low lowprice lwpric pxlow mínimo mínima najnizszy tief plusbas 低 最低 最低价 安値 bidlo loprc 저가 dlylow prcld prclm",
     ),
     (
         Role::Close,
         "close closelast closeprice closingprice clspric pxlast último ultimo cierre fechamento zamkniecie schluss \
-                   schlusskurs zuletzt dernier clôture 收盘 收盘价 終値 prc dlyprc mthprc dlyclose prccd prccm last lastprice price value",
+                   schlusskurs zuletzt dernier clôture 收盘 收盘价 終値 종가 현재가 clsprc prc dlyprc mthprc dlyclose prccd prccm last lastprice price value",
     ),
     (Role::Settlement, "settle settlement settleprice settlementprice settlepr sttlmpric pxsettle"),
-    (Role::AdjustedClose, "adjclose adjustedclose closeadj adjcloseprice adjusted"),
+    (Role::AdjustedClose, "adjclose adjustedclose closeadj adjcloseprice adjprcwd adjusted"),
     (Role::Dividend, "dividends dividend divcash dividendamount exdividend"),
     (Role::Split, "stocksplits splitfactor splitcoefficient splitratio split splits"),
     (
@@ -78,7 +78,7 @@ const NAMES: [(Role, &str); 21] = [
     (Role::Return, "ret dlyret mthret"),
     (Role::Issue, "iid"),
     (Role::Delisting, "dlret"),
-    (Role::Volume, "volume vol totalvolume tickvol 成交量"),
+    (Role::Volume, "volume vol totalvolume tickvol dnshrtrd 거래량 出来高 成交量"),
     (Role::Trade, "size qty quantity amount lastsize tradeid volume"),
     (Role::Other, "change capitalgains bid ask"),
 ];

@@ -9,7 +9,7 @@ use crate::{
     Result,
     load::{
         cells::{Spelling, is_missing, is_number},
-        options::ReadOptions,
+        options::{Mark, ReadOptions},
     },
     words,
 };
@@ -63,7 +63,7 @@ impl Plan {
             None => None,
         };
         among.retain(|&column| Some(column) != symbols && !filters.contains_key(&column));
-        let contracts = if is_long { contracts(layout, &among) } else { None };
+        let contracts = if is_long { contracts(layout, &among, symbols) } else { None };
         among.retain(|&column| contracts.as_ref().is_none_or(|contracts| contracts.column != column));
 
         let parts = parts(layout, options, among.clone(), symbols.is_some() || contracts.is_some())?;
@@ -121,6 +121,7 @@ fn parts(layout: &Layout, options: &ReadOptions, all: Vec<usize>, is_long: bool)
             Columns { close, open: Some(open), high: Some(high), low: Some(low), ..Columns::default() }
         }
         (None, [_, _, ..]) if layout.has_header() && !is_long => {
+            check_not_one_bar(layout, &numeric)?;
             let part = |&close| SymbolColumns {
                 symbol: Some(layout.label(close)),
                 columns: Columns { close, ..Columns::default() },
@@ -131,6 +132,41 @@ fn parts(layout: &Layout, options: &ReadOptions, all: Vec<usize>, is_long: bool)
     };
     let is_wide = layout.has_header() && !is_long && !has_fields && numeric.len() > 1;
     Ok(vec![SymbolColumns { symbol: is_wide.then(|| layout.label(columns.close)), columns }])
+}
+
+/// Refuses columns of unknown names if one is a high, one a low, and two more lie between them on every row.
+fn check_not_one_bar(layout: &Layout, numeric: &[usize]) -> Result<()> {
+    if !(4..=12).contains(&numeric.len()) || layout.rows.len() < 5 {
+        return Ok(());
+    }
+    let value = |row: usize, column: usize| {
+        [Mark::Point, Mark::Comma].iter().find_map(|mark| layout.table.float(row, column, *mark))
+    };
+    let rows = || layout.rows.clone().take(200);
+    let is_just_under = |low: usize, high: usize| {
+        let is_so = |row: usize| {
+            value(row, low).zip(value(row, high)).is_some_and(|(low, high)| low <= high && high < 1.5 * low)
+        };
+        low != high && rows().all(is_so)
+    };
+    // Four yields or indices may also keep their order, but only a bar's prices often leave the range of the row before.
+    for (&low, &high) in numeric.iter().flat_map(|low| numeric.iter().map(move |high| (low, high))) {
+        let inside: Vec<usize> =
+            numeric.iter().copied().filter(|&own| is_just_under(low, own) && is_just_under(own, high)).collect();
+        let is_outside_the_last =
+            |row: usize, own: usize| value(row, own) > value(row - 1, high) || value(row, own) < value(row - 1, low);
+        let is_tight =
+            |own: usize| rows().skip(1).filter(|&row| is_outside_the_last(row, own)).count() * 10 > rows().count();
+        if let [first, second, ..] = inside[..]
+            && (is_tight(first) || is_tight(second))
+        {
+            let [high, low] = [high, low].map(|column| words::excerpt(&layout.label(column)));
+            return Err(layout.table.error(format!(
+                "its columns behave as one symbol's bars, with `{high}` as the high and `{low}` as the low, but their names are not known. Name the close with --column"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn no_price(layout: &Layout) -> crate::Error {
@@ -184,7 +220,7 @@ fn is_vague(name: &str) -> bool {
     matches!(&*plain(name), "name" | "stock" | "asset" | "tic" | "ric")
 }
 
-fn contracts(layout: &Layout, among: &[usize]) -> Option<Contracts> {
+fn contracts(layout: &Layout, among: &[usize], symbols: Option<usize>) -> Option<Contracts> {
     let best = |role: Role| {
         let named = among.iter().copied().filter(|&column| role.names(layout.names[column]));
         named.min_by_key(|&column| role.rank(layout.names[column]))
@@ -194,7 +230,14 @@ fn contracts(layout: &Layout, among: &[usize]) -> Option<Contracts> {
     let holds_names = |&column: &usize| {
         plain(layout.names[column]) != "futures" || !holds_numbers(layout, column) && layout.has_values(column)
     };
-    if let Some(column) = best(Role::Contract).filter(holds_names) {
+    // Databento's number for a share may be new every day, and only a future's stays until it rolls.
+    let is_steady = |&column: &usize| {
+        let ids: HashSet<&str> = cells(column).collect();
+        let symbols = symbols.map_or(1, |symbols| cells(symbols).collect::<HashSet<_>>().len());
+        plain(layout.names[column]) != "instrumentid"
+            || symbols < ids.len() && (ids.len() - symbols) * 5 < cells(column).count()
+    };
+    if let Some(column) = best(Role::Contract).filter(holds_names).filter(is_steady) {
         return Some(Contracts { column, expiries: None });
     }
     let column = best(Role::Expiry)?;

@@ -1,16 +1,12 @@
 //! Dividends and splits that are on rows without a price.
 
 use super::rows::Rows;
-use crate::load::{layout::Field, options::Mark};
+use crate::load::{
+    layout::Field,
+    options::{Action, Mark},
+};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Action {
-    pub date: NaiveDate,
-    dividend: Decimal,
-    split: Option<Decimal>,
-}
 
 impl Action {
     /// `0.28 Dividend` or `4:1 Stock Splits`, as in a table copied from a web page.
@@ -51,4 +47,13 @@ pub fn attach(days: &mut Rows, actions: &mut Vec<Action>) {
             days.set(Field::Split, day, action.split.or(days.split(day)));
         }
     }
+}
+
+/// The same for those of a file of actions, which take the place of what the rows list on their days.
+pub fn overrule(days: &mut Rows, actions: &[Action]) {
+    let mut inside: Vec<Action> = actions.iter().copied().filter(|action| action.date > days.date(0)).collect();
+    for action in inside.iter().filter(|action| !action.dividend.is_zero()) {
+        days.set(Field::Dividend, days.dates().partition_point(|date| *date < action.date), None);
+    }
+    attach(days, &mut inside);
 }

@@ -1,7 +1,6 @@
 //! All of a file's rows as typed columns, gathered a table at a time.
 
 use super::{
-    actions::Action,
     groups::{Group, Named},
     head::{Head, used_columns},
     numbers,
@@ -13,6 +12,7 @@ use crate::{
         cells::{Stamp, is_number},
         layout::Layout,
         memory::check_free,
+        options::Action,
     },
     market::Packed,
 };

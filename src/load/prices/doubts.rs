@@ -38,10 +38,15 @@ pub struct Doubtful {
 }
 
 pub fn of_moves(instrument: &Instrument) -> Vec<Doubtful> {
+    among(instrument, &instrument.past_closes())
+}
+
+/// The same, given its adjusted `closes`.
+pub fn among(instrument: &Instrument, closes: &[f64]) -> Vec<Doubtful> {
     if !instrument.has_level() {
         return vec![];
     }
-    let (dates, closes) = (instrument.dates(), instrument.past_closes());
+    let dates = instrument.dates();
     let ratios: Vec<f64> = closes.array_windows().map(|[before, close]| close / before).collect();
     let changes = LazyCell::new(|| ratios.iter().map(|ratio| ratio.ln()).collect::<Vec<f64>>());
     let change = |at: usize| changes.get(at).copied().filter(|change| change.is_finite());
@@ -79,7 +84,10 @@ pub fn of_dividends(rows: &Rows, vendor: &[Decimal], splits: &[f64]) -> Vec<Doub
     let doubt = |at: usize| {
         let (before, close) = (to_f64(rows.close(at - 1)) / splits[at], to_f64(rows.close(at)));
         let implied = 1.0 - (to_f64(vendor[at - 1]) / before) / (to_f64(vendor[at]) / close);
-        let listed = to_f64(rows.dividend(at)) / before;
+        let paid = to_f64(rows.dividend(at));
+        // Vendors take it off the close before, or add it to the day's own close.
+        let [taken_off, added] = [paid / before, paid / (close + paid)];
+        let listed = if (implied - added).abs() < (implied - taken_off).abs() { added } else { taken_off };
         // Vendors reinvest at different prices, and round the adjusted close.
         let rounding =
             10_f64.powi(-(vendor[at].scale().max(vendor[at - 1].scale()) as i32)) / to_f64(vendor[at]).min(close);

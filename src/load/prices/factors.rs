@@ -20,6 +20,13 @@ pub fn restate(rows: &mut Rows, columns: &Columns) -> Result<Restated> {
     if columns.factor.or(columns.shares).or(columns.total_return).is_none() {
         return Ok(Restated::default());
     }
+    if is_split_of_the_day(rows) {
+        for row in 0..rows.len() {
+            let split = rows.get(Field::Factor, row).and_then(|factor| Decimal::ONE.checked_div(factor));
+            rows.set(Field::Split, row, rows.split(row).or(split));
+        }
+        return Ok(Restated::default());
+    }
     let (shares, factors) = (filled(rows, Field::Shares), filled(rows, Field::Factor));
     let (split_falls, closes) = (falls(&shares, -1.0), (0..rows.len()).map(|row| to_f64(rows.close(row))));
     let in_like_shares: Vec<f64> = closes.zip(&shares).map(|(close, shares)| close / shares).collect();
@@ -80,4 +87,14 @@ fn power_of_factor(rows: &Rows, factors: &[f64], split_falls: &[f64], columns: &
     } else {
         fit.nearest(1.0) as i32
     }
+}
+
+/// Whether the factor is 1 but on single days. It is then that day's own split, and no running product.
+fn is_split_of_the_day(rows: &Rows) -> bool {
+    let is_other = |row: usize| rows.get(Field::Factor, row).is_some_and(|factor| factor != Decimal::ONE);
+    let others: Vec<usize> = (0..rows.len()).filter(|&row| is_other(row)).collect();
+    // On the first or last row alone, it may as well be where a running product starts or ends.
+    others.iter().any(|row| (1..rows.len() - 1).contains(row))
+        && !rows.has(Field::Shares)
+        && others.windows(2).all(|pair| pair[1] > pair[0] + 1)
 }

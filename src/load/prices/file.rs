@@ -3,7 +3,7 @@
 use super::{
     collect::Collected,
     contracts::full_name,
-    groups::{Group, by_contract, join_spellings},
+    groups::{Group, by_contract, by_decade, join_spellings},
     head::{self, Head},
     instrument::{self, Loaded},
     rows::{Rows, of_runs},
@@ -12,14 +12,15 @@ use super::{
 use crate::{
     Result,
     load::{
-        layout::{self, SymbolColumns, is_bar_field},
+        layout::{self, Layout, SymbolColumns, is_bar_field},
         memory::check_free,
         options::ReadOptions,
-        table::{Batches, Fingerprint, Input},
+        table::{Batches, Fingerprint, Input, Table},
     },
     threads::in_parallel,
     words::{excerpt, some_of},
 };
+use std::{collections::HashSet, ops::Range};
 
 /// Symbols in hand for each thread.
 const BATCH: usize = 8;
@@ -56,6 +57,14 @@ fn read(input: &Input, options: &ReadOptions, wanted: Wanted, take: Take) -> Res
     let (mut table, mut batches) = Batches::open(input, options, &used)?;
     head::settle(&mut table, &mut batches, options)?;
     let options = &layout::choose_section(&mut table, options)?;
+    if options.date_column.is_none() && options.column.is_none() {
+        let layout = Layout::find(&table, options, true)?;
+        let (blocks, header) = (layout::side_by_side(&layout), layout.titles.end);
+        if !blocks.is_empty() {
+            while batches.extend(&mut table, usize::MAX)? {}
+            return Ok(take(read_blocks(&table, blocks, header, &batches.fingerprint(), options, wanted)?));
+        }
+    }
     let head = &Head::new(&table, options)?;
     let mut collected = collect(head, &mut batches)?;
     let (source, groups) = (&batches.fingerprint(), std::mem::take(&mut collected.groups.all));
@@ -67,6 +76,11 @@ fn read(input: &Input, options: &ReadOptions, wanted: Wanted, take: Take) -> Res
         let in_file = part.symbol.as_deref().or(Some(&*group.name).filter(|name| !name.is_empty()));
         symbols.extend(name(input, head, in_file, is_lone, wanted).map(|name| (name, group, part)));
     }
+    // Some vendors tell securities apart by case alone, and then only the one that was typed is wanted.
+    let typed: HashSet<&String> = options.typed_symbols.iter().collect();
+    let exact: HashSet<String> =
+        symbols.iter().filter(|own| typed.contains(&own.0)).map(|own| own.0.to_lowercase()).collect();
+    symbols.retain(|own| typed.contains(&own.0) || !exact.contains(&own.0.to_lowercase()));
     // A lone symbol takes the columns as they are, and others take copies of their rows.
     let lone_rows = is_lone.then(|| take_rows(&mut collected, &head.plan.parts[0])).map(std::sync::Mutex::new);
     let build = |(name, group, part): (String, &Group, &SymbolColumns)| {
@@ -87,6 +101,31 @@ fn read(input: &Input, options: &ReadOptions, wanted: Wanted, take: Take) -> Res
         }
     }
     Ok(Ok(()))
+}
+
+/// Reads each of the series that stand side by side as a file of its own.
+fn read_blocks(
+    table: &Table,
+    blocks: Vec<(String, Range<usize>)>,
+    header: usize,
+    source: &Fingerprint,
+    options: &ReadOptions,
+    wanted: Wanted,
+) -> Result<Vec<ReadSymbol>> {
+    let (options, mut symbols) =
+        (ReadOptions { encoding: None, sheet: None, date_column: Some("1".into()), ..options.clone() }, Vec::new());
+    for (name, columns) in blocks {
+        let block = Input::bytes(&source.name, layout::as_text(table, columns.clone(), header));
+        let read = read_prices(&block, &options, &|_| true).unwrap_or_else(|error| vec![(name.clone(), Err(error))]);
+        let is_lone = read.len() == 1;
+        for (own, loaded) in read {
+            let loaded =
+                loaded.map(|loaded| Loaded { source: source.clone(), column: columns.start + loaded.column, ..loaded });
+            symbols.push((if is_lone { name.clone() } else { own }, loaded));
+        }
+    }
+    symbols.retain(|(name, _)| wanted(name));
+    Ok(symbols)
 }
 
 fn collect(head: &Head, batches: &mut Batches) -> Result<Collected> {
@@ -120,7 +159,10 @@ fn nothing_wanted(head: &Head) -> crate::Error {
 
 /// Each symbol's rows. Contracts that trade side by side are symbols of their own.
 fn named_groups(head: &Head, collected: &Collected, groups: Vec<Group>) -> Vec<Group> {
-    let groups = join_spellings(groups, &collected.stamps);
+    let mut groups = join_spellings(groups, &collected.stamps);
+    if head.options.is_futures {
+        groups = groups.into_iter().flat_map(|group| by_decade(group, &collected.stamps)).collect();
+    }
     if head.plan.contracts.is_none() {
         return groups;
     }

@@ -1,12 +1,10 @@
 //! The rows of each symbol of a long table.
 
-use super::{
-    actions::Action,
-    rows::{Stamps, add_to_runs},
-};
-use crate::Error;
+use super::rows::{Stamps, add_to_runs};
+use crate::{Error, load::options::Action};
+use chrono::Datelike;
 use foldhash::{HashMap, HashSet};
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 /// Why a symbol cannot be read.
 #[derive(Clone)]
@@ -123,4 +121,21 @@ pub fn by_contract(group: &Group, stamps: &Stamps, contracts: &[u32]) -> Option<
         (contract, Group { name: group.name.clone(), runs, actions: vec![], faults: group.faults.clone() })
     };
     (overlaps || runs.len() == 1).then(|| runs.into_iter().map(part).collect())
+}
+
+/// A contract whose name has one digit of its year, as each contract of that name. Years lie between them.
+pub fn by_decade(group: Group, stamps: &Stamps) -> Vec<Group> {
+    let has_short_year = matches!(group.name.as_bytes(), [.., letter, b'0'..=b'9'] if letter.is_ascii_alphabetic());
+    let rows = || group.runs.iter().flat_map(Clone::clone);
+    let year = |row: u32| stamps.dates[row as usize].year();
+    let years: BTreeSet<i32> = rows().map(year).collect();
+    let starts: Vec<i32> = years.iter().copied().filter(|year| years.range(year - 2..*year).next().is_none()).collect();
+    if !has_short_year || starts.len() < 2 || !group.faults.is_empty() {
+        return vec![group];
+    }
+    let mut contracts: Vec<Group> =
+        starts.iter().map(|_| Group { name: group.name.clone(), ..Group::default() }).collect();
+    rows()
+        .for_each(|row| add_to_runs(&mut contracts[starts.partition_point(|start| *start <= year(row)) - 1].runs, row));
+    contracts
 }

@@ -25,7 +25,10 @@ impl<'a> Head<'a> {
     pub fn new(table: &'a Table, options: &'a ReadOptions) -> Result<Self> {
         let layout = Layout::find(table, options, true)?;
         let plan = Plan::new(&layout, options)?;
-        let survey = || decimal_mark(table, layout.rows.clone(), &used_columns(&plan), layout.spelling.is_dotted());
+        // Volumes may have thousands marks that the prices lack, and must not put the prices' own mark in doubt.
+        let is_price = |column: &usize| plan.parts.iter().all(|part| part.columns.volume != Some(*column));
+        let prices: Vec<usize> = used_columns(&plan).into_iter().filter(is_price).collect();
+        let survey = || decimal_mark(table, layout.rows.clone(), &prices, layout.spelling.is_dotted());
         Ok(Self { mark: options.decimal.map_or_else(survey, Ok)?, layout, plan, options })
     }
 

@@ -1,12 +1,13 @@
 //! One symbol's rows to its instrument.
 
 use super::{
-    actions::{self, Action},
+    actions,
     adjust::{self, Adjustment},
     contracts, delisting,
     doubts::{self, Doubt, Doubtful},
     factors::{self, Restated},
     gate::{self, Findings, PriceField, Void},
+    inference::Leaning,
     meaning,
     reading::{self, Reading},
     returns::returns,
@@ -17,8 +18,8 @@ use super::{
 };
 use crate::{
     Result,
-    load::{layout::Field, table::Fingerprint},
-    market::{Bars, Instrument, Listing, Packed, Prices, Returns, to_f64},
+    load::{layout::Field, options::Action, table::Fingerprint},
+    market::{Bars, Instrument, Listing, Packed, Prices, Returns},
     warning::Warning,
 };
 use chrono::NaiveDate;
@@ -33,7 +34,8 @@ pub struct Loaded {
     pub warnings: Vec<Warning>,
     pub doubtful: Vec<Doubtful>,
     pub gate: Findings,
-    /// Each day's volume, if that was asked for and the file has it.
+    pub habits: Habits,
+    /// Each day's volume, if the file has it.
     pub volumes: Option<Vec<f64>>,
     /// The first day of each contract that its rows name, with that name.
     pub contracts: Vec<(NaiveDate, String)>,
@@ -46,6 +48,7 @@ pub struct Loaded {
 pub fn build(source: &Source, rows: Rows, actions: Vec<Action>) -> Result<Loaded> {
     let (options, columns) = (source.options(), source.columns);
     let mut days = TradingDays { rows, actions, ..TradingDays::default() };
+    meaning::scale_fixed_point(source, &mut days.rows);
     meaning::clear_codes(source, &mut days.rows)?;
     let delisting = delisting::apply(&mut days.rows, columns, options.returns.is_some());
     days.findings
@@ -61,13 +64,22 @@ pub fn build(source: &Source, rows: Rows, actions: Vec<Action>) -> Result<Loaded
     let reading = reading::describe(source, &left_out, &adjustment, [findings.decisions.clone(), assumed].concat());
     let warnings = [source.layout().table.warnings.clone(), reading::doubts(source, &rows, &left_out)].concat();
     let (spreads, contracts) = (spreads(source, &rows, &mut findings)?, contracts::starts(source, &rows)?);
-    let volume = |day| rows.get(Field::Volume, day).map_or(0.0, to_f64);
-    let volumes = (options.reads_volume && columns.volume.is_some()).then(|| (0..rows.len()).map(volume).collect());
-    let may_hide_splits = delisting.is_none() && ![Field::Adjusted, Field::Split].iter().any(|&field| rows.has(field));
+    let volume = |day| rows.packed(Field::Volume, day).roughly().max(0.0);
+    let volumes = columns.volume.map(|_| (0..rows.len()).map(volume).collect::<Vec<f64>>());
+    // An adjusted close that differs from the close is the vendor's own word on what was a split.
+    let may_hide_splits = delisting.is_none() && !adjustment.is_vendors && contracts.is_empty();
+    let lists_splits = columns.split.is_some() || columns.close_is_adjusted;
+    let mut habits = Habits { layout: source.layout().names.join(","), leanings: adjustment.leanings, jumps: vec![] };
+    if let Some(actions) = adjustment.uncertain.filter(|_| !options.keeps_doubtful) {
+        findings.refuse(format!(
+            "{}: the prices leave it open whether the closes have the listed {actions} in them. Say so with --close-has splits, dividends, both or neither",
+            source.fingerprint.name
+        ));
+    }
     findings.pins.extend(adjustment.close_has.map(|has| ("close-has".to_owned(), has.to_owned())));
 
     let (listing, mut doubtful) = (Listing::on(venue), adjustment.doubtful);
-    let instrument = match options.returns {
+    let mut instrument = match options.returns {
         Some(unit) => Instrument::Returns(Returns { listing, ..returns(source, &rows, unit, spreads)? }),
         None => {
             let (bars, is_folded) = (bars(rows), left_out.folded > 0);
@@ -91,25 +103,30 @@ pub fn build(source: &Source, rows: Rows, actions: Vec<Action>) -> Result<Loaded
             }
         }
     };
-    doubtful.extend(doubts::of_moves(&instrument));
+    let levels = instrument.past_closes();
+    doubtful.extend(doubts::among(&instrument, &levels));
     if let (Instrument::Priced(prices), false) =
-        (&instrument, options.keeps_doubtful || options.crosses_zero || options.is_futures)
+        (&mut instrument, options.keeps_doubtful || options.crosses_zero || options.is_futures)
     {
         gate::refuse_back_adjusted(source, prices, &mut findings);
-        if may_hide_splits && !columns.close_is_adjusted && contracts.is_empty() {
-            gate::refuse_unlisted_splits(source, prices, &mut doubtful, &mut findings);
+        gate::void_invented_moves(prices, &levels, &mut findings);
+        if may_hide_splits {
+            habits.jumps = gate::find_jumps(prices, &levels, volumes.as_deref(), lists_splits);
+            gate::void_jumps(prices, &habits.jumps, None, &mut findings);
         }
     }
     doubtful.sort_by_key(|day| day.date);
     findings.tidy();
     let (source, column) = (source.fingerprint.clone(), columns.close);
-    Ok(Loaded { instrument, reading, warnings, doubtful, gate: findings, volumes, contracts, source, column })
+    Ok(Loaded { instrument, reading, warnings, doubtful, gate: findings, habits, volumes, contracts, source, column })
 }
 
 /// Gives the days their dividends and splits, and works out the closes that have those in them.
 fn adjusted(source: &Source, days: &mut TradingDays) -> Result<(Restated, Adjustment)> {
     let (origin, options, columns) = (source.origin(), source.options(), source.columns);
     actions::attach(&mut days.rows, &mut days.actions);
+    let outside = options.actions.get(&source.symbol.to_lowercase());
+    outside.inspect(|outside| actions::overrule(&mut days.rows, outside));
     days.left_out.actions = days.actions.len();
     match options.returns {
         Some(_) if days.left_out.folded > 0 => {
@@ -118,7 +135,8 @@ fn adjusted(source: &Source, days: &mut TradingDays) -> Result<(Restated, Adjust
         Some(_) => Ok((Restated::default(), Adjustment::none("none; the values are returns"))),
         None => {
             let restated = factors::restate(&mut days.rows, columns)?;
-            let mut adjustment = adjust::adjust(origin, &days.rows, columns, options)?;
+            let habits = options.vendor_habits.get(&source.layout().names.join(",")).copied().unwrap_or_default();
+            let mut adjustment = adjust::adjust(origin, &days.rows, columns, options, habits, outside.is_some())?;
             let is_total = !options.price_only && !columns.chosen;
             if is_total {
                 adjustment.method = restated.method.unwrap_or(adjustment.method);
@@ -151,4 +169,14 @@ fn bars(mut days: Rows) -> Bars {
     let others: [Vec<Packed>; 3] =
         [Field::Open, Field::High, Field::Low].map(|field| std::mem::take(&mut days.fields[field as usize]));
     Bars::of_columns(days.stamps.dates, closes, others)
+}
+
+/// What a symbol's file shows of its vendor.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Habits {
+    /// The file's header. Files that share one are taken to be from one vendor.
+    pub layout: String,
+    /// Whether the closes lack splits, and dividends.
+    pub leanings: [Option<Leaning>; 2],
+    pub jumps: Vec<gate::Jump>,
 }

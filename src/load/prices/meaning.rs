@@ -1,7 +1,12 @@
 //! What a symbol's numbers mean, and which of its rows have a price.
 
-use super::{actions::Action, reading::LeftOut, rows::Rows, source::Source};
-use crate::{Result, load::layout::Field, market::Packed, words::excerpt};
+use super::{reading::LeftOut, rows::Rows, source::Source};
+use crate::{
+    Result,
+    load::{layout::Field, options::Action},
+    market::{Packed, to_f64},
+    words::excerpt,
+};
 use chrono::{Datelike, Utc};
 use rust_decimal::Decimal;
 
@@ -98,5 +103,16 @@ pub fn check_century(source: &Source, days: &Rows) -> Result<()> {
             ),
         )),
         None => Ok(()),
+    }
+}
+
+/// Databento may write its prices as whole numbers of billionths.
+pub fn scale_fixed_point(source: &Source, rows: &mut Rows) {
+    let is_databentos = source.layout().names.iter().any(|name| matches!(*name, "ts_event" | "ts_recv"));
+    let closes = || (0..rows.len()).filter_map(|row| rows.get(Field::Close, row));
+    if is_databentos && closes().all(|close| close.scale() == 0) && closes().any(|close| to_f64(close).abs() >= 1e6) {
+        for field in [Field::Close, Field::Open, Field::High, Field::Low] {
+            rows.change(field, |price| Some((price * Decimal::new(1, 9)).normalize()));
+        }
     }
 }

@@ -27,11 +27,11 @@ pub fn from_vendor(rows: &Rows, vendor: &[Decimal], splits: &[f64]) -> Result<Ve
 }
 
 /// Adjusts forwards, so that no price depends on a later split or dividend.
-pub fn compounded(rows: &Rows, splits: &[f64], dividend: impl Fn(usize) -> Decimal) -> Result<Vec<Adjusted>> {
+pub fn compounded(rows: &Rows, splits: &[f64], dividend: impl Fn(usize) -> f64) -> Result<Vec<Adjusted>> {
     let (mut factor, mut units) = (1.0, 1.0);
     let bar = |(row, split): (usize, &f64)| {
         (factor, units) = (factor * split, units * split);
-        let (close, paid) = (to_f64(rows.close(row)), to_f64(dividend(row)));
+        let (close, paid) = (to_f64(rows.close(row)), dividend(row));
         // The dividend is earned overnight; the day itself moves from open to close as traded.
         let after = if close == 0.0 { factor } else { factor * (close + paid) / close };
         let open = rows.get(Field::Open, row).map(|open| rounded(factor * (to_f64(open) + paid))).transpose()?;

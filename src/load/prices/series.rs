@@ -9,6 +9,7 @@ use crate::{
     },
     market::{Series, to_f64},
 };
+use rust_decimal::Decimal;
 
 /// The closes of a file that holds one series, such as an exchange rate or an index.
 pub fn read_series(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
@@ -46,14 +47,29 @@ const BILLS: [(&str, f64); 4] = [
     ("DTB1YR WTB1YR TB1YR", 364.0),
 ];
 
+/// Rates that are all under this could be in either unit.
+const SMALL: f64 = 0.25;
+
 /// A file of yearly rates in percent, as fractions. A bill's discount rate becomes its yield.
 pub fn read_rates(input: &Input, options: &ReadOptions) -> Result<(Series, Fingerprint)> {
-    let NamedSeries { series: mut rates, column, source } =
-        read_named_series(input, &ReadOptions { crosses_zero: true, ..options.clone() })?;
+    let in_percent = ReadOptions { crosses_zero: true, allows_percent_signs: true, ..options.clone() };
+    let NamedSeries { series: mut rates, column, source } = read_named_series(input, &in_percent)?;
+    let are_small =
+        rates.values.iter().all(|(_, rate)| rate.abs() < SMALL) && rates.values.iter().any(|(_, rate)| *rate != 0.0);
+    let has_signs =
+        || read_named_series(input, &ReadOptions { allows_percent_signs: false, ..in_percent.clone() }).is_err();
+    let is_freds =
+        column.len() > 2 && !column.contains(char::is_lowercase) && !["RATE", "CLOSE", "VALUE"].contains(&&*column);
+    if options.rate_unit.is_none() && are_small && !is_freds && !has_signs() {
+        return Err(bad_data!(
+            "{}: every rate is under {SMALL}, so they may be fractions or very low percentages. Say which with --unit fraction or --unit percent",
+            input.name()
+        ));
+    }
     let bill = BILLS.iter().find(|(names, _)| names.split(' ').any(|name| name.eq_ignore_ascii_case(&column)));
     let days = bill.map_or(0.0, |(_, days)| *days);
     for (_, rate) in &mut rates.values {
-        let quoted = *rate / 100.0;
+        let quoted = if options.rate_unit == Some(Decimal::ONE) { *rate } else { *rate / 100.0 };
         *rate = quoted / (1.0 - quoted * days / 360.0);
     }
     Ok((rates, source))

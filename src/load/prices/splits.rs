@@ -15,18 +15,6 @@ pub fn logarithms(splits: &[f64]) -> Vec<f64> {
     splits.iter().map(|split| split.ln()).collect()
 }
 
-/// The adjusted close says whether the closes already allow for the listed splits, and which way up those are written.
-pub fn splits_by_vendor(rows: &Rows, vendor: &[Decimal]) -> Vec<f64> {
-    let (listed, level) = (listed_splits(rows), |at: usize| to_f64(rows.close(at)) / to_f64(vendor[at]));
-    let (mut agreement, mut size) = (0.0, 0.0);
-    for (at, split) in listed.iter().enumerate().skip(1) {
-        agreement += split.ln() * (level(at - 1) / level(at)).ln();
-        size += split.ln().powi(2);
-    }
-    let power = (agreement / size).round().clamp(-1.0, 1.0) as i32;
-    listed.into_iter().map(|split| split.powi(power)).collect()
-}
-
 /// Splits show as jumps in the ratio of adjusted close to close that no ordinary dividend would make.
 pub fn implied_splits(rows: &Rows, vendor: &[Decimal]) -> Vec<f64> {
     let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows.close(at));
@@ -40,4 +28,31 @@ pub fn implied_splits(rows: &Rows, vendor: &[Decimal]) -> Vec<f64> {
         simple(jump).or_else(|| simple(1.0 / jump).map(f64::recip)).unwrap_or(1.0)
     };
     (0..rows.len()).map(split).collect()
+}
+
+/// Each listed split on the day that shows it, and the right way up. One that no day shows is left out: the closes have it already.
+/// `levels` are prices that fall by a split. One under `least` stays as it is, since no one day can show it.
+pub fn splits_shown(listed: &[f64], levels: impl Fn(usize) -> f64, least: f64) -> Vec<f64> {
+    let mut shown = vec![1.0; listed.len()];
+    for (row, &split) in listed.iter().enumerate().skip(1).filter(|(_, split)| **split != 1.0) {
+        if split.max(1.0 / split) < least {
+            shown[row] *= split;
+            continue;
+        }
+        // A vendor may date a split a day or two off, but another day must show it more plainly.
+        for (offset, leeway) in [(0, 0.5), (1, 0.25), (-1, 0.25), (2, 0.25), (-2, 0.25)] {
+            let Some(day) = row.checked_add_signed(offset).filter(|day| (1..listed.len()).contains(day)) else {
+                continue;
+            };
+            let fall = (levels(day - 1) / levels(day)).ln();
+            let is_shown = |(split, leeway): &(f64, f64)| (fall - split.ln()).abs() < leeway * split.ln().abs();
+            // Some vendors write a four-for-one split as 0.25.
+            let readings = [(split, leeway), (1.0 / split, 0.25)];
+            if let Some((split, _)) = readings.into_iter().find(is_shown).filter(|_| shown[day] == 1.0) {
+                shown[day] = split;
+                break;
+            }
+        }
+    }
+    shown
 }

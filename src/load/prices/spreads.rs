@@ -46,7 +46,7 @@ pub fn spreads(source: &Source, rows: &Rows, findings: &mut Findings) -> Result<
             origin.name,
             count(free.len(), "day")
         );
-        findings.refusals.push(Refusal { days: free, can_be_dropped: false, message });
+        findings.refusals.push(Refusal { days: free, message });
     }
     Ok(Some(Spreads { gaps, relative: matches!(unit, SpreadUnit::Share(_)) }))
 }

@@ -1,7 +1,6 @@
 //! A symbol's rows, daily or intraday and in any order, to one sound row for each trading day.
 
 use super::{
-    actions::Action,
     clock, contracts, days,
     gate::{self, Findings},
     intraday, order,
@@ -11,7 +10,10 @@ use super::{
 };
 use crate::{
     Result,
-    load::options::{ReadOptions, Stamps},
+    load::{
+        layout::Field,
+        options::{Action, ReadOptions, Stamps},
+    },
     market::{Intraday, Point, Venue},
 };
 use chrono::{Datelike, NaiveDate, NaiveTime, Weekday};
@@ -105,7 +107,12 @@ impl TradingDays {
         if void.len() == self.rows.len() {
             return Err(source.origin().error("every close is void. `--keep-doubtful` takes the file at its word"));
         }
-        self.void_days = void.iter().map(|&row| self.rows.date(row)).collect();
+        // A leap on a row with no volume is how a vendor fills a day without trading.
+        let is_spike =
+            |date| self.findings.voided.iter().any(|void| (void.date, void.code) == (date, gate::Void::Spike));
+        let is_filler =
+            |row: usize| self.rows.packed(Field::Volume, row).roughly() == 0.0 && is_spike(self.rows.date(row));
+        self.void_days = void.iter().filter(|row| !is_filler(**row)).map(|&row| self.rows.date(row)).collect();
         self.remove(&void);
         let dates = self.rows.dates();
         let is_inside = |day: &NaiveDate| (dates[0]..dates[dates.len() - 1]).contains(day);

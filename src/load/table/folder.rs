@@ -43,6 +43,12 @@ pub fn files(input: &Input) -> Result<Listing> {
 
 impl Listing {
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        if let Some(log) = ["_delta_log", ".hoodie"].into_iter().find(|log| folder.join(log).is_dir()) {
+            return Err(bad_data!(
+                "{}: it is a table whose log, {log}, says which of its files are still live. Read by themselves they would bring deleted rows back. Export the table as plain Parquet",
+                folder.display()
+            ));
+        }
         let mut paths = entries(folder)?;
         let is_part = |path: &PathBuf| path.is_file() && is_table(path);
         let parts: Vec<String> = paths.iter().filter(|path| is_part(path)).map(|path| name_of(path)).collect();

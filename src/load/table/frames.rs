@@ -11,8 +11,9 @@ use super::{
 use crate::{Result, load::memory::check_free};
 use bytes::Bytes;
 use polars::prelude::{
-    ChunkedArray, DataFrame, DataType, FileMetadataRef, IpcReader, IpcStreamReader, JsonReader, ParallelStrategy,
-    ParquetReader, PolarsDataType, PolarsError, PolarsResult, SerReader, Series, TimeUnit,
+    ArrowDataType, ArrowField, ChunkedArray, DataFrame, DataType, FileMetadataRef, IpcReader, IpcStreamReader,
+    JsonReader, ParallelStrategy, ParquetReader, PolarsDataType, PolarsError, PolarsResult, SerReader, Series,
+    TimeUnit,
 };
 use polars_arrow::array::{PrimitiveArray, Utf8ViewArray};
 use polars_parquet::parquet::schema::types::PhysicalType;
@@ -225,12 +226,15 @@ impl FrameReader {
 /// The decoders panic on some damaged files.
 fn guarded<T>(format: &str, read: impl FnOnce() -> PolarsResult<T>) -> Result<T> {
     let outcome = std::panic::catch_unwind(AssertUnwindSafe(read));
-    let outcome = outcome.unwrap_or_else(|_| Err(PolarsError::ComputeError("it is damaged".into())));
+    let outcome = outcome.unwrap_or_else(|_| Err(PolarsError::ComputeError(BEYOND_POLARS.into())));
     outcome.map_err(|cause| {
         let cause = crate::words::shortened(&crate::words::printable(&cause.to_string()), 200);
         bad_data!("not a readable {format} file ({cause}). Export it again")
     })
 }
+
+const BEYOND_POLARS: &str =
+    "it is damaged, or has what only Parquet is read with: compressed string views or 256-bit decimals";
 
 fn note_among(notes: Option<&polars_arrow::datatypes::Metadata>) -> Note {
     Note::new(notes.and_then(|notes| notes.get(Note::KEY)).map(|json| json.as_str()))
@@ -238,7 +242,12 @@ fn note_among(notes: Option<&polars_arrow::datatypes::Metadata>) -> Note {
 
 /// The flat columns that are wanted, and any that hold dates.
 fn projection(schema: &polars_arrow::datatypes::ArrowSchema, wanted: Wanted) -> Vec<usize> {
-    let kinds = schema.iter_values().map(|field| (field.name.as_str(), DataType::from_arrow_field(field)));
+    let kind = |field: &ArrowField| match field.dtype {
+        // polars has no such type, which matters only if the column is wanted.
+        ArrowDataType::Decimal256(..) => DataType::Binary,
+        _ => DataType::from_arrow_field(field),
+    };
+    let kinds = schema.iter_values().map(|field| (field.name.as_str(), kind(field)));
     let flat: Vec<_> = kinds.enumerate().filter(|(_, (_, kind))| !kind.is_nested()).collect();
     let used = wanted(&flat.iter().map(|(_, (name, _))| *name).collect::<Vec<_>>());
     let mut columns = Vec::new();

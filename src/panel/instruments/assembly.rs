@@ -4,7 +4,7 @@ use super::levels::{ListedLevels, with_contracts};
 use crate::{
     Result,
     calendar::ExchangeChoice,
-    futures::{Contract, RollRule, Rolling, contract, gated_chains},
+    futures::{Contract, RollRule, Rolling, contract, gated_chains, is_spread},
     load::{
         Findings, Fingerprint, Input, Loaded, ReadOptions, ReadSymbol, Reading, doubtful_moves, files,
         join_daily_files, read_prices,
@@ -59,6 +59,7 @@ impl Assembly {
                 rule: settings.get(&keys::ROLL).map_or_else(|| USUAL_ROLL.parse().map(RollRule::On), Ok)?,
                 prefers_volume: settings.first_given(&[&keys::ROLL, &keys::ROLL_AHEAD]).is_none(),
                 months_ahead: settings.get(&keys::ROLL_AHEAD),
+                are_months_chosen: settings.has(&keys::ROLL_AHEAD),
                 letters: settings.get(&keys::MONTHS),
                 versus_months: settings.get(&keys::VERSUS_MONTHS),
                 schedule: schedule(settings, &mut vec![])?,
@@ -186,6 +187,7 @@ impl Assembly {
             reading: Reading { decisions: gate.decisions.clone(), ..first.reading.clone() },
             gate,
             warnings,
+            habits: Default::default(),
             volumes: None,
             contracts: vec![],
             source,
@@ -216,7 +218,7 @@ impl Assembly {
     /// A file that cannot be read might be any root's, so it fails them all, unless it is merely empty.
     fn roots(&self, found: Vec<ReadSymbol>) -> Vec<(String, Result<Root>)> {
         let (mut roots, mut skipped) = (BTreeMap::<String, Vec<Contract>>::new(), Vec::new());
-        for (name, loaded) in found {
+        for (name, loaded) in found.into_iter().filter(|(name, _)| !is_spread(name)) {
             match loaded.and_then(|loaded| contract(name.clone(), loaded)) {
                 Ok((root, contract)) => {
                     roots.entry(if root.is_empty() { self.unnamed.clone() } else { root }).or_default().push(contract)

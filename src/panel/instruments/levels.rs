@@ -28,7 +28,7 @@ impl ListedLevels {
             let found = read_prices(&file, &ReadOptions { crosses_zero: true, ..options.clone() }, &|_| true)?;
             found.into_iter().map(|(_, loaded)| loaded).collect::<Result<Vec<Loaded>>>()
         };
-        let [loaded] = &beside_prices(settings, read)?[..] else {
+        let [loaded] = &beside_prices(settings, &["level"], read)?[..] else {
             return Err(bad_data!("{path}: it holds several series, and one is wanted. Keep one level for each date"));
         };
         sources.push(loaded.source.clone());

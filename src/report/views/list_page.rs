@@ -1,7 +1,7 @@
 //! The index of a list of symbols.
 
 use super::{
-    expectation, history, pooled, terms,
+    expectation, history, list_data, pooled, terms,
     wording::{self, EFFECT, INFORMEDNESS},
 };
 use crate::{
@@ -24,7 +24,7 @@ use std::{cmp::Ordering, collections::HashSet};
 
 const HOLM: &str = "Holm p|the p-value allowing for every symbol tried; the verdict rests on it";
 const BH: &str = "BH p|the Benjamini-Hochberg p-value: the share of false alarms to expect among symbols this strong";
-const MADE_BY_DOUBTFUL: &str = "net-made-by-doubtful-days";
+
 const NAMED_SYMBOLS: usize = 50;
 const MAX_INTERVALS: usize = 300;
 
@@ -103,13 +103,7 @@ fn head<R: Listed>(study: &Study<R>, title: String, verdicts: &[Verdict], descri
             .join("; "),
         headline: headline(study, edges, description),
         question: format!("Tested on each symbol: {tested}. {}", terms::terms(study, None)),
-        sequels: study
-            .findings
-            .iter()
-            .filter(|finding| finding.code == MADE_BY_DOUBTFUL)
-            .take(5)
-            .map(|finding| finding.message.clone())
-            .collect(),
+        sequels: list_data::sentence(study).into_iter().collect(),
         tone: match pooled::tone(study) {
             _ if is_dated_late(study) => Tone::Bad,
             Some(tone) => tone,
@@ -171,7 +165,8 @@ pub fn summary(page: &Page) -> String {
         "Verdict",
         "Lately",
     ];
-    let tables = page.sections.iter().skip(1).flat_map(|section| &section.tables);
+    let tables =
+        page.sections.iter().skip(1).filter(|section| section.title != "The data").flat_map(|section| &section.tables);
     let tables = tables.enumerate().map(|(at, table)| terminal::table(table, if at == 0 { &columns } else { &[] }, 15));
     terminal::summary(page, &tables.collect::<Vec<_>>())
 }
@@ -228,7 +223,7 @@ pub fn runs(study: &Study<RunResult>) -> Page {
         )
     });
     let mut sections = sections(study, informedness_chart(study).into_iter().collect(), table);
-    sections.push(pooled::section(study));
+    sections.extend([pooled::section(study), list_data::section(study)]);
     Page { sections, ..page }
 }
 
@@ -326,7 +321,7 @@ pub fn scans(study: &Study<ScanResult>) -> Page {
         (best.unwrap_or_default(), verdict(result))
     });
     let mut sections = sections(study, heat_chart(study).into_iter().collect(), table);
-    sections.push(pooled::section(study));
+    sections.extend([pooled::section(study), list_data::section(study)]);
     sections.push(Section::new("Out of sample", "", vec![], vec![trials_table(study)]));
     Page { sections, ..page }
 }

@@ -7,6 +7,7 @@ mod controls;
 mod expectation;
 mod history;
 mod inspect_text;
+mod list_data;
 mod list_page;
 mod outlook_page;
 mod pooled;

@@ -14,6 +14,7 @@ use crate::{
         Finding, Listed, OutlookResult, PortfolioResult, RunResult, ScanResult, ScoreResult, Study, TableResult,
         TrackResult,
     },
+    warning::{HOLES, ODD_PRICES},
     words::some_of,
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -299,6 +300,7 @@ fn by_kind<R: Listed>(study: &Study<R>) -> Vec<String> {
             .iter()
             .for_each(|finding| kinds.entry(&finding.code).or_default().push((result.symbol(), finding)));
     }
+    kinds.retain(|code, _| !HOLES.contains(code) && !ODD_PRICES.contains(code));
     let line = |found: &Vec<(&str, &Finding)>| match &found[1..] {
         [] => format!("{}: {}", found[0].0, found[0].1.message),
         others => format!(

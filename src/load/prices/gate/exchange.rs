@@ -38,7 +38,7 @@ pub fn recognise(source: &Source, days: &Rows, findings: &mut Findings) -> (Venu
     }
     let mut venue = exchange.venue(days.dates());
     venue.extra_days.retain(|day| fillers.iter().all(|&row| days.date(row) != *day));
-    record(exchange, choice, &venue, findings);
+    record_exchange(exchange, choice, &venue.extra_days, findings);
     (venue, fillers)
 }
 
@@ -46,12 +46,17 @@ pub fn recognise(source: &Source, days: &Rows, findings: &mut Findings) -> (Venu
 pub fn recognise_days(days: &[NaiveDate], choice: ExchangeChoice, findings: &mut Findings) -> Venue {
     let Some(exchange) = choice.agreeing(|_| days.into(), |_| false) else { return Venue::default() };
     let venue = exchange.venue(days);
-    record(exchange, choice, &venue, findings);
+    record_exchange(exchange, choice, &venue.extra_days, findings);
     venue
 }
 
-fn record(exchange: &Exchange, choice: ExchangeChoice, venue: &Venue, findings: &mut Findings) {
-    let (code, extra) = (exchange.codes[0], &venue.extra_days);
+pub fn is_about_extra_days(decision: &str) -> bool {
+    decision.starts_with("the file has prices on")
+}
+
+/// `extra` are the days on which the file has prices, although the exchange has them as closed.
+pub fn record_exchange(exchange: &Exchange, choice: ExchangeChoice, extra: &[NaiveDate], findings: &mut Findings) {
+    let code = exchange.codes[0];
     if choice == ExchangeChoice::Recognise {
         findings.pin("exchange", code);
     }

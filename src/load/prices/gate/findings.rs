@@ -33,6 +33,10 @@ pub enum Void {
     StaleOpen,
     DividendDisagrees,
     Splice,
+    Spike,
+    BelowZero,
+    MaybeSplit,
+    NotInThePrices,
 }
 
 impl Void {
@@ -47,6 +51,10 @@ impl Void {
             Self::StaleOpen => "that year's opens are stale, since they repeat a close",
             Self::DividendDisagrees => "the adjusted close and the listed dividend disagree",
             Self::Splice => "the contract changes",
+            Self::Spike => "the price leaps, and the next close undoes that",
+            Self::BelowZero => "the price of a share is below zero",
+            Self::MaybeSplit => "the close jumps as it would in a split that the file does not list",
+            Self::NotInThePrices => "the adjustment makes a large move that the closes do not show",
         }
     }
 }
@@ -64,8 +72,7 @@ pub struct Voided {
 pub struct Refusal {
     /// It stands only if one of these days is scored. With none it always does.
     pub days: Vec<NaiveDate>,
-    /// The days are doubtful ones, which `--drop-doubtful` leaves unscored.
-    pub can_be_dropped: bool,
+
     pub message: String,
 }
 
@@ -85,12 +92,12 @@ impl Findings {
         self.voided.push(Voided { date, field, code });
     }
 
-    pub fn refuse(&mut self, message: impl Into<String>) {
-        self.refusals.push(Refusal { days: vec![], can_be_dropped: false, message: message.into() });
-    }
-
     pub fn pin(&mut self, flag: &str, value: impl ToString) {
         self.pins.push((flag.to_owned(), value.to_string()));
+    }
+
+    pub fn refuse(&mut self, message: impl Into<String>) {
+        self.refusals.push(Refusal { days: vec![], message: message.into() });
     }
 
     /// The pins that two symbols have in common. Those of a clock make sense only all together.

@@ -1,6 +1,9 @@
 //! Prices that cannot be true.
 
-use super::findings::{Findings, PriceField, Void};
+use super::{
+    findings::{Findings, PriceField, Void},
+    years::{mostly_by_year, years},
+};
 use crate::{
     load::{
         layout::Field,
@@ -8,7 +11,6 @@ use crate::{
     },
     market::{Packed, usual_moves},
 };
-use chrono::Datelike;
 use std::cell::LazyCell;
 
 /// A price is well outside its range by two usual moves, kept between these two sizes.
@@ -18,9 +20,13 @@ const ROUNDING: f64 = 1e-4;
 /// A slipped decimal mark is within this factor of a power of ten, and lasts for at most so many bars.
 const NEAR_A_POWER: f64 = 1.2;
 const LONGEST_SLIP: usize = 260;
-/// A close that was adjusted alone shows in a year of so many bars, and in a whole file of a few.
-const FEWEST_IN_A_YEAR: usize = 20;
-const FEWEST_IN_A_FILE: usize = 3;
+/// So many bars can show that a close was adjusted alone.
+const FEWEST_BARS: usize = 3;
+/// A price that doubles or halves may move a little besides.
+const DOUBLES: f64 = 1.9;
+/// A leap on a row with no volume is at least so large, as a logarithm and in usual moves, and lasts at most so many rows.
+const UNTRADED_LEAP: (f64, f64) = (0.04, 4.0);
+const LONGEST_UNTRADED: usize = 5;
 
 const OTHERS: [(Field, PriceField); 3] =
     [(Field::Open, PriceField::Open), (Field::High, PriceField::High), (Field::Low, PriceField::Low)];
@@ -35,6 +41,9 @@ pub fn void_prices(source: &Source, rows: &mut Rows, is_intraday: bool, findings
         // Vendors write a zero for an open that they do not have.
         gate.rows.change(Field::Open, |open| Some(open).filter(|open| !open.is_zero()));
     } else {
+        if columns.dividend.or(columns.split).is_some() {
+            gate.negative_closes();
+        }
         gate.closes_by_themselves(is_intraday);
         let odd = gate.odd_bars();
         let closes_traded = !columns.is_settlement && !options.is_futures;
@@ -104,17 +113,33 @@ impl Gate<'_> {
         }
     }
 
-    /// Zeros and slipped decimal marks, in the close or the adjusted close.
+    /// Zeros, slipped decimal marks and spikes, in the close or the adjusted close.
     fn closes_by_themselves(&mut self, is_intraday: bool) {
         let adjusted = self.rows.roughly(Field::Adjusted);
         let zeros = [zeros_among_positives(&self.closes), zeros_among_positives(&adjusted)].concat();
-        let mut slips = [decimal_slips(&self.closes), decimal_slips(&adjusted)].concat();
         // Among so many, nothing says which level is the true one.
-        if is_intraday && slips.len() * 4 > self.closes.len() {
-            slips.clear();
-        }
+        let count = self.closes.len();
+        let if_few = |rows: Vec<usize>| if is_intraday && rows.len() * 4 > count { vec![] } else { rows };
+        let slips = if_few([decimal_slips(&self.closes), decimal_slips(&adjusted)].concat());
         zeros.into_iter().for_each(|row| self.void_close(row, Void::Zero));
         slips.into_iter().for_each(|row| self.void_close(row, Void::DecimalSlip));
+        // A bar that holds no trade has no volume, and nor has any bar in a file that leaves them out.
+        let volumes = self.rows.column(Field::Volume);
+        let has_volumes = LazyCell::new(|| mostly_by_year(self.rows.dates(), |row| volumes[row].roughly() > 0.0));
+        let is_untraded = |row: usize| {
+            !is_intraday && volumes.get(row).is_some_and(|volume| volume.roughly() == 0.0) && has_volumes[row]
+        };
+        let leaps = if_few([leaps(&self.closes, is_untraded), leaps(&adjusted, is_untraded)].concat());
+        leaps.into_iter().for_each(|row| self.void_close(row, Void::Spike));
+    }
+
+    /// A share has no price below zero. A vendor gets one by taking too large a dividend off.
+    fn negative_closes(&mut self) {
+        for field in [Field::Close, Field::Adjusted] {
+            for row in self.rows_where(field, |price| price.roughly() < 0.0) {
+                self.void_close(row, Void::BelowZero);
+            }
+        }
     }
 
     /// The rows that are not plainly sound. Nearly all are, so only these are looked at closely.
@@ -151,24 +176,15 @@ impl Gate<'_> {
     fn closes_adjusted_alone(&mut self, odd: &[usize]) {
         let is_out = |&&row: &&usize| self.outside(self.closes[row], row) > ROUNDING;
         let out: Vec<usize> = odd.iter().filter(is_out).copied().collect();
-        let is_mostly_out = |rows: &std::ops::Range<usize>, fewest: usize| {
-            let count = out.partition_point(|row| *row < rows.end) - out.partition_point(|row| *row < rows.start);
-            rows.len() >= fewest && count * 2 > rows.len()
-        };
-        if out.is_empty() {
-            return;
-        }
-        let (whole, mut start, mut stretches) = (0..self.rows.len(), 0, Vec::new());
-        if is_mostly_out(&whole, FEWEST_IN_A_FILE) {
-            stretches.push(whole);
-        } else {
-            for year in self.rows.dates().chunk_by(|a, b| a.year() == b.year()) {
-                stretches.extend(Some(start..start + year.len()).filter(|year| is_mostly_out(year, FEWEST_IN_A_YEAR)));
-                start += year.len();
+        for year in if out.is_empty() { vec![] } else { years(self.rows.dates()) } {
+            let own = &out[out.partition_point(|row| *row < year.start)..out.partition_point(|row| *row < year.end)];
+            // The rows before the first odd one are sound, whatever follows.
+            let stretch = own.first().map_or(0..0, |&first| first..year.end);
+            if own.len() >= FEWEST_BARS.max(year.len() / 10) && own.len() * 2 > stretch.len() {
+                for row in stretch {
+                    OTHERS.into_iter().for_each(|other| self.void(other, row, Void::CloseAloneAdjusted));
+                }
             }
-        }
-        for row in stretches.into_iter().flatten() {
-            OTHERS.into_iter().for_each(|other| self.void(other, row, Void::CloseAloneAdjusted));
         }
     }
 
@@ -271,4 +287,25 @@ fn decimal_slips(prices: &[f64]) -> Vec<usize> {
         }
     }
     slips
+}
+
+/// The rows that leap, and are undone by the next close: by a doubling or a halving, or with no trade.
+fn leaps(prices: &[f64], is_untraded: impl Fn(usize) -> bool) -> Vec<usize> {
+    let (mut leaps, usual, mut row) = (Vec::new(), LazyCell::new(|| usual_moves(prices)), 1);
+    while row + 1 < prices.len() {
+        let (before, price) = (prices[row - 1], prices[row]);
+        let doubles = price > DOUBLES * before || before > DOUBLES * price;
+        let untraded = (row..prices.len() - 1).take(LONGEST_UNTRADED).take_while(|&row| is_untraded(row)).count();
+        if (doubles || untraded > 0 && price != before) && before > 0.0 {
+            let size = (price / before).ln().abs();
+            let is_a_leap = doubles || size >= UNTRADED_LEAP.0 && size >= UNTRADED_LEAP.1 * usual[row];
+            let is_undone = |&next: &usize| (prices[next] / before).ln().abs() < size / 4.0;
+            if is_a_leap && let Some(next) = (row + 1..=row + untraded.max(1)).find(is_undone) {
+                leaps.extend(row..next);
+                row = next;
+            }
+        }
+        row += 1;
+    }
+    leaps
 }

@@ -49,14 +49,15 @@ pub fn keep_regular_session(
     let exchange = source.exchange().given().or_else(|| source.exchange().agreeing(dates_in, |_| false))?;
     let session = exchange.session;
     let is_round_the_clock = pauses.len() * 2 < rows.dates().chunk_by(|a, b| a == b).count();
-    let is_another_session = options.session.is_some_and(|given| given != (session.opens, session.closes));
+    let usual = session.on(rows.date(rows.len() / 2));
+    let is_another_session = options.session.is_some_and(|given| given != (usual.opens, usual.closes));
     if session.opens >= session.closes || is_round_the_clock || is_another_session {
         return None;
     }
 
     let times = |rows: &Rows, row: usize| on_clock(rows, row, session.zone);
     let (day, length) = (UsualDay::new(rows, pauses, times), i64::from(length));
-    let (opens, closes) = (seconds(session.opens), seconds(session.closes));
+    let (opens, closes) = (seconds(usual.opens), seconds(usual.closes));
     let is_placed = own_zone.is_some() || rows.stamps.has_offsets();
     let keeps_the_hours =
         (opens - GRACE..=opens + length).contains(&day.first) && (closes - length..=closes + GRACE).contains(&day.last);
@@ -182,12 +183,13 @@ impl Outside {
         (before, after): (i64, i64),
         time: impl Fn(&Rows, usize) -> NaiveDateTime,
     ) -> Self {
-        let (mut found, opens) = (Self::default(), seconds(session.opens));
+        let (mut found, mut opens) = (Self::default(), 0);
         let (mut date, mut closes, mut listed, mut is_extended) = (None, 0, 0, false);
         for row in 0..rows.len() {
             let local = time(rows, row);
             if date != Some(local.date()) {
                 date = Some(local.date());
+                opens = seconds(session.on(local.date()).opens);
                 closes = seconds(session.closes_on(local.date()));
                 listed = found.all.len();
                 is_extended = false;

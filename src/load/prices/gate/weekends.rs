@@ -1,6 +1,6 @@
 //! Daily rows on days when a five-day market is shut.
 
-use super::findings::Findings;
+use super::{findings::Findings, years::years};
 use crate::{
     calendar::is_daily,
     load::{
@@ -36,14 +36,9 @@ pub fn has_weekend_days(rows: &Rows) -> bool {
 
 /// The rows of each year that has any on a weekend.
 fn years_with_weekends(rows: &Rows) -> Vec<Range<usize>> {
-    let (mut start, mut years) = (0, Vec::new());
-    for year in rows.dates().chunk_by(|a, b| a.year() == b.year()) {
-        if year.iter().any(|date| date.weekday().number_from_monday() > 5) {
-            years.push(start..start + year.len());
-        }
-        start += year.len();
-    }
-    years
+    let has_weekend =
+        |year: &Range<usize>| rows.dates()[year.clone()].iter().any(|date| date.weekday().number_from_monday() > 5);
+    years(rows.dates()).into_iter().filter(has_weekend).collect()
 }
 
 /// The rows that only repeat the week's last price, in order, for the caller to remove.

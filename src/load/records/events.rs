@@ -1,21 +1,30 @@
 //! A file of events: dates, and perhaps their symbols, ranges and times.
 
 use super::{
-    cells::{Stamp, is_missing, with_time},
-    date_list::{DateList, DatedRow},
-    layout::{Layout, Role, plain},
-    options::ReadOptions,
-    table::{Fingerprint, Input, read_table},
+    ranges,
+    reader::{Meaning, Records},
 };
 use crate::{
     Result,
     calendar::{Event, Timing},
+    load::{
+        cells::{Stamp, is_missing, with_time},
+        layout::plain,
+        options::ReadOptions,
+        table::{Fingerprint, Input, read_table},
+    },
     words::excerpt,
 };
-use chrono::TimeZone;
+use chrono::{NaiveDate, TimeZone};
 
-const BEFORE: &str = "bmo beforemarketopen beforeopen premarket timepremarket dmh duringmarket duringmarkethours";
-const AFTER: &str = "amc aftermarketclose afterclose afterhours timeafterhours postmarket";
+const BEFORE: &str =
+    "bmo pre before beforemarketopen beforeopen premarket timepremarket dmh duringmarket duringmarkethours";
+const AFTER: &str = "amc post after aftermarketclose afterclose afterhours timeafterhours postmarket";
+/// The day on which the news came, where a file has the period that it is about too.
+const DATES: &str =
+    "reporteddate reportdate announcementdate anndats earningsdate rdq releasedate eventdate exdate exdividenddate";
+/// A range with no end runs on to here.
+const FAR_OFF: NaiveDate = NaiveDate::from_ymd_opt(2400, 12, 31).unwrap();
 const UNSAID: &str = "tns tbd timenotsupplied unknown";
 
 pub struct ListedEvent {
@@ -26,16 +35,20 @@ pub struct ListedEvent {
 
 pub fn read_events(input: &Input, options: &ReadOptions) -> Result<(Vec<ListedEvent>, Fingerprint)> {
     let (table, source) = read_table(input, options)?;
-    let mut list = DateList::new(&table, options)?;
+    let mut records = Records::dated(&table, &format!("{DATES} {}", ranges::STARTS), options)?;
     // A column of times may have words among them, so it is read here.
-    let clocks = list.layout.time.take();
-    let symbols = symbol_column(&list.layout);
-    let times = clocks.or_else(|| timing_column(&list.layout, symbols));
-    let rows = list.rows()?;
-    let has_times = rows.iter().any(|row| row.stamp.has_time());
-
+    let times = records.take_times().or_else(|| records.take("time timing timeofday when"));
+    let times = times.or_else(|| {
+        records.take_where(|own, column| {
+            own.sample(column).filter(|cell| in_words(cell).is_some()).count() * 2 > own.sample(column).count()
+        })
+    });
+    let (ends, symbols) = (ranges::take_ends(&mut records), records.take_symbols(false)?);
+    records.check_rest(if symbols.is_some() { &[Meaning::Date] } else { &[Meaning::Date, Meaning::Symbol] })?;
+    let rows = records.stamped()?;
+    let has_times = rows.iter().any(|(_, stamp)| stamp.has_time());
     let mut events = Vec::new();
-    for DatedRow { row, stamp, end } in rows {
+    for (row, stamp) in rows {
         let (date, cell) = (stamp.local.date(), times.map_or("", |column| table.cell(row, column)));
         let mut event = Event { first: date, last: date, timing: Timing::Untimed };
         if let Some(timing) = in_words(cell) {
@@ -46,29 +59,13 @@ pub fn read_events(input: &Input, options: &ReadOptions) -> Result<(Vec<ListedEv
         } else if has_times {
             event = timed(stamp, options);
         }
-        event.last = end.unwrap_or(event.first);
+        // A blank end is open. In a file with no header, a row may as well have one date alone.
+        let open_end = if ends.is_some() && records.has_header() { FAR_OFF } else { event.first };
+        event.last = ranges::end(&records, row, ends, date)?.unwrap_or(open_end);
         let symbol = symbols.map(|column| table.cell(row, column).to_lowercase()).filter(|symbol| !symbol.is_empty());
         events.push(ListedEvent { symbol, event });
     }
     Ok((events, source))
-}
-
-fn symbol_column(layout: &Layout) -> Option<usize> {
-    if !layout.has_header() {
-        return (layout.date > 0).then_some(0);
-    }
-    // In this file, a name is the event's.
-    let ranked = layout.names.iter().enumerate().filter(|(_, name)| plain(name) != "name");
-    ranked.filter_map(|(column, name)| Some((Role::Symbol.rank(name)?, column))).min().map(|(_, column)| column)
-}
-
-fn timing_column(layout: &Layout, symbols: Option<usize>) -> Option<usize> {
-    let has_timings = |&column: &usize| {
-        let is_named =
-            Role::Time.names(layout.names[column]) || matches!(&*plain(layout.names[column]), "timing" | "timeofday");
-        is_named || layout.rows.clone().any(|row| in_words(layout.table.cell(row, column)).is_some())
-    };
-    (0..layout.names.len()).filter(|&column| column != layout.date && Some(column) != symbols).find(has_timings)
 }
 
 fn in_words(cell: &str) -> Option<Timing> {
