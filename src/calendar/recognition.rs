@@ -87,8 +87,9 @@ fn disagreeing(exchange: &Exchange, dates: &[NaiveDate], is_filler: impl Fn(usiz
         priced_closures += std::mem::take(&mut fillers);
     }
     let weekend_rows = covered.iter().filter(|date| !is_weekday(date.num_days_from_ce())).count();
-    let open_days =
-        (first.num_days_from_ce()..=last.num_days_from_ce()).filter(|&day| is_weekday(day)).count() - closures.len();
+    let span = first.num_days_from_ce()..=last.num_days_from_ce();
+    let weeks = span.clone().count() / 7;
+    let open_days = 5 * weeks + span.skip(7 * weeks).filter(|&day| is_weekday(day)).count() - closures.len();
     let unpriced = open_days - (covered.len() - weekend_rows - priced_closures - fillers);
     // A suspension or a lost stretch says nothing of the exchange.
     let in_gap = |&[before, after]: &[NaiveDate; 2]| {

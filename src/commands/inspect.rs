@@ -4,9 +4,9 @@ use crate::{
     Result,
     assess::data,
     calendar::{self, Calendars, Schedule},
-    load::{Fingerprint, Loaded},
+    load::{Doubtful, Fingerprint, Loaded},
     market::Instrument,
-    panel::{Panel, distinct_names, doubtful_warnings, price_warnings},
+    panel::{Panel, distinct_names, doubtful_warnings, maybe_splits, price_warnings},
     progress::Progress,
     result::{Inspected, Rolled, Study, findings, sentences},
     settings::{Request, keys, schedule},
@@ -73,7 +73,8 @@ fn describe(symbol: &str, loaded: &Loaded, calendars: &Calendars, schedule: &Sch
     let on_venue = &calendar.schedule;
     let mut warnings = loaded.warnings.clone();
     warnings.extend(price_warnings(&loaded.instrument, &calendar, 0..dates.len()));
-    warnings.extend(doubtful_warnings(&loaded.doubtful));
+    let is_scored = |day: &Doubtful| maybe_splits(loaded).all(|jump| jump.date != day.date);
+    warnings.extend(doubtful_warnings(&Vec::from_iter(loaded.doubtful.iter().cloned().filter(is_scored))));
     if let Err(cause) = schedule.check_covers(data.first, data.last) {
         warnings.push(Warning::ScheduleEnds { cause: cause.to_string() });
     }

@@ -4,7 +4,7 @@ use crate::{
     calendar::{self, Calendar},
     engine::{Dates, Tape},
     load::{Doubt, Doubtful, Loaded},
-    market::{Bar, Instrument, difference, is_positive},
+    market::{Instrument, difference, is_positive},
     rule::Rule,
     settings::Setup,
     warning::{Examples, Warning},
@@ -39,33 +39,39 @@ pub fn scored_warnings(loaded: &Loaded, tape: &Tape, setup: &Setup, period: Date
 pub fn price_warnings(instrument: &Instrument, calendar: &Calendar, range: Range<usize>) -> Vec<Warning> {
     let all_dates = instrument.dates();
     let dates = &all_dates[range.clone()];
-    let bars: Vec<Bar> = instrument.prices().map_or(vec![], |prices| range.map(|bar| prices.bars.get(bar)).collect());
+    let closes = instrument.prices().map_or(&[][..], |prices| &prices.bars.closes()[range]);
     let is_level = !matches!(instrument.first(), Instrument::BackAdjusted(..));
     let gaps = dates
         .windows(2)
         .filter(|pair| calendar.daily && pair[1].num_days_from_ce() - pair[0].num_days_from_ce() > LONG_GAP_DAYS);
-    let repeats =
-        bars.chunk_by(|a, b| difference(a.close, b.close).is_zero()).filter(|run| run.len() >= REPEATED_CLOSES);
-    let repeats = repeats.map(|run| format!("{} to {}", run[0].date, run[run.len() - 1].date));
+    let (mut repeats, mut start) = (Vec::new(), 0);
+    for run in closes.chunk_by(|a, b| difference(*a, *b).is_zero()) {
+        if run.len() >= REPEATED_CLOSES {
+            repeats.push(format!("{} to {}", dates[start], dates[start + run.len() - 1]));
+        }
+        start += run.len();
+    }
     let strays = calendar::stray_weekend_days(all_dates).filter(|date| {
         let is_a_session = calendar.schedule.extra_days.contains(date) && instrument.listing().venue.is_a_markets;
         calendar.daily && dates.binary_search(date).is_ok() && !is_a_session
     });
-    let not_positive = bars.iter().filter(|bar| is_level && !is_positive(bar.close)).map(|bar| bar.date);
+    let not_positive =
+        dates.iter().zip(closes).filter(|(_, close)| is_level && !is_positive(**close)).map(|(date, _)| date);
     let void_days = instrument.prices().into_iter().flat_map(|prices| &prices.void_days);
     let mut open_days: Vec<NaiveDate> = dates
         .iter()
         .chain(void_days.filter(|&day| (dates[0]..dates[dates.len() - 1]).contains(day)))
         .copied()
         .collect();
-    open_days.sort_unstable();
+    open_days.sort();
+    let [unscheduled, unpriced] = against_schedule(&open_days, calendar);
     let warnings = [
         Examples::of(gaps.map(|pair| format!("{} to {}", pair[0], pair[1])), SHOWN).map(Warning::Gap),
         Examples::of(repeats, SHOWN).map(Warning::RepeatedCloses),
         Examples::of(strays, SHOWN).map(Warning::StrayWeekend),
         Examples::of(not_positive, SHOWN).map(Warning::NotPositive),
-        Examples::of(against_schedule(&open_days, calendar, true), SHOWN).map(Warning::PriceOnClosedDay),
-        Examples::of(against_schedule(&open_days, calendar, false), SHOWN).map(Warning::OpenDayWithoutPrice),
+        Examples::of(unscheduled, SHOWN).map(Warning::PriceOnClosedDay),
+        Examples::of(unpriced, SHOWN).map(Warning::OpenDayWithoutPrice),
     ];
     warnings.into_iter().flatten().collect()
 }
@@ -84,13 +90,20 @@ pub fn doubtful_warnings(days: &[Doubtful]) -> Vec<Warning> {
     warnings.into_iter().flatten().collect()
 }
 
-/// The days that have a price but no session or, unless `priced`, a session but no price.
-fn against_schedule(dates: &[NaiveDate], calendar: &Calendar, priced: bool) -> Vec<NaiveDate> {
-    if calendar.schedule.years().is_none() || !calendar.daily {
-        return vec![];
+/// The days that have a price but no session, and those that have a session but no price.
+fn against_schedule(dates: &[NaiveDate], calendar: &Calendar) -> [Vec<NaiveDate>; 2] {
+    let (mut unscheduled, mut unpriced, mut priced) = (Vec::new(), Vec::new(), dates.iter().peekable());
+    if calendar.schedule.years().is_some() && calendar.daily {
+        for date in dates[0].iter_days().take_while(|date| *date <= dates[dates.len() - 1]) {
+            while priced.next_if(|day| **day < date).is_some() {}
+            match (priced.peek() == Some(&&date), calendar.trades_on(date)) {
+                (true, false) => unscheduled.push(date),
+                (false, true) => unpriced.push(date),
+                _ => {}
+            }
+        }
     }
-    let days = dates[0].iter_days().take_while(|date| *date <= dates[dates.len() - 1]);
-    days.filter(|&date| calendar.trades_on(date) != priced && dates.binary_search(&date).is_ok() == priced).collect()
+    [unscheduled, unpriced]
 }
 
 /// Warns of events that the rules use but whose list stops well short of the scored days, or has closed days in it.

@@ -181,10 +181,26 @@ impl Sources {
     /// Refuses a file of actions that is for other symbols.
     pub fn check_actions(&self, found: &HashSet<String>) -> Result<()> {
         let listed = &self.options.actions;
-        if listed.is_empty()
+        let root =
+            |name: &str| name.rsplit(':').next().and_then(|name| name.split('.').next()).unwrap_or("").to_owned();
+        let strays: HashMap<String, &String> =
+            listed.keys().filter(|name| !found.contains(*name)).map(|name| (root(name), name)).collect();
+        // Shares of two classes have one root, but then both names have a suffix.
+        let misnamed = |own: &&String| {
+            !listed.contains_key(*own)
+                && strays.get(&root(own)).is_some_and(|stray| [*stray, *own].contains(&&root(own)))
+        };
+        if let Some(own) = found.iter().filter(misnamed).min() {
+            return Err(bad_data!(
+                "--actions has `{}` where the prices have `{own}`. Name the symbol alike in both",
+                strays[&root(own)]
+            ));
+        }
+        // One symbol may well have had no action.
+        if listed.keys().any(|name| found.contains(name))
+            || listed.is_empty()
             || self.wanted.is_some()
             || found.len() < 2
-            || listed.keys().any(|name| found.contains(name))
         {
             return Ok(());
         }

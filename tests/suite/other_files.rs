@@ -158,3 +158,20 @@ fn a_file_of_actions_adjusts_the_closes() {
         assert_near!(result["pnl"]["gross"], 10_000.0 * total_return, 1e-6);
     }
 }
+
+#[test]
+fn no_action_is_lost_in_silence() {
+    let desk = Desk::with(closes(&[100.0, 102.0, 51.0, 50.0, 51.0]));
+    let refusal = |actions: &str| desk.write("a.csv", actions).ends(1, "inspect p.csv --actions a.csv").1;
+    assert_has!(refusal("symbol,date,split\nP.US,1999-01-06,2\n"), "`p.us`");
+    assert_has!(refusal("symbol,date,split,Cash Paid\nP,1999-01-06,2,\nP,1999-01-07,,1\n"), "`Cash Paid`");
+    desk.write(
+        "a.csv",
+        "symbol,date,type,split,dividend\nP,1999-01-06,,1:2,\nP,1999-01-07,regular,,0.5\nP,1999-01-07,special,,0.5\n",
+    );
+    assert_has!(
+        desk.result("inspect p.csv --actions a.csv")["reading"]["decisions"],
+        "1999-01-06 is taken the other way up"
+    );
+    assert_near!(desk.run("--long 1999-01-07 --actions a.csv")["pnl"]["gross"], 0.0);
+}

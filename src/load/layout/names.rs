@@ -1,6 +1,7 @@
 //! What vendors call their columns.
 
 use crate::load::options::ReadOptions;
+use std::{collections::HashMap, sync::LazyLock};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -93,9 +94,17 @@ pub fn plain(name: &str) -> String {
 impl Role {
     /// How good a name is for this role: lower is better.
     pub fn rank(self, name: &str) -> Option<usize> {
-        let name = plain(name);
-        let (_, known) = NAMES.iter().find(|(role, _)| *role == self)?;
-        known.split_whitespace().position(|known| known == name)
+        static ROLES: LazyLock<HashMap<&str, Vec<(Role, usize)>>> = LazyLock::new(|| {
+            let mut roles: HashMap<_, Vec<_>> = HashMap::new();
+            for (role, names) in NAMES {
+                names
+                    .split_whitespace()
+                    .zip(0..)
+                    .for_each(|(name, rank)| roles.entry(name).or_default().push((role, rank)));
+            }
+            roles
+        });
+        ROLES.get(&*plain(name))?.iter().find(|(role, _)| *role == self).map(|(_, rank)| *rank)
     }
 
     pub fn names(self, name: &str) -> bool {

@@ -5,7 +5,7 @@ use super::{
     inference::{Answer, CONVINCING, Fit, Leaning},
     rows::Rows,
     scale::{compounded, from_vendor},
-    splits::{PLAIN_SPLIT, implied_splits, listed_splits, logarithms, splits_shown},
+    splits::{PLAIN_SPLIT, implied_splits, listed_splits, logarithms, not_as_listed, splits_shown},
 };
 use crate::{
     Result,
@@ -221,6 +221,16 @@ impl File<'_> {
                 _ if shown == plain => "the splits are not in the closes, as the prices show".into(),
                 _ => format!("{shown} of the {plain} splits are not in the closes, as the prices show"),
             });
+        }
+        for row in not_as_listed(&listed, &splits).filter(|_| shown > 0) {
+            let is_moved =
+                splits[row.saturating_sub(2)..splits.len().min(row + 3)].iter().any(|split| is_plain(&split));
+            let fate = match splits[row] {
+                1.0 if is_moved => "goes on the day beside it that shows it",
+                1.0 => "is not applied, since no day shows it",
+                _ => "is taken the other way up, as the prices show",
+            };
+            adjustment.decisions.push(format!("the split of {} {fate}", rows.date(row)));
         }
         if small.iter().any(|fall| *fall != 0.0) {
             let fit = Fit::new(rows, &small, &[]);

@@ -4,7 +4,7 @@ use super::rows::Rows;
 use crate::{
     Result,
     load::layout::Field,
-    market::{Adjusted, rounded, to_f64},
+    market::{Adjusted, difference, rounded, to_f64},
 };
 use rust_decimal::Decimal;
 
@@ -15,8 +15,11 @@ pub fn from_vendor(rows: &Rows, vendor: &[Decimal], splits: &[f64]) -> Result<Ve
         units *= splits[at];
         // The vendor's rounding must not turn a flat day or night into a tiny move.
         let open = rows.get(Field::Open, at).map(|open| match at.checked_sub(1) {
-            _ if open == rows.close(at) => Ok(vendor[at]),
-            Some(before) if open == rows.close(before) && (factor(at) / factor(before) - 1.0).abs() < 1e-5 => {
+            _ if difference(open, rows.close(at)).is_zero() => Ok(vendor[at]),
+            Some(before)
+                if difference(open, rows.close(before)).is_zero()
+                    && (factor(at) / factor(before) - 1.0).abs() < 1e-5 =>
+            {
                 Ok(vendor[before])
             }
             _ => rounded(to_f64(open) * factor(at)),

@@ -17,15 +17,15 @@ pub fn logarithms(splits: &[f64]) -> Vec<f64> {
 
 /// Splits show as jumps in the ratio of adjusted close to close that no ordinary dividend would make.
 pub fn implied_splits(rows: &Rows, vendor: &[Decimal]) -> Vec<f64> {
-    let factor = |at: usize| to_f64(vendor[at]) / to_f64(rows.close(at));
+    let factors: Vec<f64> = (0..rows.len()).map(|at| to_f64(vendor[at]) / to_f64(rows.close(at))).collect();
     let simple = |ratio: f64| {
         (1..=4)
             .map(|old| (ratio * f64::from(old)).round() / f64::from(old))
             .find(|near| *near > PLAIN_SPLIT && (near / ratio - 1.0).abs() < 0.015)
     };
-    let split = |at: usize| {
-        let jump = factor(at) / factor(at.saturating_sub(1));
-        simple(jump).or_else(|| simple(1.0 / jump).map(f64::recip)).unwrap_or(1.0)
+    let split = |at: usize| match factors[at] / factors[at.saturating_sub(1)] {
+        0.9..1.1 => 1.0,
+        jump => simple(jump).or_else(|| simple(1.0 / jump).map(f64::recip)).unwrap_or(1.0),
     };
     (0..rows.len()).map(split).collect()
 }
@@ -55,4 +55,9 @@ pub fn splits_shown(listed: &[f64], levels: impl Fn(usize) -> f64, least: f64) -
         }
     }
     shown
+}
+
+/// The rows of the plain splits that are not applied as they are listed: not at all, on another day, or the other way up.
+pub fn not_as_listed<'a>(listed: &'a [f64], applied: &'a [f64]) -> impl Iterator<Item = usize> + 'a {
+    (1..listed.len()).filter(|&row| listed[row].max(1.0 / listed[row]) >= PLAIN_SPLIT && applied[row] != listed[row])
 }

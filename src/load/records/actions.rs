@@ -10,7 +10,7 @@ use crate::{
     },
 };
 use rust_decimal::Decimal;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 const HEADER: &str = "symbol,date,split,dividend";
 
@@ -25,9 +25,14 @@ pub fn read_actions(input: &Input, options: &ReadOptions) -> Result<(BTreeMap<St
     if splits.or(new.and(old)).or(dividends).is_none() {
         return Err(records.lacks("split, or one called dividend", HEADER));
     }
-    records.check_rest(&[Meaning::Date])?;
+    let has_both = splits.or(new).and(dividends).is_some();
+    records.check_rest(if has_both { &[Meaning::Date] } else { &[Meaning::Date, Meaning::Amount] })?;
+    let mut seen = HashSet::new();
     let (mark, mut actions) = (records.mark(&[splits, dividends])?, BTreeMap::<String, Vec<Action>>::new());
     for (row, _, date) in records.dated_rows()? {
+        if !seen.insert(Vec::from_iter(table.cells(row))) {
+            continue;
+        }
         let number = |column: Option<usize>, what: &str| match records.number(row, column, mark, what)?.zip(column) {
             Some((number, column)) if number.is_sign_negative() => Err(records.refuse(row, column, what)),
             number => Ok(number.map(|(number, _)| number)),
@@ -43,7 +48,15 @@ pub fn read_actions(input: &Input, options: &ReadOptions) -> Result<(BTreeMap<St
             dividend: number(dividends, "a dividend. Write the amount for each share")?.unwrap_or_default(),
             split: split.filter(|split| !split.is_zero() && *split != Decimal::ONE),
         };
-        actions.entry(records.symbol(row, symbols)?.to_lowercase()).or_default().push(action);
+        let own = actions.entry(records.symbol(row, symbols)?.to_lowercase()).or_default();
+        // A regular and a special dividend may fall on one day.
+        match own.iter_mut().find(|earlier| earlier.date == date) {
+            Some(earlier) => {
+                earlier.dividend += action.dividend;
+                earlier.split = earlier.split.or(action.split);
+            }
+            None => own.push(action),
+        }
     }
     Ok((actions, source))
 }

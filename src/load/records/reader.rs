@@ -33,6 +33,7 @@ pub enum Meaning {
     Symbol,
     /// Numbers that repeat, as CRSP's for its symbols do.
     Id,
+    Amount,
 }
 
 pub struct Records<'a> {
@@ -166,6 +167,7 @@ impl<'a> Records<'a> {
                     && cell.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || ".-^=/".contains(c));
                 is_code && cell.contains(|c: char| c.is_ascii_uppercase()) && !is_among(EVENT_WORDS, cell)
             }
+            Meaning::Amount => is_number(cell.trim_start_matches(['$', '€', '£'])),
             Meaning::Id => {
                 cell.parse::<u64>().is_ok_and(|id| id > 1)
                     && self.sample(column).filter(|other| other == cell).count() > 1
@@ -185,6 +187,7 @@ impl<'a> Records<'a> {
             let (number, name) = (column + 1, excerpt(self.names[column]));
             let (what, remedy) = match meaning {
                 Meaning::Side => ("sides", "Put their sign on the numbers".to_owned()),
+                Meaning::Amount => ("amounts", "Call it `dividend` or `split`".to_owned()),
                 Meaning::Date => {
                     ("other dates", format!("If they are the ones that count, give --date-column {number}"))
                 }
