@@ -25,6 +25,8 @@ const ALL: [Market; 7] = [
 const DAYS: usize = 5_030;
 const PLANTED_MARKETS: u64 = 300;
 const ALPHA: f64 = 0.05;
+/// Among the flags, it leaves the count of shuffles to the test, which may then take none.
+const BY_DEFAULT: &str = "by default";
 
 /// A cell that is in doubt is run again with `FAIRODDS_MARKETS=4000`.
 fn null_markets() -> u64 {
@@ -33,7 +35,8 @@ fn null_markets() -> u64 {
 
 /// `flags` are NAME=VALUE, parted by semicolons. A made-up crash may look like a split, so the gate is off.
 fn settings(flags: &str, seed: u64) -> Settings {
-    let all = format!("permutations=199;threads=1;no-report=true;keep-doubtful=true;seed={seed};{flags}");
+    let count = if flags.contains(BY_DEFAULT) { "" } else { "permutations=199" };
+    let all = format!("{count};threads=1;no-report=true;keep-doubtful=true;seed={seed};{flags}");
     let flags = all.split(';').filter_map(|flag| flag.split_once('='));
     flags.fold(Settings::new(), |settings, (name, value)| settings.with(name, value).unwrap())
 }
@@ -88,6 +91,18 @@ fn runs() {
         let halves: Vec<f64> = nights.into_iter().zip(days).flat_map(<[f64; 2]>::from).collect();
         is_significant(nights_and_days(&halves), "long=always;hold=night;against=hours", seed)
     });
+}
+
+/// The formula beside the shuffles, on the same markets.
+fn formula() {
+    for count in [BY_DEFAULT, "permutations=1999"] {
+        for (name, effect, markets) in [("no effect", 0.0, null_markets()), ("8bp", 0.0008, PLANTED_MARKETS)] {
+            row(&format!("run mon, {name}, {count}"), &ALL, markets, |market, seed| {
+                let planted = |date: NaiveDate| if date.weekday() == Weekday::Mon { effect } else { 0.0 };
+                is_significant(market.prices(seed, DAYS / 2, planted), &format!("long=mon;{count}"), seed)
+            });
+        }
+    }
 }
 
 /// The night is half as volatile as the day, and drift goes with variance.
@@ -291,9 +306,10 @@ fn power() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 13] = [
+    let parts: [(&str, fn()); 14] = [
         ("scans", scans),
         ("runs", runs),
+        ("formula", formula),
         ("sparse", sparse),
         ("journals", journals),
         ("pools", pools),

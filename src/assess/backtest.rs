@@ -21,7 +21,7 @@ use crate::{
     warning::Warning,
 };
 use chrono::NaiveDate;
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::OnceLock};
 
 /// What each symbol of a leg counts for when calls are pooled.
 #[derive(Clone, Copy)]
@@ -46,6 +46,8 @@ pub struct Backtest<'a> {
     legs: Vec<LegTest<'a>>,
     /// It has several symbols, whose calls are added up by fortnight and tested together.
     is_pooled: bool,
+    /// Its only symbol's returns, once they have been needed.
+    sample: OnceLock<Sample>,
 }
 
 /// A backtest traded and tested.
@@ -59,7 +61,7 @@ pub struct Backtested {
 
 impl<'a> Backtest<'a> {
     pub fn new(book: Book<'a>, legs: Vec<LegTest<'a>>, setup: &'a Setup) -> Self {
-        Self { is_pooled: book.symbols().count() > 1, book, legs, setup }
+        Self { is_pooled: book.symbols().count() > 1, book, legs, setup, sample: OnceLock::new() }
     }
 
     pub fn of_run(calls: Calls<'a>, setup: &'a Setup) -> Self {
@@ -69,7 +71,7 @@ impl<'a> Backtest<'a> {
 
     /// The same, started afresh on some of its days.
     pub fn during(&self, period: &RangeInclusive<NaiveDate>) -> Backtest<'_> {
-        Backtest { book: self.book.during(period), legs: self.legs.clone(), ..*self }
+        Backtest { book: self.book.during(period), legs: self.legs.clone(), sample: OnceLock::new(), ..*self }
     }
 
     /// One of its legs by itself.
@@ -79,12 +81,12 @@ impl<'a> Backtest<'a> {
     }
 
     /// Its only symbol's calls, and the returns that they are tested on. None if it is pooled.
-    pub(super) fn only_symbol(&self) -> Option<(&Calls<'a>, Sample)> {
+    pub fn only_symbol(&self) -> Option<(&Calls<'a>, &Sample)> {
         if self.is_pooled {
             return None;
         }
         let (leg, calls) = self.book.symbols().next()?;
-        Some((calls, returns_sample(&calls.tape, &self.legs[leg].setup.tests)))
+        Some((calls, self.sample.get_or_init(|| returns_sample(&calls.tape, &self.legs[leg].setup.tests))))
     }
 
     /// Trades it and tests it. The ledger must `keep` its days at least.
@@ -98,6 +100,14 @@ impl<'a> Backtest<'a> {
     /// Whether its called days' returns differ from their controls'.
     pub fn test(&self, progress: &Progress) -> Result<Resampled> {
         test_together(&[self], self.setup.tests.shuffles, progress)
+    }
+
+    /// Its t in resamples, for a picture of what luck does. They are those of its `test`, if that took any.
+    pub fn luck(&self, test: &Resampled, progress: &Progress) -> Result<Vec<f32>> {
+        if !test.null.is_empty() {
+            return Ok(test.null.clone());
+        }
+        Ok(test_together(&[self], Shuffles::fixed(SHUFFLES_TO_DRAW, self.setup.tests.shuffles.seed), progress)?.null)
     }
 
     /// What a test found. Pooled calls have no one effect.
@@ -127,6 +137,7 @@ impl<'a> Backtest<'a> {
 }
 
 const SYMBOLS_AT_ONCE: usize = 32;
+const SHUFFLES_TO_DRAW: usize = 1_999;
 
 impl Weight {
     /// What a symbol with these days counts for.
@@ -157,24 +168,10 @@ fn called<'a>(backtests: impl IntoIterator<Item = &'a Backtest<'a>>) -> Vec<Call
 pub(super) fn test_together(backtests: &[&Backtest], shuffles: Shuffles, progress: &Progress) -> Result<Resampled> {
     if let Some((_, sample)) = backtests[0].only_symbol() {
         let called = called(backtests.iter().copied());
-        return resample(&sample, &called.iter().map(Called::signal).collect::<Vec<_>>(), shuffles, progress);
+        return resample(sample, &called.iter().map(Called::signal).collect::<Vec<_>>(), shuffles, progress);
     }
     let pool = backtests[0].pool(|_, _| Ok(()))?;
     pool.test(&Vec::from_iter(&pool.names), shuffles, progress)
-}
-
-/// The contrast and the own p-value of each such backtest. Only those whose p may be small get all the resamples.
-pub(super) fn test_each(backtests: &[Backtest], progress: &Progress) -> Result<(Vec<Contrast>, Vec<f64>)> {
-    let (shuffles, all) = (backtests[0].setup.tests.shuffles, Vec::from_iter(backtests));
-    let first = shuffles.first_look_at_each();
-    let Resampled { contrasts, mut p, .. } = test_together(&all, first, progress)?;
-    let open: Vec<usize> = (0..all.len()).filter(|&number| !shuffles.is_settled(p[number], first.count)).collect();
-    if !open.is_empty() {
-        let in_doubt: Vec<&Backtest> = open.iter().map(|&number| all[number]).collect();
-        let closer = test_together(&in_doubt, Shuffles::fixed(shuffles.count, shuffles.seed), progress)?;
-        open.iter().zip(closer.p).for_each(|(&number, closer)| p[number] = closer);
-    }
-    Ok((contrasts, p))
 }
 
 /// The contrasts of such backtests, with no resampling.

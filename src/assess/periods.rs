@@ -2,7 +2,7 @@
 
 use super::{
     assessment::Traded,
-    backtest::{Backtest, contrasts, test_each},
+    backtest::{Backtest, contrasts, test_together},
     dollars::span,
     history::{self, History, ScoredPart, ScoredPeriod},
     subperiods::{periods_of, recent_start},
@@ -12,6 +12,7 @@ use crate::{
     Result,
     engine::{Calls, Keep, Ledger},
     progress::Progress,
+    resample::{Purpose, Resampled},
     result::{PeriodResult, Stretch, YearResult},
     score::{
         CallCounts,
@@ -49,7 +50,8 @@ fn score_part(
     let is_last = days.start > 0 && days.end == dates.len();
     let earlier = if is_last { contrasts(&during(backtests, &dates[..days.start]))? } else { vec![] };
     let (dates, parts) = (&dates[days.clone()], during(backtests, &dates[days]));
-    let (contrasts, p) = test_each(&parts, progress)?;
+    let shuffles = parts[0].setup.tests.shuffles.for_purpose(Purpose::EachAlone);
+    let Resampled { contrasts, p, .. } = test_together(&Vec::from_iter(&parts), shuffles, progress)?;
     try_in_parallel(parts.iter().enumerate(), |(number, part)| {
         let (ledger, contrast) = (part.book.simulate(Keep::Totals, progress)?, contrasts[number]);
         let significance = part.significance(&contrast, p[number]);
@@ -88,7 +90,7 @@ pub fn years(backtest: &Backtest, ledger: &Ledger) -> Result<Vec<YearResult>> {
             effect: None,
             informedness: None,
         };
-        if let Some((calls, sample)) = &only_symbol {
+        if let Some((calls, sample)) = only_symbol {
             let own = stretch(calls, sample, ledger, days)?;
             result.effect = own.returns.effect;
             result.informedness = own.informedness;

@@ -18,7 +18,7 @@ use std::collections::HashSet;
 /// Its adjusted p-value in a scan of `classic` and itself.
 pub fn if_searched(backtest: &Backtest, progress: &Progress) -> Result<IfSearched> {
     match backtest.only_symbol() {
-        Some((calls, sample)) => on_one_symbol(backtest, calls, &sample, progress),
+        Some((calls, sample)) => on_one_symbol(backtest, calls, sample, progress),
         None => {
             let pool = backtest.pool(|member, tape| member.add_classic(tape, progress))?;
             if_pool_searched(&pool, backtest.setup.tests.shuffles, progress)

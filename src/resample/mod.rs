@@ -3,6 +3,7 @@
 mod best_scores;
 mod candidates;
 mod flips;
+mod formula;
 mod kernel;
 mod lanes;
 mod permutation;

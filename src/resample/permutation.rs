@@ -2,6 +2,7 @@
 
 use super::{
     flips::flip,
+    formula::Formula,
     kernel::Kernel,
     lanes::{LaneBuffer, Lanes},
     plan::{GROUP, Group},
@@ -9,7 +10,7 @@ use super::{
     shuffle,
     sparse::allow_for_few_trades,
     step_down::{Resampled, Resampler, step_down},
-    stopping::Shuffles,
+    stopping::{Purpose, Shuffles},
 };
 use crate::{
     Result,
@@ -29,11 +30,46 @@ pub fn resample(sample: &Sample, signals: &[Signal], shuffles: Shuffles, progres
     let test = if sample.is_flipped {
         flip(contrasts, |signal| (0, sums(sample, signal)), shuffles, progress)?
     } else {
-        shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new())?
+        shuffle_where_needed(sample, signals, contrasts, shuffles, progress)?
     };
     // If a rule's few days are the wildest, clipping them would hide how much they vary.
     let unclipped = sample.unclipped.as_deref().unwrap_or(sample);
     Ok(allow_for_few_trades(test, 1, |signal| sums(unclipped, signal)))
+}
+
+/// Takes each signal's own p-value from the formula where that serves, and shuffles for the rest.
+fn shuffle_where_needed(
+    sample: &Sample,
+    signals: &[Signal],
+    contrasts: Vec<Contrast>,
+    shuffles: Shuffles,
+    progress: &Progress,
+) -> Result<Resampled> {
+    let are_alone = signals.len() == 1 || shuffles.purpose == Purpose::EachAlone;
+    let level = shuffles.level.filter(|_| are_alone || shuffles.purpose == Purpose::Cells);
+    let Some(formula) = level.and_then(|level| Formula::new(sample, level)) else {
+        return shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new());
+    };
+    let known: Vec<Option<f64>> = signals.iter().zip(&contrasts).map(|(&signal, own)| formula.p(signal, own)).collect();
+    if !are_alone {
+        // Only the adjusted p-values need shuffles, if every cell has its own already.
+        let shuffles = if known.contains(&None) { shuffles } else { shuffles.for_purpose(Purpose::Search) };
+        let mut test = shuffle_days(sample, signals, contrasts, shuffles, progress, Arch::new())?;
+        for (signal, p) in known.into_iter().enumerate() {
+            test.p[signal] = p.unwrap_or(test.p[signal]);
+            test.p_adjusted[signal] = test.p_adjusted[signal].max(test.p[signal]);
+        }
+        return Ok(test);
+    }
+    let (rest, their_contrasts): (Vec<Signal>, Vec<Contrast>) = (0..signals.len())
+        .filter(|&signal| known[signal].is_none())
+        .map(|signal| (signals[signal], contrasts[signal]))
+        .unzip();
+    let Resampled { p: shuffled, null, .. } =
+        shuffle_days(sample, &rest, their_contrasts, shuffles, progress, Arch::new())?;
+    let mut shuffled = shuffled.into_iter();
+    let p: Vec<f64> = known.into_iter().filter_map(|p| p.or_else(|| shuffled.next())).collect();
+    Ok(Resampled { contrasts, p_adjusted: p.clone(), p, null })
 }
 
 pub(super) fn shuffle_days(

@@ -24,7 +24,7 @@ pub struct Resampled {
     pub contrasts: Vec<Contrast>,
     pub p: Vec<f64>,
     pub p_adjusted: Vec<f64>,
-    /// Each resample's largest score; for a lone signal, its t with the sign.
+    /// Each resample's largest score; for a lone signal, its t with the sign. Empty if it took none.
     pub null: Vec<f32>,
 }
 
@@ -70,9 +70,9 @@ pub fn step_down<R: Resampler>(
     let (reached, null) = count(&prepare(&weakest_first)?, &thresholds, shuffles.in_order(&weakest_first), progress)?;
     let share = |reaching: u32| f64::from(reaching + 1) / (null.len() + 1) as f64;
     let mut highest = 0.0_f64;
-    for (&signal, Reached { alone, by_any }) in weakest_first.iter().zip(reached).rev() {
+    for (&signal, Reached { alone, by_any, settled }) in weakest_first.iter().zip(reached).rev() {
         highest = highest.max(share(if thresholds.len() == 1 { alone } else { by_any.max(alone) }));
-        (p[signal], p_adjusted[signal]) = (share(alone), highest);
+        (p[signal], p_adjusted[signal]) = (settled.unwrap_or(share(alone)), highest);
     }
     Ok(Resampled { contrasts, p, p_adjusted, null })
 }
@@ -87,12 +87,13 @@ fn count(
     // The first place is that of the observed order.
     let (mut null, mut reached) = (Vec::new(), vec![Reached::default(); thresholds.len()]);
     progress.shuffles(0, shuffles.count + 1);
-    while null.is_empty() || !shuffles.are_enough(null.len() - 1, &reached) {
+    while null.is_empty() || !shuffles.are_enough(null.len() - 1, &mut reached) {
         let places = null.len()..shuffles.next_look(null.len().saturating_sub(1)) + 1;
         null.resize(places.end, 0.0);
         for part in count_some(resampler, thresholds, places, &mut null, progress)? {
             for (total, own) in reached.iter_mut().zip(part) {
-                *total = Reached { alone: total.alone + own.alone, by_any: total.by_any + own.by_any };
+                total.alone += own.alone;
+                total.by_any += own.by_any;
             }
         }
     }
@@ -158,7 +159,8 @@ impl Tally {
                 alone += u32::from(t.0[lane].abs() >= threshold.t) & self.counted[lane];
                 by_any += u32::from(self.largest[lane] >= threshold.score) & self.counted[lane];
             }
-            *reached = Reached { alone: reached.alone + alone, by_any: reached.by_any + by_any };
+            reached.alone += alone;
+            reached.by_any += by_any;
         }
         (self.last, self.done) = (t.last().copied().unwrap_or(self.last), self.done + t.len());
     }
@@ -184,12 +186,13 @@ impl Resampled {
     ) -> Result<(Self, usize)> {
         let mut refined = self.clone();
         while shuffles.count < most
+            && !refined.null.is_empty()
             && refined.p_adjusted.iter().any(|p| p * (shuffles.count + 1) as f64 <= ENOUGH_REACHING + 0.5)
         {
             shuffles.count = (shuffles.count * 10 + 9).min(most);
             refined = test(shuffles)?;
         }
-        let taken = if refined.null.is_empty() { shuffles.count } else { refined.null.len() };
+        let taken = refined.null.len();
         Ok((refined, taken))
     }
 }

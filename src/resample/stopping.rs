@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// The answer is looked at after so many resamples, and again each time that they have doubled.
 const FIRST_LOOK: usize = 255;
-const FIRST_LOOK_AT_EACH: usize = 1_023;
+
 /// A search's best p is then known to a tenth of itself, and a lone signal's to a thirtieth.
 const ENOUGH_FOR_A_SEARCH: u32 = 100;
 const ENOUGH_ALONE: u32 = 1_000;
@@ -24,8 +24,12 @@ pub struct Shuffles {
 /// What a test of several signals is for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Purpose {
-    /// Each signal's own p-value.
+    /// Every p-value in full.
     EachP,
+    /// Each signal's own p-value, roughly, as it would be without the others.
+    EachAlone,
+    /// Each signal's own p-value, and the adjusted ones as for a search.
+    Cells,
     /// The p-values of a search, which matter little if nothing can survive it.
     Search,
     /// Only on which side of the level each adjusted p-value is.
@@ -40,6 +44,8 @@ pub struct Reached {
     pub alone: u32,
     /// By the signal or a weaker one.
     pub by_any: u32,
+    /// Its own p-value, if that was clear before the last resample.
+    pub settled: Option<f64>,
 }
 
 impl Shuffles {
@@ -62,28 +68,25 @@ impl Shuffles {
         if self.level.is_some() { (2 * done + 1).max(FIRST_LOOK).min(self.count) } else { self.count }
     }
 
-    /// A first test of signals that are each judged alone. Those that it does not settle are tested again in full.
-    pub fn first_look_at_each(&self) -> Self {
-        Self::fixed(if self.level.is_some() { self.count.min(FIRST_LOOK_AT_EACH) } else { self.count }, self.seed)
-    }
-
-    pub fn is_settled(&self, p: f64, done: usize) -> bool {
-        let reaching = (p * done as f64) as u32;
-        done == self.count || reaching >= ENOUGH_FOR_A_SEARCH && self.errors_above_level(reaching, done) >= CLEAR
-    }
-
     fn errors_above_level(&self, reaching: u32, done: usize) -> f64 {
         let at_the_level = self.level.unwrap_or(1.0) * done as f64;
         (f64::from(reaching) - at_the_level) / at_the_level.sqrt()
     }
 
     /// Whether `done` resamples are enough. The signals are weakest first.
-    pub fn are_enough(&self, done: usize, reached: &[Reached]) -> bool {
-        let (Some(_), Some(best)) = (self.level, reached.last()) else { return done == self.count };
+    pub fn are_enough(&self, done: usize, reached: &mut [Reached]) -> bool {
+        let (Some(_), Some(&best)) = (self.level, reached.last()) else { return done == self.count };
         let above = |reaching: u32| self.errors_above_level(reaching, done);
         let is_clear = match self.purpose {
+            Purpose::EachAlone => {
+                for signal in reached.iter_mut().filter(|signal| signal.settled.is_none()) {
+                    let is_clear = signal.alone >= ENOUGH_FOR_A_SEARCH && above(signal.alone) >= CLEAR;
+                    signal.settled = is_clear.then(|| f64::from(signal.alone + 1) / (done + 1) as f64);
+                }
+                reached.iter().all(|signal| signal.settled.is_some())
+            }
             _ if reached.len() == 1 => best.alone >= ENOUGH_ALONE && above(best.alone) >= CLEAR,
-            Purpose::EachP => false,
+            Purpose::EachP | Purpose::Cells => false,
             Purpose::Search => best.by_any >= ENOUGH_FOR_A_SEARCH && above(best.by_any) >= CLEAR,
             Purpose::Survivors => {
                 // Once one rule has failed, so have all the weaker ones.

@@ -112,7 +112,7 @@ pub struct Evidence {
 pub struct AcrossList {
     /// The symbol's own p-value, from more shuffles if it was near the floor.
     pub p: f64,
-    /// How many shuffles that took.
+    /// How many shuffles that took: none if it came from the formula.
     pub permutations: usize,
     /// How many symbols were tried.
     pub symbols: usize,

@@ -48,15 +48,25 @@ impl<'a> Signal<'a> {
 
     /// The skew of the sum of call times value, for values that have a skew of 1.
     pub fn skew(&self, is_centred: bool) -> f64 {
+        self.moment(3, is_centred)
+    }
+
+    /// The same for its excess kurtosis, where the calls are centred.
+    pub fn kurtosis(&self) -> f64 {
+        self.moment(4, true)
+    }
+
+    /// The sum of the calls to a power, once their squares add up to 1.
+    fn moment(&self, power: i32, is_centred: bool) -> f64 {
         let (long, short) = (self.long.count() as f64, self.short.map_or(0, Bits::count) as f64);
         let days = self.long.len() as f64;
         let mean = if is_centred { (long - short) / days } else { 0.0 };
-        let moment = |power: i32| {
+        let sum = |power: i32| {
             long * (1.0 - mean).powi(power)
                 + short * (-1.0 - mean).powi(power)
                 + (days - long - short) * (-mean).powi(power)
         };
-        if moment(2) > 0.0 { moment(3) / moment(2).powf(1.5) } else { 0.0 }
+        if sum(2) > 0.0 { sum(power) / sum(2).powf(f64::from(power) / 2.0) } else { 0.0 }
     }
 }
 

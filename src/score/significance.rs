@@ -9,7 +9,7 @@ use super::{
 use crate::{bits::Bits, market::Side};
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
-use std::ops::Range;
+use std::{cell::RefCell, collections::HashMap, ops::Range};
 
 pub const MIN_TRADES: usize = 10;
 
@@ -86,6 +86,8 @@ pub struct Contrast {
     pub weight: f64,
     /// How many blocks the signal is tested on.
     pub blocks: usize,
+    /// How many blocks of equal weight those are worth.
+    pub even_blocks: f64,
     /// The skew of the sum, where flipping has to allow for it.
     pub skew: f64,
     /// See [`Signal::span`].
@@ -198,17 +200,23 @@ pub const NEGLIGIBLE: f64 = 1e-9;
 impl Contrast {
     /// `spread` is the values' standard deviation.
     pub fn new(sums: &[BlockSum], spread: f64) -> Self {
-        let total = |part: &dyn Fn(&BlockSum) -> f64| sums.iter().fold(0.0, |total, block| total + part(block));
-        let (sum, squares, weight) =
-            (total(&|block| block.c), total(&|block| block.c * block.c), total(&|block| block.weight));
-        let (called, filled) =
-            (sums.iter().filter(|block| block.is_called), sums.iter().filter(|block| block.is_filled));
-        let blocks = called.count().min(sums.len() - filled.count());
+        let (mut sum, mut squares, mut weight, mut squared_weights) = (0.0, 0.0, 0.0, 0.0);
+        let (mut called, mut filled) = (0, 0);
+        for block in sums {
+            sum += block.c;
+            squares += block.c * block.c;
+            weight += block.weight;
+            squared_weights += block.weight * block.weight;
+            called += usize::from(block.is_called);
+            filled += usize::from(block.is_filled);
+        }
+        let blocks = called.min(sums.len() - filled);
         if weight <= 0.0 || squares <= NEGLIGIBLE * weight * spread.powi(2) {
             return Self { weight, blocks, ..Self::default() };
         }
-        let residual = total(&|block| (block.c - sum / weight * block.weight).powi(2)).sqrt();
-        Self { t: sum / squares.sqrt(), sum, residual, weight, blocks, skew: 0.0, span: None }
+        let (effect, even_blocks) = (sum / weight, weight * weight / squared_weights);
+        let residual = sums.iter().map(|block| (block.c - effect * block.weight).powi(2)).sum::<f64>().sqrt();
+        Self { t: sum / squares.sqrt(), sum, residual, weight, blocks, even_blocks, skew: 0.0, span: None }
     }
 
     /// A long signal's contrast, had it been taken on this side.
@@ -261,7 +269,10 @@ impl Contrast {
 
 /// Student's two-sided 95% point.
 pub fn quantile_95(freedom: usize) -> Option<f64> {
-    Some(StudentsT::new(0.0, 1.0, freedom as f64).ok()?.inverse_cdf(0.975))
+    // Each takes a search, and a scan asks for the same few again and again.
+    thread_local!(static KNOWN: RefCell<HashMap<usize, Option<f64>>> = RefCell::default());
+    let point = || Some(StudentsT::new(0.0, 1.0, freedom as f64).ok()?.inverse_cdf(0.975));
+    KNOWN.with_borrow_mut(|known| *known.entry(freedom).or_insert_with(point))
 }
 
 /// The size of t on a scale that is the same for rare rules and frequent ones. On n blocks, t cannot pass the root of n.

@@ -33,7 +33,7 @@ impl Strength {
 
     /// Its p-value, to be multiplied many times. Where no resample reached it, that is from the normal curve.
     fn fine_p(self) -> f64 {
-        let is_at_the_floor = self.p * (self.resamples + 1) as f64 <= 1.5;
+        let is_at_the_floor = self.resamples > 0 && self.p * (self.resamples + 1) as f64 <= 1.5;
         if is_at_the_floor { (2.0 * upper_tail(self.score)).max(LEAST_P).min(self.p) } else { self.p }
     }
 }

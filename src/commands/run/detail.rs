@@ -28,12 +28,13 @@ const NEXT_DATES: usize = 10;
 const ROLLING_YEARS: f64 = 3.0;
 const ROLLING_POINTS: usize = 400;
 
-/// `held` is the profit from buying and holding.
+/// `luck` is the t of some shuffles, and `held` the profit from buying and holding.
 pub fn detail(
     subject: &Subject,
     calls: &Calls,
     sample: &Sample,
     run: &Backtested,
+    luck: &[f32],
     held: Curve,
     plan: Option<&Plan>,
 ) -> Result<RunDetail> {
@@ -58,7 +59,7 @@ pub fn detail(
         net: over_time(tape, ledger.marks.iter().map(|mark| mark.net.to_f64())),
         held,
         drawdown: over_time(tape, below_peak(ledger)),
-        shuffled: histogram(&run.test.null),
+        shuffled: histogram(luck),
         traded: ledger.turnover / 2.0,
         rolling_days,
         rolling_informedness: rolling(tape, rolling_days, informedness),

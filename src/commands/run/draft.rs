@@ -9,8 +9,7 @@ use crate::{
     Result,
     assess::{
         Assessment, Backtest, BothSides, Called, Informedness, Member, OWN_CALLS, Standing, Traded, check_splits,
-        coefficients_of_returns, histories, if_searched, outlook_of, own_p, returns_sample, tables, without_controls,
-        years,
+        coefficients_of_returns, histories, if_searched, outlook_of, own_p, tables, without_controls, years,
     },
     book::{Calling, Maker, call_caveats, unscored_part},
     commands::{
@@ -52,12 +51,13 @@ impl RunDraft {
         head.notes.extend(call_caveats::notes(calling, scored, &record.sides, run.significance));
         head.notes.extend(call_caveats::size_note(plan, &record));
 
-        let (sample, called) = (returns_sample(tape, &setup.tests), Called::new(&record.sides));
+        let Some((_, sample)) = backtest.only_symbol() else { unreachable!("a run has one symbol") };
+        let called = Called::new(&record.sides);
         let without_controls = without_controls(tape, setup, called.signal(), run.significance, progress)?;
         let controls = coefficients_of_returns(tape, setup, called.signal());
         let mut members = Vec::new();
         if wanted.in_list {
-            head.own_p = Some(own_p(&run.test, &sample, &called, &setup.tests, progress)?);
+            head.own_p = Some(own_p(&run.test, sample, &called, &setup.tests, progress)?);
             members.push(member(subject, &backtest, called)?);
         } else {
             check_splits(&tape.dates(), &setup.splits)?;
@@ -70,7 +70,9 @@ impl RunDraft {
         let counts = CallCounts::tally(&record.sides, &tape.winners());
         let (buy_and_hold, held) = buy_and_hold(subject).map(|held| (held.pnl, held.net)).unzip();
         let history = histories(std::slice::from_ref(&backtest), progress)?.remove(0);
-        let drawn = || detail(subject, &calls, &sample, &run, held.unwrap_or_default(), plan);
+        let drawn = || {
+            detail(subject, &calls, sample, &run, &backtest.luck(&run.test, progress)?, held.unwrap_or_default(), plan)
+        };
         let result = RunResult {
             symbol: String::new(),
             strategy: calling.name.clone(),

@@ -10,7 +10,7 @@ use crate::{
     assess::{coefficients, test_slots},
     engine::Tape,
     progress::Progress,
-    resample::resample,
+    resample::{Purpose, resample},
     result::{CellResult, Specification},
     score::{
         blocks::Blocks,
@@ -97,8 +97,8 @@ fn tested(
     // The last specification has every control, and its figures stay as the cell's own.
     for count in specifications(setup) {
         let tape = tape.with_first_controls(count);
-        let (test, values) =
-            (resample(&hold.sample(&tape), &signals, setup.tests.shuffles, progress)?, hold.compared(&tape));
+        let test = resample(&hold.sample(&tape), &signals, setup.tests.shuffles.for_purpose(Purpose::Cells), progress)?;
+        let values = if setup.has_controls() { hold.compared(&tape) } else { vec![] };
         for (at, TestedCell { contrast, result, .. }) in tested.iter_mut().enumerate() {
             *contrast = test.contrasts[at];
             result.effect = contrast.effect();
@@ -121,7 +121,7 @@ fn tested(
 
 fn described(name: &CellName, mut values: Vec<f64>, are_returns: bool) -> CellResult {
     let (days, mean, deviation) = (values.len(), stats::mean(&values), stats::deviation(&values));
-    values.sort_by(f64::total_cmp);
+    values.sort_unstable_by(f64::total_cmp);
     let rises = values.iter().filter(|&&change| change > 0.0).count();
     CellResult {
         row: name.row.clone(),
