@@ -75,7 +75,12 @@ impl Bits {
 
     /// How many stretches of ones there are.
     pub fn runs(&self) -> usize {
-        self.count() - self.slice(1..self.len() + 1).shared(self)
+        let (mut runs, mut last) = (0, 0);
+        for &word in self.0.as_slice() {
+            runs += (word & !(word << 1 | last)).count_ones() as usize;
+            last = word >> 63;
+        }
+        runs
     }
 
     pub fn and(mut self, other: &Self) -> Self {
@@ -101,16 +106,21 @@ impl Bits {
 
     /// Those of the days that are `kept`, renumbered from zero.
     pub fn among(&self, kept: &Self) -> Self {
-        let (mut days, mut before) = (Self::empty(kept.count()), 0);
+        let (mut words, mut before) = (vec![0; self.0.as_slice().len() + 1], 0);
         for (&own, &kept) in self.0.as_slice().iter().zip(kept.0.as_slice()) {
-            let mut left = own & kept;
-            while left != 0 {
-                days.set(before + (kept & ((1 << left.trailing_zeros()) - 1)).count_ones() as usize);
-                left &= left - 1;
+            // Nearly every day is kept, so the few others are squeezed out, the highest first.
+            let (mut packed, mut dropped) = (own & kept, if own & kept == 0 { 0 } else { !kept });
+            while dropped != 0 {
+                let below = (1 << dropped.ilog2()) - 1;
+                packed = packed & below | packed >> 1 & !below;
+                dropped &= below;
             }
+            let placed = (packed as u128) << (before % 64);
+            words[before / 64] |= placed as usize;
+            words[before / 64 + 1] |= (placed >> 64) as usize;
             before += kept.count_ones() as usize;
         }
-        days
+        Self::of_words(before, words.into_iter().take(before.div_ceil(64)))
     }
 
     /// These days, which fill whole words, over and over.
@@ -127,5 +137,22 @@ impl Bits {
 
     pub fn ones(&self) -> impl Iterator<Item = usize> + '_ {
         self.0.ones()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{bool::weighted, collection::vec, prelude::*};
+
+    proptest! {
+        #![proptest_config(crate::seeded(200))]
+        #[test]
+        fn whole_words_give_what_single_days_do(days in vec((weighted(0.6), weighted(0.9)), 0..300)) {
+            let (own, kept) = (Bits::from_fn(days.len(), |at| days[at].0), Bits::from_fn(days.len(), |at| days[at].1));
+            let left: Vec<bool> = days.iter().filter(|(_, is_kept)| *is_kept).map(|(holds, _)| *holds).collect();
+            prop_assert_eq!(own.among(&kept), Bits::from_fn(left.len(), |at| left[at]));
+            prop_assert_eq!(own.runs(), days.chunk_by(|a, b| a.0 == b.0).filter(|run| run[0].0).count());
+        }
     }
 }

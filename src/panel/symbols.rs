@@ -188,11 +188,18 @@ impl Prices {
             unread.iter().zip(read).for_each(|(&part, symbols)| self.held[part] = Some(symbols));
             let symbols: Vec<&ReadSymbol> = self.held[parts].iter().flatten().flatten().collect();
             symbols.chunks(at_once).try_for_each(&mut *take)?;
-            for part in unread {
-                match self.free_bytes.checked_sub(bytes_of(self.held[part].iter().flatten())) {
-                    Some(left) => self.free_bytes = left,
-                    None if self.sources.can_read_again(part) => self.held[part] = None,
-                    None => {}
+            let bytes = unread.iter().map(|&part| bytes_of(self.held[part].iter().flatten())).sum();
+            match self.free_bytes.checked_sub(bytes) {
+                Some(left) => self.free_bytes = left,
+                // Some of a large market would spare little time, and take room that its results need.
+                None => {
+                    let first = if self.free_bytes > 0 { 0 } else { start };
+                    for part in
+                        (first..self.held.len().min(start + at_once)).filter(|&part| self.sources.can_read_again(part))
+                    {
+                        self.held[part] = None;
+                    }
+                    self.free_bytes = 0;
                 }
             }
         }

@@ -126,11 +126,14 @@ pub fn by_contract(group: &Group, stamps: &Stamps, contracts: &[u32]) -> Option<
 /// A contract whose name has one digit of its year, as each contract of that name. Years lie between them.
 pub fn by_decade(group: Group, stamps: &Stamps) -> Vec<Group> {
     let has_short_year = matches!(group.name.as_bytes(), [.., letter, b'0'..=b'9'] if letter.is_ascii_alphabetic());
+    if !has_short_year || !group.faults.is_empty() {
+        return vec![group];
+    }
     let rows = || group.runs.iter().flat_map(Clone::clone);
     let year = |row: u32| stamps.dates[row as usize].year();
     let years: BTreeSet<i32> = rows().map(year).collect();
     let starts: Vec<i32> = years.iter().copied().filter(|year| years.range(year - 2..*year).next().is_none()).collect();
-    if !has_short_year || starts.len() < 2 || !group.faults.is_empty() {
+    if starts.len() < 2 {
         return vec![group];
     }
     let mut contracts: Vec<Group> =

@@ -14,7 +14,6 @@ use polars_arrow::array::{Array, PrimitiveArray, StaticArray, Utf8ViewArray};
 use rust_decimal::Decimal;
 use std::sync::{LazyLock, OnceLock};
 
-const NANOSECONDS: i64 = 1_000_000_000;
 /// So many cells of a column are printed together, when one of them is wanted as text.
 const PAGE: usize = 256;
 
@@ -173,8 +172,13 @@ fn date(since_1970: i32) -> Option<NaiveDate> {
 }
 
 fn moment(ticks: i64, ticks_a_second: i64) -> Option<chrono::NaiveDateTime> {
-    let nanoseconds = ticks.rem_euclid(ticks_a_second) * (NANOSECONDS / ticks_a_second);
-    Some(DateTime::from_timestamp(ticks.div_euclid(ticks_a_second), nanoseconds as u32)?.naive_utc())
+    // Dividing by a constant is several times quicker.
+    let moment = match ticks_a_second {
+        1_000 => DateTime::from_timestamp_millis(ticks),
+        1_000_000 => DateTime::from_timestamp_micros(ticks),
+        _ => Some(DateTime::from_timestamp_nanos(ticks)),
+    };
+    Some(moment?.naive_utc())
 }
 
 /// A column may have more places than a decimal can hold, and the last of those are dropped.
