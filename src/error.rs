@@ -27,6 +27,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    is_too_short: bool,
 }
 
 /// The result of a call that can fail with an [`Error`].
@@ -39,7 +40,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into() }))
+        Self(Box::new(Details { kind, message: message.into(), is_too_short: false }))
     }
 
     pub(crate) fn io(action: &str, path: &Path, cause: impl Display) -> Self {
@@ -56,7 +57,16 @@ impl Error {
 
     /// The same error, with the place where it arose in front.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.0.kind, format!("{place}: {}", self.0.message))
+        Self(Box::new(Details { message: format!("{place}: {}", self.0.message), ..*self.0 }))
+    }
+
+    /// The same error, of a symbol whose prices are sound but too few. A list goes on without it, and has not failed.
+    pub(crate) fn too_short(self) -> Self {
+        Self(Box::new(Details { is_too_short: true, ..*self.0 }))
+    }
+
+    pub(crate) fn is_too_short(&self) -> bool {
+        self.0.is_too_short
     }
 }
 

@@ -143,6 +143,8 @@ pub enum Warning {
     VoidSymbols { prices: usize, maybe_splits: usize, symbols: Examples },
     #[error("{} missing days, repeated closes or rows on closed days: {}. `fairodds inspect` lists them.", .0.count("symbol") + if _0.total == 1 { " has" } else { " have" }, .0)]
     SymbolsWithHoles(Examples),
+    #[error("{} too young, or too short in the period, to be studied: {}. The report lists them.", .0.count("symbol") + if _0.total == 1 { " is" } else { " are" }, .0)]
+    TooShort(Examples),
     #[error("{symbol}: {} made {part}, which is more than its whole net of {whole}. --drop-doubtful leaves such days unscored.", count(*.days, "doubtful day"))]
     NetMadeByDoubtfulDays { symbol: String, days: usize, part: String, whole: String },
     #[error("With {symbols} symbols no corrected p-value can fall below {floor:.3}. Raise --max-permutations.")]

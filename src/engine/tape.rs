@@ -241,6 +241,7 @@ fn nothing_to_score(moves: &Moves, period: Dates) -> Error {
         _ if moves.all.is_empty() && first == last => {
             bad_data!("there is one price only, on {first}, and a move takes two. Give a longer file")
         }
-        _ => bad_data!("no day to score in the period: the prices run from {first} to {last}. Widen --from and --to"),
+        _ => bad_data!("no day to score in the period: the prices run from {first} to {last}. Widen --from and --to")
+            .too_short(),
     }
 }

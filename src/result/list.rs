@@ -5,7 +5,7 @@ use super::{
     outlook::{OutlookResult, TrackRecord},
     run::RunResult,
     scan::ScanResult,
-    shared::{AcrossList, DoubtfulPart, Finding, Span},
+    shared::{AcrossList, DoubtfulPart, Failure, Finding, Span},
 };
 use crate::market::Money;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,9 @@ pub struct ListSummary {
     /// The symbols that the gate had anything to say of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub data: Vec<DataState>,
+    /// The symbols whose prices are sound, but too few for a result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub too_short: Vec<Failure>,
     pub heat: Option<Heat>,
     /// For an outlook, that of all the symbols together.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -44,11 +44,13 @@ pub struct Failure {
     pub error: String,
     #[serde(skip)]
     kind: Option<crate::ErrorKind>,
+    #[serde(skip)]
+    pub(crate) is_too_short: bool,
 }
 
 impl Failure {
     pub(crate) fn new(symbol: String, error: &Error) -> Self {
-        Self { symbol, error: error.to_string(), kind: Some(error.kind()) }
+        Self { symbol, error: error.to_string(), kind: Some(error.kind()), is_too_short: error.is_too_short() }
     }
 
     pub(crate) fn to_error(&self) -> Error {

@@ -80,9 +80,9 @@ def test_the_index_links_to_each_symbol_and_back(reports, page):
 
 def test_a_filter_says_when_nothing_matches_and_holds_after_back(reports, page):
     page.goto((reports / "runs/index.html").as_uri())
-    page.locator("input").fill("no such thing")
+    page.locator("#part-1 input").fill("no such thing")
     assert page.get_by_text("No row matches.").is_visible()
-    page.locator("input").fill("EVIDENCE gbp")
+    page.locator("#part-1 input").fill("EVIDENCE gbp")
     page.get_by_role("link", name="EURGBP").click()
     page.get_by_role("link", name="all symbols").wait_for()
     page.evaluate("history.back()")
@@ -121,9 +121,9 @@ def test_a_week_of_the_screener_leads_to_its_reasons(reports, page):
 
 def test_a_list_keeps_its_sort_and_filters_by_name(reports, page):
     page.goto((reports / "runs/index.html").as_uri())
-    page.get_by_role("button", name="Symbol").click()
+    page.locator("#part-1").get_by_role("button", name="Symbol").click()
     # A verdict of "edge" has this letter too.
-    page.locator("input").fill("g")
+    page.locator("#part-1 input").fill("g")
     page.get_by_role("link", name="EURGBP").click()
     page.get_by_role("link", name="all symbols").click()
     page.get_by_text("2 of 7 rows shown.").wait_for()

@@ -43,7 +43,8 @@ fn five_studies_of_the_sp500() {
         ("--long 'not tue' --from 1980-01-01 --to 2025-12-31", 2379, [31821.64, 4761.18, 27060.46], 0.008426, -1.218398, 0.22, "no evidence"),
     ];
     for (flags, trades, money, informedness, t, p, verdict) in studies {
-        let result = Desk::new().result(&format!("run '{}' --exchange none --test plain --permutations 9999 {flags}", path(SP500)));
+        let result = Desk::new()
+            .result(&format!("run '{}' --exchange none --test plain --permutations 9999 {flags}", path(SP500)));
         assert_eq!((&result["pnl"]["trades"], &result["verdict"]), (&trades.into(), &verdict.into()), "{flags}");
         ["gross", "costs", "net"]
             .into_iter()

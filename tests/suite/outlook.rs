@@ -141,6 +141,8 @@ fn a_screener_ranks_the_current_symbols_trades_and_resumes() {
     let desk = Desk::new();
     desk.write("list/A.csv", noise(1, 1_800)).write("list/B.csv", strong_fridays(2, 1_800));
     desk.write("list/OLD.csv", strong_fridays(3, 1_600)).write("list/NEW.csv", noise(4, 300));
+    // A failure leaves something to resume.
+    desk.write("list/BAD.csv", "date,close\n2005-01-03,1\n2005-01-04,oops\n");
     let (said, complaints) = desk.ends(1, "outlook list --out r");
     assert_has!(
         said,
@@ -148,7 +150,8 @@ fn a_screener_ranks_the_current_symbols_trades_and_resumes() {
         "The surest is in B, ",
         "Left out, since their prices end before the others': OLD."
     );
-    assert_has!(complaints, "NEW", "five years");
+    assert_has!(complaints, "NEW", "too young");
+    assert_has!(desk.read("r/index.html"), "five years");
     let nets: Vec<f64> = desk.column("r/coming.csv", "net").iter().map(|net| net.parse().unwrap()).collect();
     assert!(nets.is_sorted_by(|a, b| a >= b) && !desk.column("r/coming.csv", "symbol").contains(&"OLD".into()));
     assert_has!(desk.read("r/index.html"), "Week of 2005-12-05", "href=\"symbols&#x2f;B&#x2f;index.html#part-1");

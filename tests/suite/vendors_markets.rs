@@ -2,7 +2,7 @@
 
 use crate::{
     corpus::path,
-    support::{Desk, items, number, project},
+    support::{Desk, items, noise, number, project},
 };
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -215,4 +215,21 @@ fn another_year_of_prices_changes_no_earlier_bar() {
         let changed = Vec::from_iter(shorter.symmetric_difference(&longer));
         assert!(changed.is_empty(), "{name}: {changed:?}");
     }
+}
+
+#[test]
+fn a_list_names_its_young_symbols_and_does_not_fail() {
+    let desk = Desk::new();
+    desk.write("list/old.csv", noise(1, 1_500)).write("list/older.csv", noise(2, 1_500));
+    let rows: Vec<String> = noise(3, 1_500).lines().skip(1_300).map(str::to_owned).collect();
+    desk.write("list/young.csv", format!("date,close\n{}", rows.join("\n")));
+    desk.write("list/new.csv", format!("date,close\n{}", rows[rows.len() - 1]));
+    for (command, too_short) in [("outlook list", &["new", "young"][..]), ("run list --long mon", &["new"])] {
+        let study = desk.json(&format!("{command} --out report"));
+        let names =
+            Vec::from_iter(items(&study["list"]["too_short"]).iter().map(|symbol| symbol["symbol"].as_str().unwrap()));
+        assert_eq!((&names[..], items(&study["failed"]).len()), (too_short, 0));
+        assert_has!(desk.read("report/index.html"), "Symbols with too few prices");
+    }
+    assert_has!(desk.ends(1, "outlook list/young.csv --no-report").1, "five years");
 }

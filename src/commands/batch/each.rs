@@ -227,7 +227,10 @@ impl<'a, T: Task> Batch<'a, T> {
         study.reproduce = reproduce;
         study.bar = bar;
         study.earlier_looks = self.journal.as_ref().and_then(Journal::earlier_looks);
-        study.failed = panel.failed.clone();
+        let (too_short, failed): (Vec<_>, _) =
+            panel.failed.iter().cloned().partition(|failure| in_list && failure.is_too_short);
+        warnings.extend(Examples::of(too_short.iter().map(|failure| &failure.symbol), 5).map(Warning::TooShort));
+        study.failed = failed;
         study.attachments.tables = tables.pop().unwrap_or_default();
         study.warn(&warnings);
         let saved = SavedProgress(done.iter().map(|one| one.key.clone()).collect());
@@ -243,7 +246,7 @@ impl<'a, T: Task> Batch<'a, T> {
             let currencies = names.into_iter().zip(&read_as).filter_map(currency).collect();
             let summary = self.summarise(totals, &mut study, &mut panel, journal.as_ref(), currencies)?;
             let summary_only = self.request.settings.has(&keys::SUMMARY_ONLY);
-            study.list = Some(ListSummary { price_files, summary_only, data, ..summary });
+            study.list = Some(ListSummary { price_files, summary_only, data, too_short, ..summary });
             if self.report {
                 let stored = |(one, standing): (Done, _)| Stored { key: one.key, source: one.source, standing };
                 let stored = done.into_iter().zip(standings).map(stored).collect();
@@ -262,7 +265,7 @@ impl<'a, T: Task> Batch<'a, T> {
         currencies: BTreeMap<String, String>,
     ) -> Result<ListSummary> {
         let progress = self.context.progress;
-        let failed: HashSet<String> = study.failed.iter().map(|failure| failure.symbol.clone()).collect();
+        let failed: HashSet<String> = panel.failed.iter().map(|failure| failure.symbol.clone()).collect();
         let mut pool_again = |make: MakeMember| {
             let mut pool = Pool::default();
             let member = |symbol: &str, loaded: &Loaded, calendars: &Calendars| {

@@ -1,7 +1,7 @@
 //! One symbol's work as plain data, so that it can be hashed for resuming or sent to another machine.
 
 use crate::{
-    Error, Result,
+    Error, ErrorKind, Result,
     book::{Calling, Maker},
     calendar::Calendars,
     commands::{
@@ -15,6 +15,7 @@ use crate::{
     load::Loaded,
     panel::Scored,
     progress::Progress,
+    score::significance::MIN_TRADES,
     settings::{Command, Setup},
     threads::on_threads,
 };
@@ -50,7 +51,9 @@ impl<T: Task> Job<T> {
         maker: Option<&dyn Maker>,
         progress: &Progress,
     ) -> Result<T::Draft> {
+        let is_brief = loaded.instrument.dates().len() < MIN_TRADES;
         self.with_subject(loaded, calendars, progress, |subject| self.task.evaluate(subject, maker))
+            .map_err(|error| if is_brief && error.kind() == ErrorKind::Data { error.too_short() } else { error })
     }
 
     pub fn with_subject<U>(

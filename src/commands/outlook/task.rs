@@ -64,7 +64,7 @@ impl Task for Forecast {
             let (first, last) = (tape.first().date, tape.last().date);
             return Err(bad_data!(
                 "an outlook takes five years of prices that move, and these run from {first} to {last}. Give a longer history"
-            ));
+ ).too_short());
         };
         let (coming, sums) = (Coming::new(&fitted, tape, self.ahead), Record::of(&past, |day| tape.known_before(day)));
         let mut head = subject.head(());

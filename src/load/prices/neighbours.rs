@@ -168,7 +168,7 @@ impl Neighbours {
                 *prices = prices.only(&kept);
                 loaded.volumes = loaded.volumes.take().map(|volumes| kept.iter().map(|&bar| volumes[bar]).collect());
                 loaded.gate.decisions.push(format!(
-                    "{} without a trade went, since the rest of its market was closed",
+                    "it loses {} with no trade, from when the rest of its market was closed",
                     count(untraded.len(), "row")
                 ));
             }

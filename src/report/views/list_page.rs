@@ -14,7 +14,7 @@ use crate::{
         },
         render::terminal,
     },
-    result::{ListSummary, Listed, OutOfSample, RunResult, ScanResult, Study},
+    result::{Failure, ListSummary, Listed, OutOfSample, RunResult, ScanResult, Study},
     score::Verdict,
     settings::keys,
     strategy::Description,
@@ -142,8 +142,18 @@ fn headline<R: Listed>(study: &Study<R>, edges: usize, description: Option<&Desc
 }
 
 pub fn failures<R>(study: &Study<R>) -> Section {
-    let failed = study.failed.iter().map(|failure| vec![Cell::text(&failure.symbol), Cell::text(&failure.error)]);
-    Section::new("Failed", "", vec![], vec![Table::new("Symbols with no result", &["Symbol", "Cause"], failed)])
+    let table = |title: &str, symbols: &[Failure]| {
+        let row = |failure: &Failure| vec![Cell::text(&failure.symbol), Cell::text(&failure.error)];
+        Table::new(title, &["Symbol", "Cause"], symbols.iter().map(row))
+    };
+    let too_short = study.list.as_ref().map_or(&[][..], |list| &list.too_short);
+    let title = if study.failed.is_empty() { "Left out" } else { "Failed" };
+    Section::new(
+        title,
+        "",
+        vec![],
+        vec![table("Symbols with no result", &study.failed), table("Symbols with too few prices", too_short)],
+    )
 }
 
 fn sections<R>(study: &Study<R>, charts: Vec<Chart>, table: Table) -> Vec<Section> {
