@@ -233,3 +233,11 @@ fn a_list_names_its_young_symbols_and_does_not_fail() {
     }
     assert_has!(desk.ends(1, "outlook list/young.csv --no-report").1, "five years");
 }
+
+#[test]
+fn an_offset_places_a_stamp_on_the_market_s_clock() {
+    // In New York these are 23:30 on the 4th and 00:30 on the 6th.
+    let desk = Desk::with("date,close\n2024-03-05 10:00:00+05:30,1\n2024-03-05T21:00:00-08:30,2\n");
+    let data = desk.result("inspect p.csv --tz America/New_York")["data"].take();
+    assert_eq!((&data["first"], &data["last"]), (&"2024-03-04".into(), &"2024-03-06".into()));
+}

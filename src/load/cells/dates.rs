@@ -166,12 +166,15 @@ impl Spelling {
         if pattern != ISO {
             return Some(Stamp { local: year_last(pattern, cell)?.into(), offset: None });
         }
-        let time = match *cell.get(10..)? {
-            [] => NaiveTime::MIN,
-            [b' ' | b'T', h1, h2, b':', m1, m2, b':', s1, s2] => padded_time([h1, h2, m1, m2, s1, s2])?,
+        let (time, offset) = match *cell.get(10..)? {
+            [] => (NaiveTime::MIN, None),
+            [b' ' | b'T', h1, h2, b':', m1, m2, b':', s1, s2, ref zone @ ..] => {
+                let offset = if zone.is_empty() { None } else { Some(padded_offset(zone)?) };
+                (padded_time([h1, h2, m1, m2, s1, s2])?, offset)
+            }
             _ => return None,
         };
-        Some(Stamp { local: padded_iso(cell)?.and_time(time), offset: None })
+        Some(Stamp { local: padded_iso(cell)?.and_time(time), offset })
     }
 
     fn parse_unusual(&self, cell: &str) -> Option<Stamp> {
@@ -242,6 +245,15 @@ fn year_last(pattern: &str, cell: &[u8]) -> Option<NaiveDate> {
 #[inline]
 fn padded_time([h1, h2, m1, m2, s1, s2]: [u8; 6]) -> Option<NaiveTime> {
     NaiveTime::from_hms_opt(pair(h1, h2)?, pair(m1, m2)?, pair(s1, s2)?)
+}
+
+/// `+05:30`, in seconds.
+#[inline]
+fn padded_offset(zone: &[u8]) -> Option<i32> {
+    let &[sign @ (b'+' | b'-'), h1, h2, b':', m1, m2] = zone else { return None };
+    let (hours, minutes) = (pair(h1, h2).filter(|hours| *hours < 15)?, pair(m1, m2).filter(|minutes| *minutes < 60)?);
+    let seconds = (hours * 3_600 + minutes * 60) as i32;
+    Some(if sign == b'-' { -seconds } else { seconds })
 }
 
 #[inline]
