@@ -164,6 +164,7 @@ fn no_action_is_lost_in_silence() {
     let desk = Desk::with(closes(&[100.0, 102.0, 51.0, 50.0, 51.0]));
     let refusal = |actions: &str| desk.write("a.csv", actions).ends(1, "inspect p.csv --actions a.csv").1;
     assert_has!(refusal("symbol,date,split\nP.US,1999-01-06,2\n"), "`p.us`");
+    assert_has!(refusal("symbol,date,split\nP,1999-01-06,2\nP,1999-01-06,3\n"), "line 3", "different split");
     assert_has!(refusal("symbol,date,split,Cash Paid\nP,1999-01-06,2,\nP,1999-01-07,,1\n"), "`Cash Paid`");
     desk.write(
         "a.csv",

@@ -51,6 +51,12 @@ pub fn read_actions(input: &Input, options: &ReadOptions) -> Result<(BTreeMap<St
         let own = actions.entry(records.symbol(row, symbols)?.to_lowercase()).or_default();
         // A regular and a special dividend may fall on one day.
         match own.iter_mut().find(|earlier| earlier.date == date) {
+            Some(earlier) if earlier.split.zip(action.split).is_some_and(|(first, second)| first != second) => {
+                return Err(table.error_at(
+                    row,
+                    format!("a second, different split for {date}. Keep one split a day for each symbol"),
+                ));
+            }
             Some(earlier) => {
                 earlier.dividend += action.dividend;
                 earlier.split = earlier.split.or(action.split);
